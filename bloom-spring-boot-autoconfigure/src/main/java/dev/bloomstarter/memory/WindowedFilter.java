@@ -1,0 +1,137 @@
+package dev.bloomstarter.memory;
+
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.LongStream;
+
+import dev.bloomstarter.BloomFilterStats;
+import dev.bloomstarter.WritePause;
+import dev.bloomstarter.internal.format.FilterSpec;
+import dev.bloomstarter.internal.format.SnapshotHeader;
+import dev.bloomstarter.internal.format.SnapshotReader;
+
+/**
+ * A filter that forgets. Time is cut into epochs of half a window, counted from 1970. An
+ * add goes to the current epoch's generation, and a lookup asks that and the two before,
+ * so a key lasts between one and one and a half windows.
+ */
+final class WindowedFilter extends HashedFilter {
+
+	static final int GENERATIONS = 3;
+
+	// Two neighbouring generations span one window, so together they hold at most the
+	// capacity; the third may hold as much again.
+	static final double RATE_SHARE = 0.5;
+
+	private final Generation[] generations = new Generation[GENERATIONS];
+
+	// The generations have one layout, so a key has the same stripe in all.
+	private final WriteGuard guard;
+
+	private final long epochMillis;
+
+	// The latest epoch written to. Time never runs back past it, whatever the clock does.
+	private final AtomicLong latestEpoch = new AtomicLong(Long.MIN_VALUE);
+
+	WindowedFilter(Blueprint blueprint) {
+		super(blueprint);
+		Bits[] bits = new Bits[GENERATIONS];
+		Arrays.setAll(bits, (slot) -> new Bits(blueprint.layout()));
+		this.guard = new WriteGuard(bits[0].stretches());
+		Arrays.setAll(generations, (slot) -> new Generation(bits[slot], guard, slot));
+		this.epochMillis = (blueprint.spec().window().toMillis() + 1) / 2;
+	}
+
+	@Override
+	boolean containsHash(long lower, long upper) {
+		for (Generation generation : generations) {
+			// Most misses are settled without the cost of reading the clock.
+			if (generation.bits.contains(lower, upper) && generation.holds(lower, upper, oldestLive(epoch()))) {
+				return true;
+			}
+		}
+		return false;
+	}
+
+	@Override
+	boolean addHash(long lower, long upper) {
+		long now = epoch();
+		if (now > latestEpoch.get()) {
+			latestEpoch.accumulateAndGet(now, Math::max);
+		}
+		int segment = blueprint.layout().segment(lower);
+		int stripe = guard.stripeOf(generations[0].bits.stretchOf(segment));
+		guard.lock(stripe);
+		try {
+			// Read under the lock, so that no stripe is written in an epoch that it has
+			// left.
+			long epoch = latestEpoch.get();
+			boolean present = false;
+			for (Generation generation : generations) {
+				present = present || generation.holds(lower, upper, oldestLive(epoch));
+			}
+			generation(epoch).add(segment, lower, upper, epoch);
+			return !present;
+		}
+		finally {
+			guard.unlock(stripe);
+		}
+	}
+
+	private long epoch() {
+		return Math.max(latestEpoch.get(), Math.floorDiv(blueprint.clock().millis(), epochMillis));
+	}
+
+	private static long oldestLive(long epoch) {
+		return epoch - (GENERATIONS - 1);
+	}
+
+	private Generation generation(long epoch) {
+		return generations[Math.floorMod(epoch, GENERATIONS)];
+	}
+
+	@Override
+	public BloomFilterStats stats() {
+		FilterSpec spec = blueprint.spec();
+		Blueprint part = blueprint.part(spec.expectedInsertions(), spec.rate() * RATE_SHARE, blueprint.layout());
+		long now = epoch();
+		List<BloomFilterStats> parts = LongStream.rangeClosed(oldestLive(now), now)
+			.mapToObj((epoch) -> Stats.of(part, generation(epoch).countInUse(epoch), 0, 0))
+			.toList();
+		double fullest = parts.stream().mapToDouble(BloomFilterStats::capacityUsed).max().orElseThrow();
+		return Stats.of(blueprint, parts, fullest, guard.sum(WriteGuard.CHANGES));
+	}
+
+	@Override
+	public WritePause pauseWrites() {
+		return guard.pauseAll();
+	}
+
+	@Override
+	Payload payload() {
+		long latest = latestEpoch.get();
+		// Not the clock's epoch: if that has jumped ahead by mistake, nothing is lost
+		// yet.
+		long newest = (latest != Long.MIN_VALUE) ? latest : epoch();
+		return new Payload(GENERATIONS, blueprint.initialBytes(), (writer) -> {
+			for (long epoch = oldestLive(newest); epoch <= newest; epoch++) {
+				generation(epoch).writeTo(writer, epoch);
+			}
+		});
+	}
+
+	@Override
+	void readPayload(SnapshotReader reader) throws IOException {
+		for (int part = 0; part < GENERATIONS; part++) {
+			long epoch = reader.read();
+			if (part > 0 && epoch != latestEpoch.get() + 1) {
+				throw SnapshotHeader.corrupt("its generations do not follow one another");
+			}
+			generation(epoch).readFrom(reader, epoch);
+			latestEpoch.set(epoch);
+		}
+	}
+
+}
