@@ -37,6 +37,8 @@
 		<nullaway.version>0.14.4</nullaway.version>
 		<spring-javaformat.version>0.0.48</spring-javaformat.version>
 		<error-prone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/.*</error-prone.options>
+		<!-- Run them with -Dgroups=slow -DexcludedGroups= -->
+		<excludedGroups>slow</excludedGroups>
 	</properties>
 
 	<build>

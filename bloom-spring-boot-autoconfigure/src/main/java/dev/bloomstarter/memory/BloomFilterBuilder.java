@@ -167,7 +167,7 @@ public final class BloomFilterBuilder {
 		return Blueprint.of(spec, clock, maxMemoryBytes);
 	}
 
-	private static long positive(String setting, long value) {
+	static long positive(String setting, long value) {
 		if (value < 1) {
 			throw new InvalidSettingException(setting, "is " + value, "Give a number above 0.");
 		}

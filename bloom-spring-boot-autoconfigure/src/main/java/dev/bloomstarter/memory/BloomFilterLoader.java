@@ -11,11 +11,13 @@ import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.BloomFilterType;
 import dev.bloomstarter.CountingBloomFilter;
 import dev.bloomstarter.HashAlgorithm;
+import dev.bloomstarter.InvalidSettingException;
 import dev.bloomstarter.InvalidSnapshotException;
 import dev.bloomstarter.InvalidSnapshotException.Reason;
 import dev.bloomstarter.internal.format.FilterSpec;
 import dev.bloomstarter.internal.format.SnapshotHeader;
 import dev.bloomstarter.internal.format.SnapshotReader;
+import dev.bloomstarter.internal.hash.Sizing;
 
 /**
  * Loads snapshots. The header is checked against every limit given here before anything
@@ -46,13 +48,16 @@ public final class BloomFilterLoader {
 	 * Tells how many bytes the stream has, so that a longer snapshot is refused at once.
 	 */
 	public BloomFilterLoader length(long bytes) {
+		if (bytes < 0) {
+			throw new InvalidSettingException("length", "is " + bytes, "Leave it out if the length is not known.");
+		}
 		this.length = bytes;
 		return this;
 	}
 
 	/** Refuses a larger filter, and stops a scalable one from growing past this size. */
 	public BloomFilterLoader maxMemoryBytes(long bytes) {
-		this.maxMemoryBytes = bytes;
+		this.maxMemoryBytes = BloomFilterBuilder.positive("maxMemoryBytes", bytes);
 		return this;
 	}
 
@@ -83,11 +88,9 @@ public final class BloomFilterLoader {
 				Blueprint.storedLayout(header.segments(), header.rows(), header.rowWords(), header.spec()), clock,
 				Blueprint.withinHeap(maxMemoryBytes));
 		long bytes = header.payloadBytes() - blueprint.kind().bookkeepingBytes(header.parts());
+		checkShape(header, blueprint, bytes);
 		if (bytes > blueprint.maxMemoryBytes()) {
 			throw tooLarge(bytes, "the limit is " + blueprint.maxMemoryBytes() + " (max-memory or the heap's maximum)");
-		}
-		if (bytes < blueprint.initialBytes()) {
-			throw SnapshotHeader.corrupt("its length does not match its layout");
 		}
 		try {
 			HashedFilter filter = blueprint.kind().create(blueprint);
@@ -97,6 +100,19 @@ public final class BloomFilterLoader {
 		}
 		catch (OutOfMemoryError ex) {
 			throw tooLarge(bytes, "the heap has no room for that");
+		}
+	}
+
+	private static void checkShape(SnapshotHeader header, Blueprint blueprint, long bytes)
+			throws InvalidSnapshotException {
+		if (header.spec().rate() < Sizing.MIN_RATE) {
+			throw SnapshotHeader.corrupt("its rate is lower than a filter's can be");
+		}
+		boolean grown = header.spec().type() == BloomFilterType.SCALABLE && header.parts() > 1;
+		boolean fits = grown ? bytes > blueprint.initialBytes()
+				: bytes == blueprint.initialBytes() && header.parts() == blueprint.kind().initialParts;
+		if (!fits) {
+			throw SnapshotHeader.corrupt("its length does not match its layout");
 		}
 	}
 

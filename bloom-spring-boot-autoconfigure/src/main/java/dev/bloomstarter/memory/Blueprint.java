@@ -36,8 +36,7 @@ record Blueprint(FilterSpec spec, Layout layout, Clock clock, long maxMemoryByte
 		double rate = (layout != null) ? Sizing.promisedRate(layout, keys, spec.hash()) / kind.rateShare : 1;
 		if (layout == null || rate >= 1) {
 			throw new InvalidSettingException("memoryBytes",
-					"is " + spec.memoryBytes() + " bytes, in which " + keys
-							+ " keys would make every key read as present",
+					"is " + spec.memoryBytes() + " bytes, too little for a " + spec,
 					"Raise it: a standard filter needs about 1.3 bytes a key for a rate of 1%.");
 		}
 		return new Blueprint(spec.withSizing(keys, rate), layout, clock, withinHeap(maxMemoryBytes))

@@ -38,7 +38,21 @@ public final class Sizing {
 	 * @throws InvalidSettingException if there is none
 	 */
 	public static Layout forRate(long keys, double rate, HashAlgorithm hash, long maxWords) {
+		// The size comes first: no other hash would cure a filter that is too large.
+		Layout layout = fastest(keys, rate, maxWords);
 		checkHashWidth(keys, rate, hash);
+		return layout;
+	}
+
+	/**
+	 * As {@link #forRate}, for a later layer of a scalable filter. The hash's width is no
+	 * reason to refuse one: overfilling the layer before it would err far more.
+	 */
+	public static Layout forLayer(long keys, double rate) {
+		return fastest(keys, rate, Layout.MAX_WORDS);
+	}
+
+	private static Layout fastest(long keys, double rate, long maxWords) {
 		double textbookWords = -StrictMath.log(rate) * keys / (LN2 * LN2) / Long.SIZE;
 		List<Layout> layouts = new ArrayList<>();
 		for (Layout segment : segmentShapes(-StrictMath.log(rate) / LN2)) {
@@ -47,8 +61,7 @@ public final class Sizing {
 		Layout least = layouts.stream()
 			.min(Comparator.comparingInt(Layout::words))
 			.orElseThrow(() -> new InvalidSettingException("expectedInsertions",
-					"is " + keys + ", which at a rate of " + rate
-							+ " needs more than the 16 GiB that one filter can have",
+					"is " + keys + ", which at this rate needs more than the 16 GiB that one filter can have",
 					"Lower it, accept a higher rate, or split the keys over several filters."));
 		return layouts.stream()
 			.filter((layout) -> layout.words() <= textbookWords * SPEED_ALLOWANCE)
@@ -86,7 +99,7 @@ public final class Sizing {
 	private static void checkHashWidth(long keys, double rate, HashAlgorithm hash) {
 		if (ErrorModel.collisionRate((double) keys, hash.bits()) > rate * MAX_COLLISION_SHARE) {
 			throw new InvalidSettingException("falsePositiveProbability",
-					"is too low: a " + hash.bits() + "-bit hash cannot honour " + rate + " for " + keys + " keys",
+					"is too low: a " + hash.bits() + "-bit hash cannot honour it for " + keys + " keys",
 					(hash.bits() < 128) ? "Raise it, or choose a 128-bit hash such as xxh128." : "Raise it.");
 		}
 	}
