@@ -48,6 +48,12 @@
 			<optional>true</optional>
 		</dependency>
 		<dependency>
+			<!-- Only so that the compiler can read the annotations on Boot's health classes. -->
+			<groupId>com.fasterxml.jackson.core</groupId>
+			<artifactId>jackson-annotations</artifactId>
+			<optional>true</optional>
+		</dependency>
+		<dependency>
 			<groupId>org.springframework</groupId>
 			<artifactId>spring-jdbc</artifactId>
 			<optional>true</optional>

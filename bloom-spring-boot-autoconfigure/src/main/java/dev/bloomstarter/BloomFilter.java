@@ -69,6 +69,17 @@ public interface BloomFilter {
 	}
 
 	/**
+	 * The opposite of {@link #mightContain(Object)}, except that a bean which is not
+	 * {@linkplain BloomFilterState#READY ready} returns {@code false}, whatever its
+	 * {@code when-unready} setting. For code that skips work on "absent".
+	 * @param key a key of any supported type
+	 * @return whether the key is known to be absent
+	 */
+	default boolean isCertainlyAbsent(Object key) {
+		return !mightContain(key);
+	}
+
+	/**
 	 * Adds keys, reading them once and in constant memory. Each add is atomic, the call
 	 * as a whole is not: when a key is refused, some of those before it may have been
 	 * added.

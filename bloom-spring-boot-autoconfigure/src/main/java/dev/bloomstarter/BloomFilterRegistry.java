@@ -1,0 +1,54 @@
+package dev.bloomstarter;
+
+import java.io.UncheckedIOException;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * The configured filters, by name. An unknown name is refused with an
+ * {@link IllegalArgumentException}, and an operation that the filter's settings or state
+ * do not allow with an {@link IllegalStateException}.
+ * <p>
+ * Applications use this interface and do not implement it: releases may add methods.
+ */
+public interface BloomFilterRegistry {
+
+	/** Returns the filters' names, sorted. */
+	Set<String> names();
+
+	/** Returns a filter: the same object as the bean of that name. */
+	BloomFilter get(String name);
+
+	/** Returns a filter whose type is {@code counting}. */
+	CountingBloomFilter getCounting(String name);
+
+	/** Returns a filter's state and figures, without any I/O. */
+	BloomFilterStatus status(String name);
+
+	/**
+	 * Saves a filter to its snapshot location now, changed or not.
+	 * @throws UncheckedIOException if the save fails; the last good snapshot is kept
+	 */
+	SavedSnapshot save(String name);
+
+	/**
+	 * Fills a new filter from the source while the old one serves, then swaps it in
+	 * behind the same bean. Keys that the source no longer has are gone afterwards.
+	 * @return completes after the swap, or with the failure that left the old filter
+	 * serving
+	 */
+	CompletableFuture<Void> rebuild(String name);
+
+	/**
+	 * Makes a filter unready until it is resumed, even across restarts. Call this before
+	 * keys reach its source without passing through {@code add}.
+	 */
+	void suspend(String name);
+
+	/**
+	 * Rebuilds a suspended filter from its source.
+	 * @return completes when the filter is ready, or with the first attempt's failure
+	 */
+	CompletableFuture<Void> resume(String name);
+
+}

@@ -1,0 +1,25 @@
+package dev.bloomstarter;
+
+import java.time.Instant;
+
+import org.jspecify.annotations.Nullable;
+
+/** How loading from a configured filter's source is doing. */
+public interface SourceStatus {
+
+	/** Returns whether a load or a rebuild is under way. */
+	boolean running();
+
+	/** Returns how many keys the current or else the latest load has read. */
+	long keys();
+
+	/** Returns that load's speed. */
+	double keysPerSecond();
+
+	/** Returns when a load last succeeded, if one has since start-up. */
+	@Nullable Instant lastSuccess();
+
+	/** Returns why the latest load failed, or {@code null} if it did not. */
+	@Nullable String lastError();
+
+}

@@ -1,0 +1,163 @@
+package dev.bloomstarter.actuate;
+
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.ToDoubleFunction;
+
+import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
+import io.micrometer.core.instrument.binder.BaseUnits;
+import io.micrometer.core.instrument.binder.MeterBinder;
+import org.jspecify.annotations.Nullable;
+
+import dev.bloomstarter.BloomFilterRegistry;
+import dev.bloomstarter.BloomFilterState;
+import dev.bloomstarter.BloomFilterStatus;
+import dev.bloomstarter.BloomFilterStatus.Call;
+import dev.bloomstarter.BloomFilterType;
+import dev.bloomstarter.SavedSnapshot;
+import dev.bloomstarter.SnapshotStatus;
+
+/**
+ * The meters {@code bloom.filter.*} and {@code bloom.snapshot.*}, tagged {@code filter}.
+ */
+public class BloomFilterMetrics implements MeterBinder {
+
+	private static final String SECONDS = "seconds";
+
+	private final BloomFilterRegistry filters;
+
+	private final boolean countCalls;
+
+	private final Clock clock;
+
+	private final Instant startedAt;
+
+	/** Creates the binder; without {@code countCalls} it leaves the call counters out. */
+	public BloomFilterMetrics(BloomFilterRegistry filters, boolean countCalls, Clock clock) {
+		this.filters = filters;
+		this.countCalls = countCalls;
+		this.clock = clock;
+		this.startedAt = clock.instant();
+	}
+
+	@Override
+	public void bindTo(MeterRegistry registry) {
+		for (String name : filters.names()) {
+			Meters meters = new Meters(registry, name);
+			BloomFilterStatus status = filters.status(name);
+			bindFilter(meters, status.stats().type());
+			if (countCalls) {
+				bindCalls(meters, status.stats().type());
+			}
+			if (!status.snapshot().readOnly()) {
+				bindSnapshot(meters);
+			}
+		}
+	}
+
+	private void bindFilter(Meters meters, BloomFilterType type) {
+		meters.gauge("bloom.filter.ready", null, "1 while the filter's 'absent' can be trusted",
+				(status) -> (status.state() == BloomFilterState.READY) ? 1 : 0);
+		meters.gauge("bloom.filter.fill.ratio", null, "Share of cells in use; about half at capacity",
+				(status) -> status.stats().fillRatio());
+		meters.gauge("bloom.filter.capacity.used", null, "Estimated keys as a share of the capacity",
+				(status) -> status.stats().capacityUsed());
+		meters.gauge("bloom.filter.insertions", null, "Estimated number of distinct keys",
+				(status) -> (double) status.stats().estimatedInsertions());
+		meters.gauge("bloom.filter.false.positive.estimated", null, "False-positive rate, estimated from the fill",
+				(status) -> status.stats().estimatedFalsePositiveProbability());
+		meters.gauge("bloom.filter.false.positive.target", null, "False-positive rate that the filter is sized for",
+				(status) -> status.stats().falsePositiveProbability());
+		meters.gauge("bloom.filter.memory", BaseUnits.BYTES, "Size of the bits or counters",
+				(status) -> (double) status.stats().memoryBytes());
+		if (type == BloomFilterType.COUNTING) {
+			meters.gauge("bloom.filter.stuck.counters", null, "Counters that have reached their maximum",
+					(status) -> (double) status.stats().stuckCounters());
+		}
+		if (type == BloomFilterType.SCALABLE) {
+			meters.gauge("bloom.filter.layers", null, "Layers of a scalable filter",
+					(status) -> status.stats().parts().size());
+		}
+	}
+
+	private void bindCalls(Meters meters, BloomFilterType type) {
+		meters.calls("bloom.filter.lookups", Tags.of("result", "present"), "Keys looked up", Call.LOOKUP_PRESENT);
+		meters.calls("bloom.filter.lookups", Tags.of("result", "absent"), "Keys looked up", Call.LOOKUP_ABSENT);
+		meters.calls("bloom.filter.adds", Tags.of("result", "new"), "Keys added", Call.ADD_NEW);
+		meters.calls("bloom.filter.adds", Tags.of("result", "known"), "Keys added", Call.ADD_KNOWN);
+		if (type == BloomFilterType.COUNTING) {
+			meters.calls("bloom.filter.removes", Tags.empty(), "Keys removed", Call.REMOVE);
+		}
+	}
+
+	private void bindSnapshot(Meters meters) {
+		meters.counter("bloom.snapshot.saves", Tags.of("result", "success"), "Saves",
+				(status) -> (double) status.snapshot().successes());
+		meters.counter("bloom.snapshot.saves", Tags.of("result", "failure"), "Saves",
+				(status) -> (double) status.snapshot().failures());
+		meters.gauge("bloom.snapshot.failing", null, "1 while the latest save has failed",
+				(status) -> (status.snapshot().condition() == SnapshotStatus.Condition.FAILING) ? 1 : 0);
+		meters.gauge("bloom.snapshot.overdue", null, "1 while scheduled saves are not finishing",
+				(status) -> (status.snapshot().condition() == SnapshotStatus.Condition.OVERDUE) ? 1 : 0);
+		meters.gauge("bloom.snapshot.unsaved.changes", null, "Writes since the latest snapshot began",
+				(status) -> (double) status.snapshot().unsavedChanges());
+		meters.gauge("bloom.snapshot.age", SECONDS, "Time since the latest snapshot began, or else since start-up",
+				(status) -> seconds(Duration.between(latest(status).map(SavedSnapshot::startedAt).orElse(startedAt),
+						clock.instant())));
+		meters.gauge("bloom.snapshot.size", BaseUnits.BYTES, "Length of the latest snapshot",
+				(status) -> latest(status).map(SavedSnapshot::sizeBytes).orElse(0L).doubleValue());
+		meters.gauge("bloom.snapshot.duration", SECONDS, "Duration of the latest successful save",
+				(status) -> seconds(Objects.requireNonNullElse(status.snapshot().lastDuration(), Duration.ZERO)));
+		meters.gauge("bloom.snapshot.write.pause", SECONDS, "Longest time for which that save kept a writer out",
+				(status) -> seconds(latest(status).map(SavedSnapshot::longestWritePause).orElse(Duration.ZERO)));
+	}
+
+	private static Optional<SavedSnapshot> latest(BloomFilterStatus status) {
+		return Optional.ofNullable(status.snapshot().latest());
+	}
+
+	private static double seconds(Duration duration) {
+		return TimeUnit.NANOSECONDS.convert(duration) / 1e9;
+	}
+
+	// Meters hold their object weakly, so that is the registry, which the context keeps.
+	private final class Meters {
+
+		private final MeterRegistry registry;
+
+		private final String filter;
+
+		Meters(MeterRegistry registry, String filter) {
+			this.registry = registry;
+			this.filter = filter;
+		}
+
+		void gauge(String name, @Nullable String unit, String description, ToDoubleFunction<BloomFilterStatus> value) {
+			Gauge.builder(name, filters, (all) -> value.applyAsDouble(all.status(filter)))
+				.tag("filter", filter)
+				.baseUnit(unit)
+				.description(description)
+				.register(registry);
+		}
+
+		void calls(String name, Tags tags, String description, Call call) {
+			counter(name, tags, description, (status) -> (double) status.calls(call));
+		}
+
+		void counter(String name, Tags tags, String description, ToDoubleFunction<BloomFilterStatus> value) {
+			FunctionCounter.builder(name, filters, (all) -> value.applyAsDouble(all.status(filter)))
+				.tags(tags.and("filter", filter))
+				.description(description)
+				.register(registry);
+		}
+
+	}
+
+}

@@ -1,0 +1,51 @@
+package dev.bloomstarter.autoconfigure;
+
+import java.util.List;
+import java.util.Map;
+
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.NestedConfigurationProperty;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/**
+ * The {@code bloom.*} properties, as {@link PropertiesReader} binds them.
+ *
+ * @param enabled Whether to create the configured filters.
+ * @param defaults Settings for every filter that does not have its own.
+ * @param filters Filters by name, each with any of the settings that bloom.defaults has.
+ */
+@ConfigurationProperties("bloom")
+record BloomProperties(@DefaultValue("true") boolean enabled,
+		@NestedConfigurationProperty @DefaultValue FilterProperties defaults,
+		@DefaultValue Map<String, FilterProperties> filters, @DefaultValue Health health,
+		@DefaultValue Metrics metrics) {
+
+	BloomProperties withFilters(Map<String, FilterProperties> filters) {
+		return new BloomProperties(enabled, defaults, filters, health, metrics);
+	}
+
+	List<LayeredProperties> layered() {
+		return filters.entrySet()
+			.stream()
+			.map((filter) -> new LayeredProperties(filter.getKey(), filter.getValue(), defaults))
+			.toList();
+	}
+
+	/**
+	 * Settings of the health contributor.
+	 *
+	 * @param downWhenDegraded Whether to report DOWN in place of DEGRADED, which takes
+	 * the whole application down.
+	 */
+	record Health(@DefaultValue("false") boolean downWhenDegraded) {
+	}
+
+	/**
+	 * Settings of the meters.
+	 *
+	 * @param countCalls Whether to count lookups, adds and removes.
+	 */
+	record Metrics(@DefaultValue("true") boolean countCalls) {
+	}
+
+}

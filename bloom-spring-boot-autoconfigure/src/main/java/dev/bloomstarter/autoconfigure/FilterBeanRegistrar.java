@@ -1,0 +1,66 @@
+package dev.bloomstarter.autoconfigure;
+
+import java.util.List;
+
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.beans.factory.support.BeanDefinitionRegistry;
+import org.springframework.beans.factory.support.RootBeanDefinition;
+import org.springframework.context.annotation.ImportBeanDefinitionRegistrar;
+import org.springframework.core.env.Environment;
+import org.springframework.core.type.AnnotationMetadata;
+
+import dev.bloomstarter.BloomFilter;
+import dev.bloomstarter.BloomFilterRegistry;
+import dev.bloomstarter.BloomFilterType;
+import dev.bloomstarter.CountingBloomFilter;
+
+/**
+ * Registers a bean for each configured filter, unless the application has one of that
+ * name. Each comes from a factory method, since AOT processing refuses suppliers here.
+ */
+final class FilterBeanRegistrar implements ImportBeanDefinitionRegistrar {
+
+	static final String FACTORY = "bloomFilterBeanFactory";
+
+	private final Environment environment;
+
+	FilterBeanRegistrar(Environment environment) {
+		this.environment = environment;
+	}
+
+	static boolean registered(ConfigurableListableBeanFactory beans, String name) {
+		String[] dependsOn = beans.containsBeanDefinition(name) ? beans.getBeanDefinition(name).getDependsOn() : null;
+		return dependsOn != null && List.of(dependsOn).contains(FACTORY);
+	}
+
+	@Override
+	public void registerBeanDefinitions(AnnotationMetadata metadata, BeanDefinitionRegistry registry) {
+		for (LayeredProperties filter : PropertiesReader.read(environment).layered()) {
+			if (registry.isBeanNameInUse(filter.name())) {
+				continue;
+			}
+			boolean counting = filter.get(FilterProperties::type) == BloomFilterType.COUNTING;
+			RootBeanDefinition definition = new RootBeanDefinition();
+			definition.setTargetType(counting ? CountingBloomFilter.class : BloomFilter.class);
+			definition.setFactoryBeanName(FACTORY);
+			definition.setUniqueFactoryMethodName(counting ? "countingFilter" : "filter");
+			definition.getConstructorArgumentValues().addIndexedArgumentValue(0, filter.name());
+			// Also marks the definition as ours in a way that outlasts AOT processing.
+			definition.setDependsOn(FACTORY);
+			registry.registerBeanDefinition(filter.name(), definition);
+		}
+	}
+
+	record Factory(BloomFilterRegistry registry) {
+
+		BloomFilter filter(String name) {
+			return registry.get(name);
+		}
+
+		CountingBloomFilter countingFilter(String name) {
+			return registry.getCounting(name);
+		}
+
+	}
+
+}

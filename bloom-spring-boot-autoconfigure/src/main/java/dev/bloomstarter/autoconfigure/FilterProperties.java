@@ -1,0 +1,100 @@
+package dev.bloomstarter.autoconfigure;
+
+import java.nio.charset.Charset;
+import java.time.Duration;
+
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.util.unit.DataSize;
+
+import dev.bloomstarter.BloomFilterType;
+import dev.bloomstarter.HashAlgorithm;
+import dev.bloomstarter.internal.runtime.SnapshotSettings.OnInvalid;
+import dev.bloomstarter.internal.runtime.SourceSettings.OnRestore;
+import dev.bloomstarter.internal.runtime.WhenUnready;
+
+/**
+ * One filter's properties, or the defaults for all; {@code null} where none was given.
+ *
+ * @param type Kind of filter.
+ * @param expectedInsertions Capacity in keys: of the first layer for a scalable filter,
+ * of one window for a windowed one.
+ * @param falsePositiveProbability Rate of false positives at capacity, for the filter as
+ * a whole.
+ * @param memory Size of the filter, in place of the false-positive probability.
+ * @param maxMemory Size above which a filter or snapshot is refused, and at which a
+ * scalable filter stops growing. Defaults to the heap's maximum.
+ * @param hash Hash algorithm.
+ * @param hashSeed Seed of the hash.
+ * @param ignoreCase Whether keys that differ only in letter case are one key.
+ * @param counterBits Width of a counting filter's counters: 4, 8 or 16.
+ * @param window Time for which a windowed filter remembers a key at least.
+ * @param whenUnready How to answer while the filter may lack keys.
+ */
+record FilterProperties(@Nullable BloomFilterType type, @Nullable Long expectedInsertions,
+		@Nullable Double falsePositiveProbability, @Nullable DataSize memory, @Nullable DataSize maxMemory,
+		@Nullable HashAlgorithm hash, @Nullable String hashSeed, @Nullable Boolean ignoreCase,
+		@Nullable Integer counterBits, @Nullable Duration window, @Nullable WhenUnready whenUnready,
+		@DefaultValue Snapshot snapshot, @DefaultValue Source source, @DefaultValue Rebuild rebuild) {
+
+	// Leaves the seed and the locations out.
+	@Override
+	public String toString() {
+		return "FilterProperties[" + type + "]";
+	}
+
+	/**
+	 * Snapshot settings.
+	 *
+	 * @param location Path or resource location of the snapshot, in which "{name}" stands
+	 * for the filter's name.
+	 * @param enabled Whether to restore and save the filter. Turn it off in tests.
+	 * @param interval Time between saves. A save is skipped when nothing has changed.
+	 * @param cron Times of saves, in place of the interval.
+	 * @param onShutdown Whether to save when the application stops.
+	 * @param readOnly Whether to restore but never save. Implied by a location that
+	 * cannot be written, such as one on the class path.
+	 * @param required Whether a missing snapshot stops start-up. Defaults to true for a
+	 * read-only snapshot.
+	 * @param onInvalid What to do about a snapshot that is damaged or of another kind of
+	 * filter. Defaults to rebuild with a source, and to fail without.
+	 * @param lockTimeout Time to wait at start-up for another writer of the snapshot to
+	 * leave.
+	 */
+	record Snapshot(@Nullable String location, @Nullable Boolean enabled, @Nullable Duration interval,
+			@Nullable String cron, @Nullable Boolean onShutdown, @Nullable Boolean readOnly, @Nullable Boolean required,
+			@Nullable OnInvalid onInvalid, @Nullable Duration lockTimeout) {
+	}
+
+	/**
+	 * Source settings.
+	 *
+	 * @param bean Name of a BloomFilterSource bean. Defaults to the filter's name
+	 * followed by "Source", if there is such a bean.
+	 * @param sql Query for all keys, in one column.
+	 * @param catchUpSql Query for the keys created or changed since the parameter
+	 * ":since".
+	 * @param location Path or resource location of a text file with one key a line,
+	 * gzipped if it ends in ".gz".
+	 * @param charset Charset of the text file.
+	 * @param trim Whether to strip white space around each line of the text file.
+	 * @param onRestore When a restored filter catches up from its source.
+	 * @param overlap Time before the snapshot's at which a catch-up begins. It must cover
+	 * the longest transaction and any clock skew.
+	 */
+	record Source(@Nullable String bean, @Nullable String sql, @Nullable String catchUpSql, @Nullable String location,
+			@Nullable Charset charset, @Nullable Boolean trim, @Nullable OnRestore onRestore,
+			@Nullable Duration overlap) {
+	}
+
+	/**
+	 * Rebuild settings.
+	 *
+	 * @param cron Times at which to rebuild the filter from its source.
+	 * @param grace Longest time between an add or remove and the commit of its row,
+	 * outside Spring's transactions.
+	 */
+	record Rebuild(@Nullable String cron, @Nullable Duration grace) {
+	}
+
+}

@@ -1,0 +1,142 @@
+package dev.bloomstarter.autoconfigure;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.bind.BindContext;
+import org.springframework.boot.context.properties.bind.BindHandler;
+import org.springframework.boot.context.properties.bind.Bindable;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.context.properties.source.ConfigurationProperty;
+import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
+import org.springframework.boot.context.properties.source.ConfigurationPropertyName.Form;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySource;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
+import org.springframework.boot.context.properties.source.IterableConfigurationPropertySource;
+import org.springframework.core.env.Environment;
+import org.springframework.core.env.SystemEnvironmentPropertySource;
+
+import dev.bloomstarter.InvalidSettingException;
+
+/**
+ * Binds the properties. Plain map binding would make {@code user-emails} in YAML and
+ * {@code BLOOM_FILTERS_USEREMAILS_...} two filters, and would not see a misspelt
+ * environment variable.
+ */
+final class PropertiesReader {
+
+	private static final ConfigurationPropertyName ROOT = ConfigurationPropertyName.of("bloom");
+
+	private static final ConfigurationPropertyName FILTERS = ROOT.append("filters");
+
+	private static final ConfigurationPropertyName DEFAULTS = ROOT.append("defaults");
+
+	// A name goes into bean names, paths, URLs and keys.
+	private static final Pattern FILTER_NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_-]{0,99}");
+
+	private final Binder binder;
+
+	// Those of files before those of the environment, which cannot spell a name.
+	private final List<Given> given = new ArrayList<>();
+
+	private final Set<String> known = new HashSet<>();
+
+	private PropertiesReader(Environment environment) {
+		this.binder = Binder.get(environment);
+		for (ConfigurationPropertySource source : ConfigurationPropertySources.get(environment)) {
+			if (source instanceof IterableConfigurationPropertySource names) {
+				boolean variable = source.getUnderlyingSource() instanceof SystemEnvironmentPropertySource;
+				names.stream().filter(ROOT::isAncestorOf).forEach((name) -> given.add(new Given(name, variable)));
+			}
+		}
+		given.sort(Comparator.comparing(Given::variable));
+	}
+
+	static BloomProperties read(Environment environment) {
+		return new PropertiesReader(environment).read();
+	}
+
+	private BloomProperties read() {
+		BloomProperties general = bind(ROOT, BloomProperties.class);
+		Map<String, FilterProperties> filters = new LinkedHashMap<>();
+		Set<ConfigurationPropertyName> seen = new HashSet<>();
+		for (Given property : given) {
+			ConfigurationPropertyName name = property.name();
+			if (FILTERS.isAncestorOf(name) && !isKnown(name) && seen.add(name.chop(3))) {
+				filters.put(filterName(name), bind(name.chop(3), FilterProperties.class));
+			}
+		}
+		given.forEach(this::checkKnown);
+		return general.withFilters(filters);
+	}
+
+	private static String filterName(ConfigurationPropertyName property) {
+		String name = property.getElement(2, Form.ORIGINAL);
+		if (!FILTER_NAME.matcher(name).matches()) {
+			throw new InvalidSettingException(property.chop(3).toString(), "is not a valid name for a filter",
+					"Use up to 100 letters, digits, '-' and '_'.");
+		}
+		return name;
+	}
+
+	private void checkKnown(Given property) {
+		ConfigurationPropertyName name = property.name();
+		// Other variables may be nobody's setting: Kubernetes gives a service "bloom" a
+		// BLOOM_PORT.
+		boolean ours = !property.variable() || FILTERS.isAncestorOf(name) || DEFAULTS.isAncestorOf(name);
+		if (ours && !isKnown(name)) {
+			throw new InvalidSettingException(name.toString(),
+					"is not a known setting" + (property.variable() ? " (it is set by an environment variable)" : ""),
+					"Correct its spelling or its indentation, or remove it.");
+		}
+	}
+
+	private boolean isKnown(ConfigurationPropertyName name) {
+		return known.contains(letters(name));
+	}
+
+	private <T> T bind(ConfigurationPropertyName prefix, Class<T> type) {
+		return binder.bindOrCreate(prefix, Bindable.of(type), new BindHandler() {
+
+			@Override
+			public <V> @Nullable Bindable<V> onStart(ConfigurationPropertyName name, Bindable<V> target,
+					BindContext context) {
+				known.add(letters(name));
+				return FILTERS.equals(name) ? null : target;
+			}
+
+			@Override
+			public @Nullable Object onFailure(ConfigurationPropertyName name, Bindable<?> target, BindContext context,
+					Exception error) throws Exception {
+				// A heading with nothing under it, such as a filter that has only the
+				// defaults.
+				ConfigurationProperty property = context.getConfigurationProperty();
+				if (property != null && name.equals(property.getName()) && "".equals(property.getValue())) {
+					return null;
+				}
+				throw error;
+			}
+
+		});
+	}
+
+	// Variables may have an underscore where the name has a dash.
+	private static String letters(ConfigurationPropertyName name) {
+		return IntStream.range(0, name.getNumberOfElements())
+			.mapToObj((index) -> name.getElement(index, Form.UNIFORM))
+			.collect(Collectors.joining());
+	}
+
+	private record Given(ConfigurationPropertyName name, boolean variable) {
+	}
+
+}

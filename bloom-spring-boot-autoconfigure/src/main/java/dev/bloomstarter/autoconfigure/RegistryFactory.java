@@ -1,0 +1,102 @@
+package dev.bloomstarter.autoconfigure;
+
+import java.time.Clock;
+import java.time.ZoneId;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.StreamSupport;
+
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
+import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
+import org.springframework.boot.io.ApplicationResourceLoader;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.core.io.ResourceLoader;
+
+import dev.bloomstarter.BloomFilter;
+import dev.bloomstarter.InvalidSettingException;
+import dev.bloomstarter.internal.runtime.FilterSettings;
+import dev.bloomstarter.internal.runtime.LocalFilter;
+import dev.bloomstarter.internal.runtime.ManagedFilter;
+import dev.bloomstarter.internal.runtime.ManagedFilters;
+import dev.bloomstarter.store.SnapshotStore;
+
+/** Resolves every filter's settings, and only then opens the filters. */
+final class RegistryFactory {
+
+	private static final Log logger = LogFactory.getLog(RegistryFactory.class);
+
+	private final ConfigurableApplicationContext context;
+
+	private final BloomProperties properties;
+
+	RegistryFactory(ConfigurableApplicationContext context) {
+		this.context = context;
+		this.properties = PropertiesReader.read(context.getEnvironment());
+	}
+
+	static Clock clock(BeanFactory beans) {
+		return beans.getBeanProvider(Clock.class).getIfUnique(() -> Clock.system(ZoneId.systemDefault()));
+	}
+
+	ManagedFilters create(@Nullable SnapshotStore customStore) {
+		Clock clock = clock(context);
+		ResourceLoader resources = ApplicationResourceLoader.get(context, true);
+		SnapshotStore store = (customStore != null) ? customStore : SnapshotStore.standard(resources);
+		SourceResolver sources = new SourceResolver(context, resources, clock);
+		SettingsResolver resolver = new SettingsResolver(store, sources, properties.metrics().countCalls(), clock);
+		Map<String, Supplier<ManagedFilter>> openers = new LinkedHashMap<>();
+		for (LayeredProperties filter : properties.layered()) {
+			String name = filter.name();
+			if (!namingProperties(name, () -> isReplaced(name))) {
+				FilterSettings settings = namingProperties(name, () -> resolver.resolve(filter));
+				openers.put(name, () -> namingProperties(name, () -> LocalFilter.open(settings)));
+			}
+		}
+		if (!openers.isEmpty()) {
+			sources.checkAllBeansAreUsed();
+		}
+		return new ManagedFilters(openers);
+	}
+
+	private boolean isReplaced(String name) {
+		ConfigurableListableBeanFactory beans = context.getBeanFactory();
+		if (!beans.containsLocalBean(name) || FilterBeanRegistrar.registered(beans, name)) {
+			return false;
+		}
+		if (!beans.isTypeMatch(name, BloomFilter.class)) {
+			throw new InvalidSettingException("", "has the name of a bean that is no Bloom filter",
+					"Rename the filter or the bean.");
+		}
+		logger.info("bloom.filters." + name + " is ignored: the application has a BloomFilter bean of that name");
+		return true;
+	}
+
+	/** Runs a step, and gives a setting that it refuses the name of its property. */
+	private <T> T namingProperties(String filter, Supplier<T> step) {
+		try {
+			return step.get();
+		}
+		catch (InvalidSettingException ex) {
+			String setting = DataObjectPropertyName.toDashedForm(ex.setting()).replace("memory-bytes", "memory");
+			String own = "bloom.filters." + filter + (setting.isEmpty() ? "" : "." + setting);
+			String inherited = "bloom.defaults." + setting;
+			boolean isInherited = !setting.isEmpty() && !isGiven(own) && isGiven(inherited);
+			throw new InvalidSettingException(isInherited ? inherited : own,
+					ex.problem() + (isInherited ? " (for filter '" + filter + "')" : ""), ex.cure());
+		}
+	}
+
+	private boolean isGiven(String property) {
+		ConfigurationPropertyName name = ConfigurationPropertyName.adapt(property, '.');
+		return StreamSupport.stream(ConfigurationPropertySources.get(context.getEnvironment()).spliterator(), false)
+			.anyMatch((source) -> source.getConfigurationProperty(name) != null);
+	}
+
+}

@@ -1,0 +1,16 @@
+package dev.bloomstarter.autoconfigure;
+
+import org.springframework.boot.diagnostics.AbstractFailureAnalyzer;
+import org.springframework.boot.diagnostics.FailureAnalysis;
+
+import dev.bloomstarter.internal.runtime.SnapshotFailure;
+
+/** Names a snapshot that stops start-up and the ways out. */
+final class SnapshotFailureAnalyzer extends AbstractFailureAnalyzer<SnapshotFailure> {
+
+	@Override
+	protected FailureAnalysis analyze(Throwable rootFailure, SnapshotFailure cause) {
+		return new FailureAnalysis(cause.problem(), cause.cure(), cause);
+	}
+
+}

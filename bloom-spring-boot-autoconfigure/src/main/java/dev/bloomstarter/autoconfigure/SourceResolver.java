@@ -1,0 +1,138 @@
+package dev.bloomstarter.autoconfigure;
+
+import java.nio.charset.StandardCharsets;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
+
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.core.Conventions;
+import org.springframework.core.io.ResourceLoader;
+
+import dev.bloomstarter.BloomFilterSource;
+import dev.bloomstarter.InvalidSettingException;
+import dev.bloomstarter.internal.runtime.Schedule;
+import dev.bloomstarter.internal.runtime.SourceSettings;
+import dev.bloomstarter.internal.runtime.SourceSettings.OnRestore;
+import dev.bloomstarter.internal.runtime.TextFileSource;
+import dev.bloomstarter.store.SnapshotStore;
+
+/**
+ * Finds each filter's source. It creates no bean while it does: a source may depend on
+ * beans that inject the filter.
+ */
+final class SourceResolver {
+
+	private static final Duration DEFAULT_OVERLAP = Duration.ofMinutes(5);
+
+	private static final Duration DEFAULT_GRACE = Duration.ofSeconds(30);
+
+	private static final Pattern SINCE = Pattern.compile("(?<!:):since\\b");
+
+	private final ListableBeanFactory beans;
+
+	private final SnapshotStore files;
+
+	private final Clock clock;
+
+	private final List<String> sourceBeans;
+
+	private final Set<String> usedBeans = new HashSet<>();
+
+	SourceResolver(ListableBeanFactory beans, ResourceLoader resourceLoader, Clock clock) {
+		this.beans = beans;
+		this.files = SnapshotStore.standard(resourceLoader);
+		this.clock = clock;
+		this.sourceBeans = List.of(beans.getBeanNamesForType(BloomFilterSource.class, false, false));
+	}
+
+	@Nullable SourceSettings resolve(LayeredProperties filter) {
+		Supplier<BloomFilterSource> source = source(filter);
+		Schedule rebuilds = filter.cron("rebuild.cron", (p) -> p.rebuild().cron(), clock);
+		if (source == null) {
+			if (rebuilds != null && filter.own().rebuild().cron() != null) {
+				throw new InvalidSettingException("rebuild.cron",
+						"is set, but the filter has no source to rebuild from",
+						"Set source.sql or source.location, or declare a BloomFilterSource bean.");
+			}
+			return null;
+		}
+		return new SourceSettings(source, filter.get((p) -> p.source().onRestore(), OnRestore.IF_UNCLEAN),
+				filter.duration("source.overlap", (p) -> p.source().overlap(), DEFAULT_OVERLAP), rebuilds,
+				filter.duration("rebuild.grace", (p) -> p.rebuild().grace(), DEFAULT_GRACE));
+	}
+
+	/** Refuses a source that feeds no filter, whose filter would pass for empty. */
+	void checkAllBeansAreUsed() {
+		for (String bean : sourceBeans) {
+			if (!usedBeans.contains(bean)) {
+				throw new InvalidSettingException("bloom.filters.<name>.source.bean",
+						"names the BloomFilterSource bean '" + bean + "' for no filter",
+						"Set it for the filter that the bean feeds, or name the bean after that filter, as in emailsSource.");
+			}
+		}
+	}
+
+	private @Nullable Supplier<BloomFilterSource> source(LayeredProperties filter) {
+		LayeredProperties chosen = filter.choice((p) -> p.source().bean(), (p) -> p.source().sql(),
+				(p) -> p.source().location());
+		String conventional = Conventions.attributeNameToPropertyName(filter.name()) + "Source";
+		if (sourceBeans.contains(conventional)) {
+			// Such a bean is the filter's own choice, so the defaults do not apply.
+			chosen = new LayeredProperties(filter.name(), filter.own(), filter.own());
+		}
+		String bean = chosen.get((p) -> p.source().bean());
+		String sql = chosen.get((p) -> p.source().sql());
+		String catchUpSql = chosen.get((p) -> p.source().catchUpSql());
+		String location = chosen.location((p) -> p.source().location());
+		if (Stream.of(bean, sql, location).filter(Objects::nonNull).count() > 1) {
+			throw new InvalidSettingException("source", "has more than one of bean, sql and location", "Keep one.");
+		}
+		if (sql != null) {
+			return sql(sql, catchUpSql);
+		}
+		if (catchUpSql != null) {
+			throw new InvalidSettingException("source.sql", "is missing, though source.catch-up-sql is given",
+					"Add the query for all keys.");
+		}
+		if (location != null) {
+			BloomFilterSource file = new TextFileSource(LayeredProperties.slot("source.location", location, files),
+					location, filter.get((p) -> p.source().charset(), StandardCharsets.UTF_8),
+					filter.get((p) -> p.source().trim(), true));
+			return () -> file;
+		}
+		return (bean != null || sourceBeans.contains(conventional)) ? bean((bean != null) ? bean : conventional) : null;
+	}
+
+	private Supplier<BloomFilterSource> bean(String name) {
+		if (!sourceBeans.contains(name)) {
+			throw new InvalidSettingException("source.bean", "is " + name + ", which is no BloomFilterSource bean",
+					"Declare that bean, or name one of " + sourceBeans + ".");
+		}
+		usedBeans.add(name);
+		return () -> beans.getBean(name, BloomFilterSource.class);
+	}
+
+	private Supplier<BloomFilterSource> sql(String sql, @Nullable String catchUpSql) {
+		if (catchUpSql != null && !SINCE.matcher(catchUpSql).find()) {
+			throw new InvalidSettingException("source.catch-up-sql", "does not use the parameter :since",
+					"Add a condition such as 'where created_at >= :since'.");
+		}
+		if (!beans.containsBean(SqlSourceConfiguration.BEAN_NAME)
+				|| beans.getBeanNamesForType(DataSource.class, true, false).length == 0) {
+			throw new InvalidSettingException("source.sql", "is set, but the application has no DataSource",
+					"Add spring-boot-starter-jdbc and a driver, or use a BloomFilterSource bean.");
+		}
+		return () -> beans.getBean(SqlSourceConfiguration.BEAN_NAME, SqlSourceConfiguration.SqlSources.class)
+			.create(sql, catchUpSql);
+	}
+
+}

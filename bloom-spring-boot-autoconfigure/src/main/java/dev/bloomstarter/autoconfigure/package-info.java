@@ -1,0 +1,7 @@
+/**
+ * Properties, bean registration and failure analysis.
+ */
+@NullMarked
+package dev.bloomstarter.autoconfigure;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,103 @@
+package dev.bloomstarter.internal.runtime;
+
+import java.sql.Clob;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Timestamp;
+import java.sql.Types;
+import java.time.Instant;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Consumer;
+import javax.sql.DataSource;
+
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.core.ResultSetExtractor;
+import org.springframework.jdbc.core.namedparam.NamedParameterJdbcTemplate;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.transaction.support.TransactionTemplate;
+import org.springframework.util.StringUtils;
+
+import dev.bloomstarter.BloomFilterSource;
+import dev.bloomstarter.IncrementalBloomFilterSource;
+
+/** Keys from queries of one column. Needs spring-jdbc. */
+public final class SqlSource {
+
+	private static final int FETCH_SIZE = 5_000;
+
+	private final JdbcTemplate jdbc;
+
+	// PostgreSQL's driver streams only inside a transaction. It is not marked read-only,
+	// which could route it to a replica that lags.
+	private final TransactionTemplate transaction;
+
+	private SqlSource(DataSource dataSource) {
+		this.jdbc = new JdbcTemplate(dataSource);
+		this.jdbc.setFetchSize(FETCH_SIZE);
+		this.transaction = new TransactionTemplate(new DataSourceTransactionManager(dataSource));
+	}
+
+	public static BloomFilterSource of(DataSource dataSource, String sql, @Nullable String catchUpSql) {
+		SqlSource queries = new SqlSource(dataSource);
+		if (catchUpSql == null) {
+			return (sink) -> queries.all(sql, sink);
+		}
+		return new IncrementalBloomFilterSource() {
+
+			@Override
+			public void forEachKey(Consumer<Object> sink) {
+				queries.all(sql, sink);
+			}
+
+			@Override
+			public void forEachKeySince(Instant since, Consumer<Object> sink) {
+				queries.since(catchUpSql, since, sink);
+			}
+
+		};
+	}
+
+	private void all(String sql, Consumer<Object> sink) {
+		transaction.executeWithoutResult((status) -> jdbc.query(sql, into(sink)));
+	}
+
+	private void since(String sql, Instant since, Consumer<Object> sink) {
+		transaction.executeWithoutResult((status) -> new NamedParameterJdbcTemplate(jdbc).query(sql,
+				Map.of("since", Timestamp.from(since)), into(sink)));
+	}
+
+	private static ResultSetExtractor<Boolean> into(Consumer<Object> sink) {
+		return (rows) -> {
+			ResultSetMetaData columns = rows.getMetaData();
+			if (columns.getColumnCount() != 1) {
+				throw new IllegalArgumentException(
+						"The query returns " + columns.getColumnCount() + " columns. Select the key alone.");
+			}
+			int type = columns.getColumnType(1);
+			while (rows.next()) {
+				Object key = key(rows, type);
+				if (key != null) {
+					sink.accept(key);
+				}
+			}
+			return true;
+		};
+	}
+
+	private static @Nullable Object key(ResultSet row, int type) throws SQLException {
+		Object value = row.getObject(1);
+		if (value instanceof String text && (type == Types.CHAR || type == Types.NCHAR)) {
+			// The database pads these, and callers do not.
+			return StringUtils.trimTrailingCharacter(text, ' ');
+		}
+		// A driver's own class for a kind of text, such as PostgreSQL's citext.
+		if (value instanceof Clob || (type == Types.OTHER && !(value instanceof UUID))) {
+			return row.getString(1);
+		}
+		return value;
+	}
+
+}

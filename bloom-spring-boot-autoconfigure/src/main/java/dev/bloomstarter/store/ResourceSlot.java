@@ -1,0 +1,98 @@
+package dev.bloomstarter.store;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.UUID;
+
+import org.springframework.core.io.Resource;
+import org.springframework.core.io.ResourceLoader;
+import org.springframework.core.io.WritableResource;
+
+/**
+ * A snapshot in a Spring resource, such as one on the class path or in an object store.
+ */
+final class ResourceSlot implements SnapshotSlot {
+
+	private final ResourceLoader resourceLoader;
+
+	private final String location;
+
+	ResourceSlot(ResourceLoader resourceLoader, String location) {
+		this.resourceLoader = resourceLoader;
+		this.location = location;
+	}
+
+	// Not isWritable(), which is false for much that does not exist yet.
+	@Override
+	public boolean isReadOnly() {
+		return !(resource("") instanceof WritableResource);
+	}
+
+	// The length is left out: many resources read themselves whole to learn it.
+	@Override
+	public Optional<StoredSnapshot> read() throws IOException {
+		Resource resource = resource("");
+		return resource.exists() ? Optional.of(new StoredSnapshot(resource.getInputStream(), OptionalLong.empty()))
+				: Optional.empty();
+	}
+
+	// Some object stores commit on close() even after a failed write, so theirs is opened
+	// only once the whole snapshot exists, and is closed only once all of it has gone in.
+	@Override
+	public void write(Content content) throws IOException {
+		Path staged = Files.createTempFile("bloom-", ".tmp");
+		try (FileChannel channel = FileChannel.open(staged, StandardOpenOption.READ, StandardOpenOption.WRITE,
+				StandardOpenOption.DELETE_ON_CLOSE)) {
+			content.writeTo(Channels.newOutputStream(channel));
+			upload("", Channels.newInputStream(channel.position(0))::transferTo);
+		}
+	}
+
+	@Override
+	public String moveAside() throws IOException {
+		String suffix = ".invalid-" + UUID.randomUUID();
+		try (InputStream in = resource("").getInputStream()) {
+			upload(suffix, in::transferTo);
+		}
+		return location + suffix;
+	}
+
+	@Override
+	public String readNote() throws IOException {
+		Resource note = resource(".state");
+		if (!note.exists()) {
+			return "";
+		}
+		try (InputStream in = note.getInputStream()) {
+			return Notes.read(in);
+		}
+	}
+
+	@Override
+	public boolean writeNote(String note) throws IOException {
+		upload(".state", Notes.content(note));
+		return true;
+	}
+
+	private void upload(String suffix, Content content) throws IOException {
+		if (!(resource(suffix) instanceof WritableResource target)) {
+			throw new IOException("the resource cannot be written");
+		}
+		OutputStream out = target.getOutputStream();
+		content.writeTo(out);
+		out.close();
+	}
+
+	private Resource resource(String suffix) {
+		return resourceLoader.getResource(location + suffix);
+	}
+
+}

@@ -1,0 +1,115 @@
+package dev.bloomstarter.store;
+
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+import org.jspecify.annotations.Nullable;
+
+/** A lock on a file, which the operating system frees however its process ends. */
+final class WriterLock {
+
+	private static final long POLL_MILLIS = 50;
+
+	// Closing any channel to a file frees all of the process's locks on it, so a second
+	// user in this JVM must be turned away before it opens one.
+	private static final Set<Path> HELD_HERE = ConcurrentHashMap.newKeySet();
+
+	private final Path file;
+
+	private @Nullable Held held;
+
+	WriterLock(Path file) {
+		this.file = file;
+	}
+
+	synchronized void acquire(Duration timeout) throws IOException {
+		long start = System.nanoTime();
+		while (!tryAcquire()) {
+			if (Duration.ofNanos(System.nanoTime() - start).compareTo(timeout) >= 0) {
+				throw new SnapshotInUseException(
+						(HELD_HERE.contains(realPath()) ? "another application context in this JVM" : "another process")
+								+ " holds " + file + " and did not let go within " + timeout.toMillis() + " ms");
+			}
+			try {
+				Thread.sleep(POLL_MILLIS);
+			}
+			catch (InterruptedException ex) {
+				Thread.currentThread().interrupt();
+				throw new InterruptedIOException("interrupted while waiting for " + file);
+			}
+		}
+	}
+
+	/** Makes sure that the lock is held, and on the file that now has this name. */
+	synchronized void verify() throws IOException {
+		if (!Files.isDirectory(directory())) {
+			throw new NoSuchFileException(directory().toString(), null, "the directory is gone");
+		}
+		if (held == null || !Files.exists(file) || !Objects.equals(held.fileKey(), fileKey())) {
+			release();
+			acquire(Duration.ZERO);
+		}
+	}
+
+	synchronized void release() throws IOException {
+		Held released = held;
+		held = null;
+		if (released != null) {
+			try {
+				released.channel().close();
+			}
+			finally {
+				HELD_HERE.remove(released.realPath());
+			}
+		}
+	}
+
+	private boolean tryAcquire() throws IOException {
+		Path realPath = realPath();
+		if (!HELD_HERE.add(realPath)) {
+			return false;
+		}
+		FileChannel channel = null;
+		try {
+			channel = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+			if (channel.tryLock() != null) {
+				held = new Held(channel, realPath, fileKey());
+			}
+			return held != null;
+		}
+		finally {
+			if (held == null) {
+				if (channel != null) {
+					channel.close();
+				}
+				HELD_HERE.remove(realPath);
+			}
+		}
+	}
+
+	private Path realPath() throws IOException {
+		return directory().toRealPath().resolve(file.getFileName());
+	}
+
+	private Path directory() {
+		return Objects.requireNonNull(file.getParent());
+	}
+
+	private @Nullable Object fileKey() throws IOException {
+		return Files.readAttributes(file, BasicFileAttributes.class).fileKey();
+	}
+
+	private record Held(FileChannel channel, Path realPath, @Nullable Object fileKey) {
+	}
+
+}
