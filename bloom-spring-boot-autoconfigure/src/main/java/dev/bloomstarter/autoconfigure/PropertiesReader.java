@@ -8,8 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.BindContext;
@@ -48,7 +46,7 @@ final class PropertiesReader {
 	// Those of files before those of the environment, which cannot spell a name.
 	private final List<Given> given = new ArrayList<>();
 
-	private final Set<String> known = new HashSet<>();
+	private final Set<ConfigurationPropertyName> known = new HashSet<>();
 
 	private PropertiesReader(Environment environment) {
 		this.binder = Binder.get(environment);
@@ -71,7 +69,7 @@ final class PropertiesReader {
 		Set<ConfigurationPropertyName> seen = new HashSet<>();
 		for (Given property : given) {
 			ConfigurationPropertyName name = property.name();
-			if (FILTERS.isAncestorOf(name) && !isKnown(name) && seen.add(name.chop(3))) {
+			if (FILTERS.isAncestorOf(name) && !isKnown(property) && seen.add(name.chop(3))) {
 				filters.put(filterName(name), bind(name.chop(3), FilterProperties.class));
 			}
 		}
@@ -93,15 +91,17 @@ final class PropertiesReader {
 		// Other variables may be nobody's setting: Kubernetes gives a service "bloom" a
 		// BLOOM_PORT.
 		boolean ours = !property.variable() || FILTERS.isAncestorOf(name) || DEFAULTS.isAncestorOf(name);
-		if (ours && !isKnown(name)) {
-			throw new InvalidSettingException(name.toString(),
-					"is not a known setting" + (property.variable() ? " (it is set by an environment variable)" : ""),
-					"Correct its spelling or its indentation, or remove it.");
+		if (ours && !isKnown(property)) {
+			throw new InvalidSettingException(name.toString(), "is not a known setting", property.variable()
+					? "Correct or remove the environment variable. In its name, either leave out every dash or write every dash as '_'."
+					: "Correct its spelling or its indentation, or remove it.");
 		}
 	}
 
-	private boolean isKnown(ConfigurationPropertyName name) {
-		return known.contains(letters(name));
+	// The binder also finds a variable that has an underscore for every dash.
+	private boolean isKnown(Given property) {
+		return known.contains(property.name()) || (property.variable() && known.stream()
+			.anyMatch((name) -> name.toString().replace('-', '.').equals(property.name().toString())));
 	}
 
 	private <T> T bind(ConfigurationPropertyName prefix, Class<T> type) {
@@ -110,7 +110,7 @@ final class PropertiesReader {
 			@Override
 			public <V> @Nullable Bindable<V> onStart(ConfigurationPropertyName name, Bindable<V> target,
 					BindContext context) {
-				known.add(letters(name));
+				known.add(name);
 				return FILTERS.equals(name) ? null : target;
 			}
 
@@ -127,13 +127,6 @@ final class PropertiesReader {
 			}
 
 		});
-	}
-
-	// Variables may have an underscore where the name has a dash.
-	private static String letters(ConfigurationPropertyName name) {
-		return IntStream.range(0, name.getNumberOfElements())
-			.mapToObj((index) -> name.getElement(index, Form.UNIFORM))
-			.collect(Collectors.joining());
 	}
 
 	private record Given(ConfigurationPropertyName name, boolean variable) {

@@ -9,13 +9,13 @@ import java.util.concurrent.TimeUnit;
 import static org.assertj.core.api.Assertions.assertThat;
 
 /** Runs a program on this JDK and class path, with JVM options of its own. */
-final class ChildJvm {
+public final class ChildJvm {
 
 	private ChildJvm() {
 	}
 
 	/** Returns the program's output, once it has ended with status 0. */
-	static String run(Path directory, String... arguments) throws Exception {
+	public static String run(Path directory, String... arguments) throws Exception {
 		List<String> command = new ArrayList<>(
 				List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-XX:+UseG1GC",
 						"-XX:TieredStopAtLevel=1", "-cp", System.getProperty("java.class.path")));

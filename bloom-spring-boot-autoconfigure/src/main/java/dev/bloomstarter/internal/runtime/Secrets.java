@@ -9,6 +9,9 @@ import org.springframework.core.NestedExceptionUtils;
 /** Keeps the credentials that a location may hold out of messages. */
 public final class Secrets {
 
+	// An @ after a ? may end a password or be part of a parameter, so all of it goes.
+	private static final Pattern AMBIGUOUS = Pattern.compile("://[^\\s?;]*[?;]\\S*@\\S*");
+
 	private static final Pattern USER_INFO = Pattern.compile("://\\S*@");
 
 	private static final Pattern QUERY = Pattern.compile("(://[^\\s?;]*[?;])[^\\s\\]']+");
@@ -18,7 +21,8 @@ public final class Secrets {
 
 	/** Masks the user information and the parameters of every URL in a text. */
 	public static String mask(String text) {
-		return USER_INFO.matcher(QUERY.matcher(text).replaceAll("$1***")).replaceAll("://***@");
+		String plain = AMBIGUOUS.matcher(text).replaceAll("://***");
+		return USER_INFO.matcher(QUERY.matcher(plain).replaceAll("$1***")).replaceAll("://***@");
 	}
 
 	/** Describes a failure in one line. */

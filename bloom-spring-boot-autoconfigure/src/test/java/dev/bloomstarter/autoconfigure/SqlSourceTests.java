@@ -1,0 +1,114 @@
+package dev.bloomstarter.autoconfigure;
+
+import java.io.IOException;
+import java.math.BigInteger;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.LongStream;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.boot.LazyInitializationBeanFactoryPostProcessor;
+import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.jdbc.autoconfigure.DataSourceAutoConfiguration;
+import org.springframework.boot.jdbc.autoconfigure.DataSourceInitializationAutoConfiguration;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+
+import dev.bloomstarter.BloomFilterState;
+
+import static dev.bloomstarter.autoconfigure.FilterContexts.assertHolds;
+import static dev.bloomstarter.autoconfigure.FilterContexts.filter;
+import static dev.bloomstarter.autoconfigure.FilterContexts.inMemory;
+import static dev.bloomstarter.autoconfigure.FilterContexts.ready;
+import static dev.bloomstarter.autoconfigure.FilterContexts.status;
+import static dev.bloomstarter.autoconfigure.FilterContexts.until;
+import static dev.bloomstarter.autoconfigure.FilterContexts.with;
+import static org.assertj.core.api.Assertions.assertThat;
+
+class SqlSourceTests {
+
+	private static final UUID ID = UUID.fromString("123e4567-e89b-12d3-a456-426614174000");
+
+	@TempDir
+	Path directory;
+
+	@Test
+	void columnTypesGiveTheKeysThatJavaCallersUse() throws IOException {
+		Map<String, Object> columns = new LinkedHashMap<>();
+		for (String type : List.of("tinyint", "smallint", "integer", "bigint", "numeric(30, 2)", "varchar")) {
+			columns.put("cast(-1 as " + type + ")", -1L);
+		}
+		columns.put("cast(18446744073709551615 as numeric(20))", new BigInteger("18446744073709551615"));
+		columns.put("cast('Zoë' as char(10))", "Zoë");
+		columns.put("cast('Zoë' as clob)", "Zoë");
+		columns.put("cast('" + ID + "' as uuid)", ID);
+		columns.put("X'0102'", new byte[] { 1, 2 });
+		columns.put("''", "");
+		ApplicationContextRunner database = database("create table unused (id int)");
+		columns.forEach((column, key) -> with(database, "source.sql=select " + column + " union all select null")
+			.run((context) -> {
+				assertHolds(ready(context), List.of(key));
+				assertThat(status(context).source().keys()).as(column).isEqualTo(1);
+			}));
+	}
+
+	@ParameterizedTest
+	@CsvSource(delimiter = '|', value = { "select 1, 2 | 2 columns", "select cast(1.5 as double) | java.lang.Double",
+			"select id from missing | MISSING" })
+	void aBadQueryLeavesTheFilterUnready(String sql, String message) throws IOException {
+		with(database("create table unused (id int)"), "source.sql=" + sql).run((context) -> {
+			until(() -> status(context).state() == BloomFilterState.UNAVAILABLE);
+			assertThat(status(context).reason()).contains(message);
+		});
+	}
+
+	@ParameterizedTest
+	@ValueSource(booleans = { false, true })
+	void runsAfterTheSchemaIsInitialised(boolean lazy) throws IOException {
+		with(database("create table users as select x as id from system_range(1, 5000)"),
+				"source.sql=select id from users")
+			.withInitializer((context) -> {
+				if (lazy) {
+					context.addBeanFactoryPostProcessor(new LazyInitializationBeanFactoryPostProcessor());
+				}
+			})
+			.run((context) -> {
+				until(() -> status(context).state() != BloomFilterState.LOADING);
+				assertThat(status(context).state()).isEqualTo(BloomFilterState.READY);
+				assertHolds(filter(context), LongStream.rangeClosed(1, 5000).boxed().toList());
+			});
+	}
+
+	@ParameterizedTest
+	@ValueSource(strings = { "timestamp", "timestamp with time zone" })
+	void catchesUpWithTheRecentRowsAlone(String timeType) throws IOException {
+		String[] settings = { "source.sql=select id from users",
+				"source.catch-up-sql=select id from users where at >= :since", "source.on-restore=always",
+				"snapshot.location=" + directory.resolve("keys.bloom") };
+		String schema = "create table users (id varchar, at " + timeType + ");"
+				+ "insert into users values ('old', current_timestamp - interval '1' hour);";
+		with(database(schema), settings).run(FilterContexts::ready);
+		with(database(schema + "insert into users values ('recent', current_timestamp - interval '1' minute)"),
+				settings)
+			.run((context) -> {
+				assertHolds(ready(context), List.of("old", "recent"));
+				assertThat(status(context).source().keys()).isEqualTo(1);
+			});
+	}
+
+	private ApplicationContextRunner database(String schema) throws IOException {
+		return inMemory()
+			.withConfiguration(AutoConfigurations.of(DataSourceAutoConfiguration.class,
+					DataSourceInitializationAutoConfiguration.class))
+			.withPropertyValues("spring.sql.init.schema-locations="
+					+ Files.writeString(directory.resolve("schema.sql"), schema).toUri());
+	}
+
+}
