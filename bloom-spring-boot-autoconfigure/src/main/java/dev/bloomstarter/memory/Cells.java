@@ -20,16 +20,15 @@ abstract class Cells {
 
 	private static final VarHandle LONGS = MethodHandles.arrayElementVarHandle(long[].class);
 
-	private static final int STRETCH_LONGS = 512;
+	static final int STRETCH_LONGS = 512;
 
 	// The collector starts a large array on a page. With its 16-byte header, this puts
-	// the
-	// first segment on a cache line.
+	// the first segment on a cache line.
 	private static final int PADDING = 6;
 
 	final Layout layout;
 
-	private final long[] longs;
+	final long[] longs;
 
 	private final int length;
 
@@ -53,11 +52,26 @@ abstract class Cells {
 	abstract int stuck(long cells);
 
 	final long get(int index) {
-		return (long) LONGS.getOpaque(longs, PADDING + index);
+		return get(longs, index);
 	}
 
 	final void set(int index, long cells) {
+		set(longs, index, cells);
+	}
+
+	static long get(long[] longs, int index) {
+		return (long) LONGS.getOpaque(longs, PADDING + index);
+	}
+
+	static void set(long[] longs, int index, long cells) {
 		LONGS.setOpaque(longs, PADDING + index, cells);
+	}
+
+	/** Replaces each index by the long at it, which may be stale. */
+	final void loadEach(long[] indexes, int count) {
+		for (int i = 0; i < count; i++) {
+			indexes[i] = longs[PADDING + (int) indexes[i]];
+		}
 	}
 
 	final long bytes() {

@@ -39,10 +39,10 @@ final class Generation {
 		this.epochTally = inUseTally + 1;
 	}
 
-	// The stamp is read first and written last, so a new stamp never vouches for old
-	// bits.
+	// The stamp is read first and written last, so it never vouches for old bits.
 	boolean holds(long lower, long upper, long oldestLive) {
-		return stamps.get(bits.stretchOf(bits.layout.segment(lower))) >= oldestLive && bits.contains(lower, upper);
+		return stamps.get(bits.stretchOf(bits.layout.segment(lower))) >= oldestLive
+				&& bits.containsUnlikely(lower, upper);
 	}
 
 	/** Adds a key; the caller holds its stripe. */

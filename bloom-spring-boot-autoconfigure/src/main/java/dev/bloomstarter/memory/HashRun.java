@@ -18,6 +18,8 @@ final class HashRun {
 
 	private final long[] upper;
 
+	private long[] scratch = {};
+
 	private int size;
 
 	HashRun(KeyHasher hasher, int keys) {
@@ -47,6 +49,14 @@ final class HashRun {
 
 	int size() {
 		return size;
+	}
+
+	/** Returns that many longs for each key, to use at will. */
+	long[] scratch(int longsPerKey) {
+		if (scratch.length < size * longsPerKey) {
+			scratch = new long[size * longsPerKey];
+		}
+		return scratch;
 	}
 
 	long lower(int index) {

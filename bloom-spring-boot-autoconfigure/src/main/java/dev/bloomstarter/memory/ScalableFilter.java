@@ -29,8 +29,7 @@ final class ScalableFilter extends HashedFilter {
 	static final int BOOKKEEPING_BYTES = 2 * Long.BYTES;
 
 	// A key's stripe differs from layer to layer. This guard gives it one for all of
-	// them,
-	// which keeps an add atomic while a layer is added.
+	// them, which keeps an add atomic while a layer is added.
 	private final WriteGuard guard = new WriteGuard(WriteGuard.MAX_STRIPES);
 
 	private final ReentrantLock growth = new ReentrantLock();
@@ -49,7 +48,7 @@ final class ScalableFilter extends HashedFilter {
 		Layer[] layers = this.layers;
 		// Newest first: it holds as many keys as all the others.
 		for (int i = layers.length - 1; i >= 0; i--) {
-			if (layers[i].bits.contains(lower, upper)) {
+			if (layers[i].bits.containsUnlikely(lower, upper)) {
 				return true;
 			}
 		}
@@ -64,7 +63,7 @@ final class ScalableFilter extends HashedFilter {
 			if (containsHash(lower, upper)) {
 				return false;
 			}
-			layerWithRoom().filter.addUnderLock(lower, upper);
+			layerWithRoom().filter.addHash(lower, upper);
 			guard.add(stripe, WriteGuard.CHANGES, 1);
 			return true;
 		}
@@ -92,7 +91,7 @@ final class ScalableFilter extends HashedFilter {
 				return;
 			}
 			int index = seen.length;
-			Layout layout = Sizing.forRate(capacity(index), rate(index), hasher.algorithm(), Layout.MAX_WORDS);
+			Layout layout = Sizing.forLayer(capacity(index), rate(index));
 			if (cellBytes(seen) + layout.bytes(1) > blueprint.maxMemoryBytes()) {
 				atCeiling = true;
 				return;
@@ -167,12 +166,19 @@ final class ScalableFilter extends HashedFilter {
 			long packed = reader.read();
 			Layout layout = Blueprint.storedLayout((int) packed, (int) (packed >>> 48), (char) (packed >>> 32),
 					blueprint.spec());
+			if (index == 0 && !layout.equals(blueprint.layout())) {
+				throw SnapshotHeader.corrupt("its first layer does not match its header");
+			}
 			reader.require(layout.bytes(1));
 			if (index > 0) {
 				append(layer(index, layout));
 			}
 			layers[index].filter.readPayload(reader);
-			layers[index].keys.set(reader.read());
+			long keys = reader.read();
+			if (keys < 0) {
+				throw SnapshotHeader.corrupt("a layer has a negative count of keys");
+			}
+			layers[index].keys.set(keys);
 		}
 	}
 

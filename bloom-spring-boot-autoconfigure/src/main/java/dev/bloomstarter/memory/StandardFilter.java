@@ -1,12 +1,18 @@
 package dev.bloomstarter.memory;
 
 import dev.bloomstarter.BloomFilter;
+import dev.bloomstarter.internal.hash.KeyHasher;
 
 /** A filter of bits, of a fixed size. */
 final class StandardFilter extends FixedFilter<Bits> {
 
+	// With the default hash and rate, a long takes a path that has no virtual call,
+	// whatever other types and hashes the JVM has seen.
+	private final boolean direct;
+
 	StandardFilter(Blueprint blueprint) {
 		super(blueprint, new Bits(blueprint.layout()));
+		this.direct = cells.hasLines() && hasher.isUnseededXxh3();
 	}
 
 	@Override
@@ -14,40 +20,34 @@ final class StandardFilter extends FixedFilter<Bits> {
 		return cells.contains(lower, upper);
 	}
 
-	// Looking first spares a known key the lock, and takes the cache miss outside it.
 	@Override
 	boolean addHash(long lower, long upper) {
-		return !cells.contains(lower, upper) && addUnderLock(lower, upper);
+		return cells.addIfAbsent(lower, upper, guard);
+	}
+
+	@Override
+	public boolean mightContain(long key) {
+		return direct ? cells.lineContains(KeyHasher.unseededXxh3(key), 0) : super.mightContain(key);
+	}
+
+	@Override
+	public boolean add(long key) {
+		return direct ? cells.addToLine(KeyHasher.unseededXxh3(key), 0, guard) : super.add(key);
 	}
 
 	@Override
 	void containsRun(HashRun run, boolean[] found, int offset) {
-		cells.containsEach(run, found, offset);
+		cells.fetch(run);
+		for (int i = 0; i < run.size(); i++) {
+			found[offset + i] = containsHash(run.lower(i), run.upper(i));
+		}
 	}
 
 	@Override
 	void addRun(HashRun run, boolean[] added, int offset) {
-		cells.containsEach(run, added, offset);
+		cells.fetch(run);
 		for (int i = 0; i < run.size(); i++) {
-			added[offset + i] = !added[offset + i] && addUnderLock(run.lower(i), run.upper(i));
-		}
-	}
-
-	boolean addUnderLock(long lower, long upper) {
-		int segment = cells.layout.segment(lower);
-		int stripe = stripeOf(segment);
-		guard.lock(stripe);
-		try {
-			int added = cells.add(segment, lower, upper);
-			if (added == 0) {
-				return false;
-			}
-			guard.add(stripe, IN_USE, added);
-			guard.add(stripe, WriteGuard.CHANGES, 1);
-			return true;
-		}
-		finally {
-			guard.unlock(stripe);
+			added[offset + i] = addHash(run.lower(i), run.upper(i));
 		}
 	}
 

@@ -30,7 +30,7 @@ final class WindowedFilter extends HashedFilter {
 	// The generations have one layout, so a key has the same stripe in all.
 	private final WriteGuard guard;
 
-	private final long epochMillis;
+	private final long windowMillis;
 
 	// The latest epoch written to. Time never runs back past it, whatever the clock does.
 	private final AtomicLong latestEpoch = new AtomicLong(Long.MIN_VALUE);
@@ -41,14 +41,14 @@ final class WindowedFilter extends HashedFilter {
 		Arrays.setAll(bits, (slot) -> new Bits(blueprint.layout()));
 		this.guard = new WriteGuard(bits[0].stretches());
 		Arrays.setAll(generations, (slot) -> new Generation(bits[slot], guard, slot));
-		this.epochMillis = (blueprint.spec().window().toMillis() + 1) / 2;
+		this.windowMillis = blueprint.spec().window().toMillis();
 	}
 
 	@Override
 	boolean containsHash(long lower, long upper) {
 		for (Generation generation : generations) {
 			// Most misses are settled without the cost of reading the clock.
-			if (generation.bits.contains(lower, upper) && generation.holds(lower, upper, oldestLive(epoch()))) {
+			if (generation.bits.containsUnlikely(lower, upper) && generation.holds(lower, upper, oldestLive(epoch()))) {
 				return true;
 			}
 		}
@@ -57,17 +57,15 @@ final class WindowedFilter extends HashedFilter {
 
 	@Override
 	boolean addHash(long lower, long upper) {
-		long now = epoch();
-		if (now > latestEpoch.get()) {
-			latestEpoch.accumulateAndGet(now, Math::max);
-		}
 		int segment = blueprint.layout().segment(lower);
 		int stripe = guard.stripeOf(generations[0].bits.stretchOf(segment));
 		guard.lock(stripe);
 		try {
-			// Read under the lock, so that no stripe is written in an epoch that it has
-			// left.
-			long epoch = latestEpoch.get();
+			// Under the lock, since the wait for it can outlast an epoch.
+			long epoch = epoch();
+			if (epoch > latestEpoch.get()) {
+				latestEpoch.accumulateAndGet(epoch, Math::max);
+			}
 			boolean present = false;
 			for (Generation generation : generations) {
 				present = present || generation.holds(lower, upper, oldestLive(epoch));
@@ -81,7 +79,7 @@ final class WindowedFilter extends HashedFilter {
 	}
 
 	private long epoch() {
-		return Math.max(latestEpoch.get(), Math.floorDiv(blueprint.clock().millis(), epochMillis));
+		return Math.max(latestEpoch.get(), Math.floorDiv(2 * blueprint.clock().millis(), windowMillis));
 	}
 
 	private static long oldestLive(long epoch) {

@@ -83,6 +83,17 @@ final class WriteGuard {
 		SLOT.setRelease(slots, stripe * STRIDE, 0L);
 	}
 
+	/** Unlocks, and counts a change if the writer has something to add to that tally. */
+	void unlock(int stripe, int tally, long amount) {
+		long[] slots = this.slots;
+		int first = stripe * STRIDE;
+		if (amount != 0) {
+			SLOT.setOpaque(slots, first + tally, slots[first + tally] + amount);
+			SLOT.setOpaque(slots, first + CHANGES, slots[first + CHANGES] + 1);
+		}
+		SLOT.setRelease(slots, first, 0L);
+	}
+
 	void pause(int stripe) {
 		if (!tryAcquire(stripe, false)) {
 			acquire(stripe, false);

@@ -14,8 +14,7 @@ final class BitPatterns {
 	static final double PATTERNS_PER_PAIR = 3.125;
 
 	// Each shape is bit 0 and two more, taken in all 64 rotations. They are chosen so
-	// that
-	// every distance from 1 to 31 between two bits occurs three or four times.
+	// that every distance from 1 to 31 between two bits occurs three or four times.
 	private static final int[][] SHAPES = { { 1, 6 }, { 1, 24 }, { 1, 35 }, { 2, 11 }, { 2, 19 }, { 2, 59 }, { 3, 49 },
 			{ 3, 50 }, { 3, 56 }, { 4, 21 }, { 4, 33 }, { 4, 42 }, { 5, 49 }, { 6, 27 }, { 6, 43 }, { 7, 42 },
 			{ 7, 52 }, { 8, 31 }, { 8, 54 }, { 9, 36 }, { 9, 48 }, { 10, 24 }, { 10, 38 }, { 11, 26 }, { 12, 28 },

@@ -18,8 +18,7 @@ public final class KeyHasher {
 
 	private final boolean ignoreCase;
 
-	// A JIT constant in place of two virtual calls, whatever other hashes the JVM has
-	// seen.
+	// Spares the default two virtual calls, whatever other hashes the JVM has seen.
 	private final boolean unseededXxh3;
 
 	private final @Nullable WideHash wide;
@@ -36,6 +35,15 @@ public final class KeyHasher {
 
 	public HashAlgorithm algorithm() {
 		return algorithm;
+	}
+
+	public boolean isUnseededXxh3() {
+		return unseededXxh3;
+	}
+
+	/** Returns what {@link #hash(long)} does if {@link #isUnseededXxh3()}. */
+	public static long unseededXxh3(long key) {
+		return LibraryHashes.xxh3(key);
 	}
 
 	public long hash(long key) {

@@ -61,6 +61,10 @@ public record Layout(int segments, int rows, int rowWords) {
 	}
 
 	public int segment(long lower) {
+		return segment(lower, segments);
+	}
+
+	public static int segment(long lower, int segments) {
 		return (int) (((lower >>> 29) * segments) >>> 35);
 	}
 
@@ -73,7 +77,12 @@ public record Layout(int segments, int rows, int rowWords) {
 	 * Returns the index of the key's word in this row, counted from the filter's start.
 	 */
 	public int word(int segment, int row, long state) {
-		return (segment * rows + row) * rowWords + ((int) (state >>> 45) & (rowWords - 1));
+		return (segment * rows + row) * rowWords + column(state, rowWords);
+	}
+
+	/** Returns the index of the key's word within its row. */
+	public static int column(long state, int rowWords) {
+		return (int) (state >>> 45) & (rowWords - 1);
 	}
 
 	/** Returns the key's three bits in that word. */
