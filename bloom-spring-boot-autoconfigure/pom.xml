@@ -111,6 +111,128 @@
 					</execution>
 				</executions>
 			</plugin>
+			<plugin>
+				<groupId>io.spring.javaformat</groupId>
+				<artifactId>spring-javaformat-maven-plugin</artifactId>
+				<configuration>
+					<testSourceDirectories>
+						<directory>${project.build.testSourceDirectory}</directory>
+						<directory>${project.basedir}/src/benchmark/java</directory>
+					</testSourceDirectories>
+				</configuration>
+			</plugin>
 		</plugins>
 	</build>
+
+	<profiles>
+		<!-- See docs/performance.md. -->
+		<profile>
+			<id>benchmark</id>
+			<properties>
+				<benchmark/>
+				<jmh.version>1.37</jmh.version>
+				<datasketches.version>7.0.1</datasketches.version>
+			</properties>
+			<dependencies>
+				<dependency>
+					<groupId>org.openjdk.jmh</groupId>
+					<artifactId>jmh-core</artifactId>
+					<version>${jmh.version}</version>
+					<scope>test</scope>
+				</dependency>
+				<dependency>
+					<groupId>com.google.guava</groupId>
+					<artifactId>guava</artifactId>
+					<version>33.8.0-jre</version>
+					<scope>test</scope>
+				</dependency>
+				<dependency>
+					<groupId>io.github.fastfilter</groupId>
+					<artifactId>fastfilter</artifactId>
+					<version>1.0.2</version>
+					<scope>test</scope>
+				</dependency>
+				<dependency>
+					<groupId>org.apache.datasketches</groupId>
+					<artifactId>datasketches-java</artifactId>
+					<version>${datasketches.version}</version>
+					<scope>test</scope>
+				</dependency>
+				<dependency>
+					<groupId>org.apache.commons</groupId>
+					<artifactId>commons-collections4</artifactId>
+					<version>4.6.0</version>
+					<scope>test</scope>
+				</dependency>
+				<dependency>
+					<groupId>commons-codec</groupId>
+					<artifactId>commons-codec</artifactId>
+					<scope>test</scope>
+				</dependency>
+			</dependencies>
+			<build>
+				<!-- Keeps classes that need the peers out of an ordinary test run. -->
+				<directory>${project.basedir}/target/benchmark</directory>
+				<plugins>
+					<plugin>
+						<groupId>org.codehaus.mojo</groupId>
+						<artifactId>build-helper-maven-plugin</artifactId>
+						<executions>
+							<execution>
+								<goals>
+									<goal>add-test-source</goal>
+								</goals>
+								<configuration>
+									<sources>
+										<source>src/benchmark/java</source>
+									</sources>
+								</configuration>
+							</execution>
+						</executions>
+					</plugin>
+					<plugin>
+						<artifactId>maven-compiler-plugin</artifactId>
+						<executions>
+							<execution>
+								<id>default-testCompile</id>
+								<configuration>
+									<testIncludes>
+										<include>**/benchmark/*.java</include>
+									</testIncludes>
+									<annotationProcessorPaths combine.children="append">
+										<path>
+											<groupId>org.openjdk.jmh</groupId>
+											<artifactId>jmh-generator-annprocess</artifactId>
+											<version>${jmh.version}</version>
+										</path>
+									</annotationProcessorPaths>
+								</configuration>
+							</execution>
+						</executions>
+					</plugin>
+					<plugin>
+						<groupId>org.codehaus.mojo</groupId>
+						<artifactId>exec-maven-plugin</artifactId>
+						<version>3.6.4</version>
+						<configuration>
+							<executable>${java.home}/bin/java</executable>
+							<classpathScope>test</classpathScope>
+							<workingDirectory>${project.build.directory}</workingDirectory>
+							<commandlineArgs>-classpath %classpath dev.bloomstarter.benchmark.Benchmarks ${benchmark}</commandlineArgs>
+						</configuration>
+					</plugin>
+				</plugins>
+			</build>
+		</profile>
+		<!-- Each release of DataSketches runs on one JDK only. -->
+		<profile>
+			<id>benchmark-peers-for-jdk-25</id>
+			<activation>
+				<jdk>[25,)</jdk>
+			</activation>
+			<properties>
+				<datasketches.version>9.0.0</datasketches.version>
+			</properties>
+		</profile>
+	</profiles>
 </project>

@@ -1,0 +1,125 @@
+package dev.bloomstarter.benchmark;
+
+import java.io.IOException;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+
+import org.openjdk.jmh.results.RunResult;
+import org.openjdk.jmh.runner.BenchmarkList;
+import org.openjdk.jmh.runner.BenchmarkListEntry;
+import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.format.OutputFormatFactory;
+import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
+import org.openjdk.jmh.runner.options.OptionsBuilder;
+import org.openjdk.jmh.runner.options.VerboseMode;
+
+/**
+ * Runs every {@link Comparison} and prints the report. Arguments are {@code quick} and
+ * the names of groups: {@code lookup} stands for {@link LookupBenchmark}, and so on.
+ */
+public final class Benchmarks {
+
+	private static final String QUICK = "quick";
+
+	private static final int FORKS = 3;
+
+	private Benchmarks() {
+	}
+
+	public static void main(String[] args) throws Exception {
+		Set<String> chosen = new LinkedHashSet<>(List.of(args));
+		boolean quick = chosen.remove(QUICK);
+		Map<String, Class<?>> groups = groups();
+		if (!groups.keySet().containsAll(chosen)) {
+			System.err.println("Cannot run " + chosen + ". Give '" + QUICK + "' or any of " + groups.keySet());
+			System.exit(2);
+		}
+		Report report = new Report();
+		for (String group : chosen.isEmpty() ? groups.keySet() : chosen) {
+			Method[] methods = groups.get(group).getMethods();
+			Arrays.sort(methods, Comparator.comparing(Method::getName));
+			for (Method method : methods) {
+				for (Comparison comparison : method.getAnnotationsByType(Comparison.class)) {
+					System.out.println("Measuring " + comparison.work());
+					report.add(comparison, measure(method, comparison, quick));
+				}
+			}
+		}
+		report.print(System.out);
+	}
+
+	private static Map<String, Class<?>> groups() throws ClassNotFoundException {
+		Map<String, Class<?>> groups = new TreeMap<>();
+		for (BenchmarkListEntry entry : BenchmarkList.defaultList()
+			.getAll(OutputFormatFactory.createFormatInstance(System.out, VerboseMode.SILENT), List.of())) {
+			Class<?> type = Class.forName(entry.getUserClassQName());
+			groups.put(type.getSimpleName().replace("Benchmark", "").toLowerCase(Locale.ROOT), type);
+		}
+		return groups;
+	}
+
+	// Contenders take turns, so that a slow spell of the machine meets all of them.
+	private static Map<String, Result> measure(Method method, Comparison comparison, boolean quick)
+			throws IOException, RunnerException {
+		Map<String, Result> results = new LinkedHashMap<>();
+		for (int fork = 0; fork < (quick ? 1 : FORKS); fork++) {
+			for (String contender : contenders(comparison, !quick && fork == 0)) {
+				RunResult run = new Runner(options(method, comparison, contender, fork == 0).build()).runSingle();
+				Result result = results.computeIfAbsent(contender,
+						(name) -> new Result(run.getPrimaryResult().getScoreUnit().replace("/op", "")));
+				result.times().add(run.getPrimaryResult().getStatistics().getPercentile(50));
+				Figures.drainTo(result.figures());
+			}
+		}
+		return results;
+	}
+
+	private static Set<String> contenders(Comparison comparison, boolean withOthers) {
+		Set<String> contenders = new LinkedHashSet<>();
+		for (Comparison.Goal goal : comparison.goals()) {
+			contenders.addAll(List.of(goal.of()));
+			if (goal.figure().isEmpty()) {
+				contenders.add(goal.against());
+			}
+		}
+		if (withOthers) {
+			contenders.addAll(List.of(comparison.others()));
+		}
+		return contenders;
+	}
+
+	private static ChainedOptionsBuilder options(Method method, Comparison comparison, String contender,
+			boolean firstFork) throws IOException {
+		// Drops whatever an interrupted run has left.
+		Figures.drainTo(new HashMap<>());
+		List<String> flags = new ArrayList<>(List.of("-XX:+AlwaysPreTouch", "-DfirstFork=" + firstFork));
+		if (contender.equals(Contenders.DATASKETCHES) && Runtime.version().feature() == 17) {
+			flags.add("--add-modules=jdk.incubator.foreign");
+		}
+		ChainedOptionsBuilder options = new OptionsBuilder()
+			.include(Pattern.quote(method.getDeclaringClass().getName() + "." + method.getName()) + "$")
+			.param("contender", contender)
+			.forks(1)
+			.jvmArgsPrepend(flags.toArray(String[]::new))
+			.shouldFailOnError(true)
+			.output("jmh.log");
+		for (String param : comparison.params()) {
+			String[] parts = param.split("=", 2);
+			options.param(parts[0], parts[1]);
+		}
+		return options;
+	}
+
+}

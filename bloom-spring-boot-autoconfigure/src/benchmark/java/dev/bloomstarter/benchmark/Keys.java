@@ -1,0 +1,52 @@
+package dev.bloomstarter.benchmark;
+
+import java.util.Arrays;
+import java.util.SplittableRandom;
+import java.util.stream.LongStream;
+
+/**
+ * Distinct keys by index. A filter of n keys holds those from 0 to n - 1, and never one
+ * with a negative index.
+ * <p>
+ * They come in batches, so that the loop over a batch is called often enough to be
+ * compiled as a method, as it would be in an application.
+ */
+final class Keys {
+
+	static final int MILLION = 1_000_000;
+
+	static final int BATCH = 1000;
+
+	private Keys() {
+	}
+
+	static long number(long index) {
+		long mixed = index * 0x9E3779B97F4A7C15L;
+		return mixed ^ (mixed >>> 32);
+	}
+
+	/** Returns an address of about 30 characters. */
+	static String email(long index) {
+		return "user." + Long.toString(number(index) >>> 20, 36) + Math.floorMod(index, 1000) + "@example.com";
+	}
+
+	/** Returns a million indexes in random order, half of them in a filter of n keys. */
+	static LongStream halfPresent(int keys) {
+		return new SplittableRandom(1).longs(MILLION, -keys, keys);
+	}
+
+	static long[][] numbers(LongStream indexes) {
+		long[] all = indexes.map(Keys::number).toArray();
+		long[][] batches = new long[all.length / BATCH][];
+		Arrays.setAll(batches, (batch) -> Arrays.copyOfRange(all, batch * BATCH, (batch + 1) * BATCH));
+		return batches;
+	}
+
+	static String[][] emails(LongStream indexes) {
+		String[] all = indexes.mapToObj(Keys::email).toArray(String[]::new);
+		String[][] batches = new String[all.length / BATCH][];
+		Arrays.setAll(batches, (batch) -> Arrays.copyOfRange(all, batch * BATCH, (batch + 1) * BATCH));
+		return batches;
+	}
+
+}

@@ -1,0 +1,40 @@
+package dev.bloomstarter.benchmark;
+
+import java.io.IOException;
+import java.util.stream.LongStream;
+
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.TearDown;
+
+/** A filter for a million keys, whose accuracy is measured once the timing is over. */
+public abstract class MillionKeys extends Timing {
+
+	@Param("0.01")
+	public double rate;
+
+	@Param("false")
+	public boolean text;
+
+	Contender filter;
+
+	long[][] numbers;
+
+	String[][] emails;
+
+	void useKeys(LongStream indexes) {
+		if (text) {
+			emails = Keys.emails(indexes);
+		}
+		else {
+			numbers = Keys.numbers(indexes);
+		}
+	}
+
+	@TearDown
+	public void measureAccuracy() throws IOException {
+		if (Figures.wantsAccuracy()) {
+			Figures.recordAccuracy(filter, Keys.MILLION, rate, text);
+		}
+	}
+
+}
