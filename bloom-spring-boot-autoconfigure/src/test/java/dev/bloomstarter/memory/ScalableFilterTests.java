@@ -85,4 +85,11 @@ class ScalableFilterTests {
 		assertThat(Fixtures.fill(free, 10_000, 11_000).stats().memoryBytes()).isGreaterThan(20_000);
 	}
 
+	@Test
+	void widthOfTheHashDoesNotEndGrowth() {
+		BloomFilter filter = Fixtures.fill(Fixtures.sized(100, 1e-14).buildScalable(), 0, 20_000);
+		assertThat(filter.stats().capacityUsed()).isLessThan(1);
+		assertThat(Fixtures.found(filter, 0, 100_000)).isEqualTo(20_000);
+	}
+
 }

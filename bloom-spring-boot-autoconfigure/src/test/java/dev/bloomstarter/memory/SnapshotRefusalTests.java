@@ -109,6 +109,21 @@ class SnapshotRefusalTests {
 	}
 
 	@Test
+	void impossibleLayersAreRefused() {
+		byte[] snapshot = snapshot(BloomFilterType.SCALABLE);
+		int firstCount = Forgery.HEADER_BYTES + Long.BYTES
+				+ (int) Fixtures.sized(5, 0.01).memoryBytesFor(BloomFilterType.SCALABLE);
+		for (Forgery forgery : List.of(
+				new Forgery(snapshot).set(Forgery.HEADER_BYTES + 6, 1, 2)
+					.set(Forgery.HEADER_BYTES, 4, 1)
+					.set(Forgery.HEADER_BYTES + 4, 2, 1),
+				new Forgery(snapshot).set(firstCount, Long.BYTES, -1),
+				new Forgery(snapshot).set(firstCount + Long.BYTES, Integer.BYTES, 1 << 24))) {
+			assertRefused(Reason.CORRUPT, "corrupt", () -> Fixtures.load(BloomFilterType.SCALABLE, forgery.sealed()));
+		}
+	}
+
+	@Test
 	void generationsOutOfOrderAreRefused() {
 		byte[] snapshot = new Forgery(snapshot(BloomFilterType.WINDOWED)).set(Forgery.HEADER_BYTES, Long.BYTES, 5)
 			.sealed();

@@ -12,6 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 import dev.bloomstarter.BloomFilter;
+import dev.bloomstarter.WritePause;
 import dev.bloomstarter.internal.hash.Layout;
 
 import static org.assertj.core.api.Assertions.assertThat;
@@ -27,7 +28,7 @@ class WindowedFilterTests {
 	private final BloomFilter filter = Fixtures.sized(1_000, 1e-9).clock(clock).buildWindowed(WINDOW);
 
 	@ParameterizedTest
-	@ValueSource(ints = { 10, 64 })
+	@ValueSource(ints = { 10, 11, 25, 64 })
 	void keyLastsAWindowAndIsGoneAfterOneAndAHalf(int windowMillis) {
 		BloomFilter brief = Fixtures.sized(1_000, 1e-9).clock(clock).buildWindowed(Duration.ofMillis(windowMillis));
 		// Each key is the millisecond of its add.
@@ -94,6 +95,18 @@ class WindowedFilterTests {
 		assertThat(Fixtures.found(filter, 0, 2_000)).isEqualTo(900);
 		clock.advance(HALF);
 		assertThat(Fixtures.found(filter, 0, 2_000)).isZero();
+	}
+
+	@Test
+	void addThatWaitedOutAPauseLastsAWindowFromItsReturn() throws Exception {
+		Task<Boolean> add;
+		try (WritePause pause = filter.pauseWrites()) {
+			add = Task.start(() -> filter.add("late")).parked();
+			clock.advance(WINDOW.multipliedBy(2));
+		}
+		assertThat(add.result()).isTrue();
+		clock.advance(WINDOW);
+		assertThat(filter.mightContain("late")).isTrue();
 	}
 
 	@Test
