@@ -116,7 +116,7 @@ class ConcurrentUseTests {
 			case SCALABLE -> 1_000;
 			case WINDOWED -> keys / 3;
 		};
-		for (int raced = 0; raced < 25;) {
+		for (int raced = 0; raced < 75;) {
 			ManualClock clock = new ManualClock();
 			BloomFilter filter = Fixtures.build(type, Fixtures.sized(partKeys, 1e-9).clock(clock));
 			AtomicLong finished = new AtomicLong();
