@@ -52,8 +52,10 @@ public final class Benchmarks {
 			Arrays.sort(methods, Comparator.comparing(Method::getName));
 			for (Method method : methods) {
 				for (Comparison comparison : method.getAnnotationsByType(Comparison.class)) {
-					System.out.println("Measuring " + comparison.work());
-					report.add(comparison, measure(method, comparison, quick));
+					if (!(quick && comparison.slow())) {
+						System.out.println("Measuring " + comparison.work());
+						report.add(comparison, measure(method, comparison, quick));
+					}
 				}
 			}
 		}
@@ -74,7 +76,7 @@ public final class Benchmarks {
 	private static Map<String, Result> measure(Method method, Comparison comparison, boolean quick)
 			throws IOException, RunnerException {
 		Map<String, Result> results = new LinkedHashMap<>();
-		for (int fork = 0; fork < (quick ? 1 : FORKS); fork++) {
+		for (int fork = 0; fork < ((quick || comparison.slow()) ? 1 : FORKS); fork++) {
 			for (String contender : contenders(comparison, !quick && fork == 0)) {
 				RunResult run = new Runner(options(method, comparison, contender, fork == 0).build()).runSingle();
 				Result result = results.computeIfAbsent(contender,

@@ -26,6 +26,9 @@ import java.lang.annotation.Target;
 	/** Contenders that have no goal. They get one fork, and none in a quick run. */
 	String[] others() default {};
 
+	/** Whether a fork takes minutes. There is then one, and none in a quick run. */
+	boolean slow() default false;
+
 	/** A target, with either {@code speedup} or {@code atMost}. */
 	@interface Goal {
 

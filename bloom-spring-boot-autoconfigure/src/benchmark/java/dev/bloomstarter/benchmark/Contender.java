@@ -2,7 +2,6 @@ package dev.bloomstarter.benchmark;
 
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.stream.LongStream;
 
 /**
  * A filter under test. A fork loads one implementation, so the JIT inlines it; what a
@@ -51,7 +50,7 @@ interface Contender {
 	/** Adds the numbers with the indexes from 0 up to that count. */
 	default Contender fill(long count) {
 		for (long from = 0; from < count; from += Keys.BATCH) {
-			addAll(LongStream.range(from, Math.min(count, from + Keys.BATCH)).map(Keys::number).toArray());
+			addAll(Keys.numbers(from, Math.min(count, from + Keys.BATCH)));
 		}
 		return this;
 	}

@@ -35,14 +35,20 @@ final class Keys {
 		return new SplittableRandom(1).longs(MILLION, -keys, keys);
 	}
 
-	static long[][] numbers(LongStream indexes) {
+	static long[] numbers(long from, long to) {
+		long[] numbers = new long[(int) (to - from)];
+		Arrays.setAll(numbers, (i) -> number(from + i));
+		return numbers;
+	}
+
+	static long[][] numberBatches(LongStream indexes) {
 		long[] all = indexes.map(Keys::number).toArray();
 		long[][] batches = new long[all.length / BATCH][];
 		Arrays.setAll(batches, (batch) -> Arrays.copyOfRange(all, batch * BATCH, (batch + 1) * BATCH));
 		return batches;
 	}
 
-	static String[][] emails(LongStream indexes) {
+	static String[][] emailBatches(LongStream indexes) {
 		String[] all = indexes.mapToObj(Keys::email).toArray(String[]::new);
 		String[][] batches = new String[all.length / BATCH][];
 		Arrays.setAll(batches, (batch) -> Arrays.copyOfRange(all, batch * BATCH, (batch + 1) * BATCH));

@@ -73,7 +73,7 @@ public class LargeBenchmark extends Timing {
 		// The same million again would be found in a large cache.
 		@Setup(Level.Invocation)
 		public void drawProbes() {
-			probes = Keys.numbers(random.longs(Keys.MILLION, -CAPACITY, CAPACITY));
+			probes = Keys.numberBatches(random.longs(Keys.MILLION, -CAPACITY, CAPACITY));
 		}
 
 		@TearDown
@@ -101,7 +101,7 @@ public class LargeBenchmark extends Timing {
 				count = CAPACITY / 2;
 				filter = Contenders.large(benchmark.contender, CAPACITY, count);
 			}
-			keys = Keys.numbers(LongStream.range(count, count + Keys.MILLION));
+			keys = Keys.numberBatches(LongStream.range(count, count + Keys.MILLION));
 			count += Keys.MILLION;
 		}
 

@@ -33,7 +33,7 @@ public class LayersBenchmark extends Timing {
 
 	private static final double TIME_PER_LAYER = 1.2;
 
-	private final long[][] absent = Keys.numbers(LongStream.range(-Keys.MILLION, 0));
+	private final long[][] absent = Keys.numberBatches(LongStream.range(-Keys.MILLION, 0));
 
 	private Contender filter;
 
@@ -61,8 +61,7 @@ public class LayersBenchmark extends Timing {
 			filter = BloomFilters.loader()
 				.clock(Clock.offset(Clock.systemUTC(), halfWindow.multipliedBy(-age)))
 				.load(new ByteArrayInputStream(snapshot.toByteArray()));
-			filter.addAll(
-					LongStream.range(age * Keys.MILLION / 2, (age + 1) * Keys.MILLION / 2).map(Keys::number).toArray());
+			filter.addAll(Keys.numbers(age * Keys.MILLION / 2, (age + 1) * Keys.MILLION / 2));
 		}
 		return new Ours(filter);
 	}

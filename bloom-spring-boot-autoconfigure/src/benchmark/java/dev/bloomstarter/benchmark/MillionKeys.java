@@ -23,10 +23,10 @@ public abstract class MillionKeys extends Timing {
 
 	void useKeys(LongStream indexes) {
 		if (text) {
-			emails = Keys.emails(indexes);
+			emails = Keys.emailBatches(indexes);
 		}
 		else {
-			numbers = Keys.numbers(indexes);
+			numbers = Keys.numberBatches(indexes);
 		}
 	}
 

@@ -27,11 +27,11 @@ public class ThreadsBenchmark extends Timing {
 
 	private final ExecutorService second = Executors.newSingleThreadExecutor();
 
-	private final long[][] firstKeys = Keys.numbers(LongStream.range(0, HALF));
+	private final long[][] firstKeys = Keys.numberBatches(LongStream.range(0, HALF));
 
-	private final long[][] laterKeys = Keys.numbers(LongStream.range(HALF, Keys.MILLION));
+	private final long[][] laterKeys = Keys.numberBatches(LongStream.range(HALF, Keys.MILLION));
 
-	private final long[][] probes = Keys.numbers(Keys.halfPresent(HALF).limit(HALF));
+	private final long[][] probes = Keys.numberBatches(Keys.halfPresent(HALF).limit(HALF));
 
 	@Param("0")
 	public int initialKeys;

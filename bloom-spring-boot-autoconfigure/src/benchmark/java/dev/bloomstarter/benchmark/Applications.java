@@ -1,0 +1,26 @@
+package dev.bloomstarter.benchmark;
+
+import org.springframework.boot.Banner;
+import org.springframework.boot.WebApplicationType;
+import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
+import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.context.ConfigurableApplicationContext;
+
+import dev.bloomstarter.autoconfigure.BloomAutoConfiguration;
+
+/** Starts Spring applications that have the configured filters and nothing else. */
+@ImportAutoConfiguration(BloomAutoConfiguration.class)
+final class Applications {
+
+	private Applications() {
+	}
+
+	static ConfigurableApplicationContext start(String... properties) {
+		return new SpringApplicationBuilder(Applications.class).web(WebApplicationType.NONE)
+			.bannerMode(Banner.Mode.OFF)
+			.properties("logging.level.root=warn")
+			.properties(properties)
+			.run();
+	}
+
+}
