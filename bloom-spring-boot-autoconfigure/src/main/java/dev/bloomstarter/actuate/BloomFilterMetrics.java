@@ -21,6 +21,7 @@ import dev.bloomstarter.BloomFilterState;
 import dev.bloomstarter.BloomFilterStatus;
 import dev.bloomstarter.BloomFilterStatus.Call;
 import dev.bloomstarter.BloomFilterType;
+import dev.bloomstarter.BloomGuardCounts;
 import dev.bloomstarter.SavedSnapshot;
 import dev.bloomstarter.SnapshotStatus;
 
@@ -33,6 +34,8 @@ public class BloomFilterMetrics implements MeterBinder {
 
 	private final BloomFilterRegistry filters;
 
+	private final BloomGuardCounts guards;
+
 	private final boolean countCalls;
 
 	private final Clock clock;
@@ -40,8 +43,9 @@ public class BloomFilterMetrics implements MeterBinder {
 	private final Instant startedAt;
 
 	/** Creates the binder; without {@code countCalls} it leaves the call counters out. */
-	public BloomFilterMetrics(BloomFilterRegistry filters, boolean countCalls, Clock clock) {
+	public BloomFilterMetrics(BloomFilterRegistry filters, BloomGuardCounts guards, boolean countCalls, Clock clock) {
 		this.filters = filters;
+		this.guards = guards;
 		this.countCalls = countCalls;
 		this.clock = clock;
 		this.startedAt = clock.instant();
@@ -53,6 +57,7 @@ public class BloomFilterMetrics implements MeterBinder {
 			Meters meters = new Meters(registry, name);
 			BloomFilterStatus status = filters.status(name);
 			bindFilter(meters, status.stats().type());
+			bindGuard(meters, name);
 			if (countCalls) {
 				bindCalls(meters, status.stats().type());
 			}
@@ -85,6 +90,15 @@ public class BloomFilterMetrics implements MeterBinder {
 			meters.gauge("bloom.filter.layers", null, "Layers of a scalable filter",
 					(status) -> status.stats().parts().size());
 		}
+	}
+
+	private void bindGuard(Meters meters, String name) {
+		meters.counter("bloom.filter.guard.spared", Tags.empty(), "Guarded calls that were skipped",
+				(status) -> (double) guards.callsSpared(name));
+		meters.counter("bloom.filter.guard.false.positives", Tags.empty(), "Guarded calls that ran and found nothing",
+				(status) -> (double) guards.falsePositives(name));
+		meters.gauge("bloom.filter.false.positive.measured", null, "False-positive rate that guards have observed",
+				(status) -> Objects.requireNonNullElse(guards.measuredFalsePositiveProbability(name), 0.0));
 	}
 
 	private void bindCalls(Meters meters, BloomFilterType type) {

@@ -13,6 +13,7 @@ import org.springframework.boot.actuate.endpoint.annotation.Selector;
 import org.springframework.boot.actuate.endpoint.annotation.WriteOperation;
 
 import dev.bloomstarter.BloomFilterRegistry;
+import dev.bloomstarter.BloomGuardCounts;
 
 /** Shows the configured filters, and operates them where access is unrestricted. */
 @Endpoint(id = "bloomfilters", defaultAccess = Access.READ_ONLY)
@@ -20,23 +21,26 @@ public class BloomFiltersEndpoint {
 
 	private final BloomFilterRegistry registry;
 
+	private final BloomGuardCounts guards;
+
 	/** Creates the endpoint. */
-	public BloomFiltersEndpoint(BloomFilterRegistry registry) {
+	public BloomFiltersEndpoint(BloomFilterRegistry registry, BloomGuardCounts guards) {
 		this.registry = registry;
+		this.guards = guards;
 	}
 
 	/** Describes all filters. */
 	@ReadOperation
 	public OperationResponseBody filters() {
 		Map<String, FilterDescriptor> filters = new LinkedHashMap<>();
-		registry.names().forEach((name) -> filters.put(name, FilterDescriptor.of(registry.status(name))));
+		registry.names().forEach((name) -> filters.put(name, describe(name)));
 		return new FiltersDescriptor(filters);
 	}
 
 	/** Describes one filter, or returns {@code null} if there is none of that name. */
 	@ReadOperation
 	public @Nullable OperationResponseBody filter(@Selector String name) {
-		return registry.names().contains(name) ? FilterDescriptor.of(registry.status(name)) : null;
+		return registry.names().contains(name) ? describe(name) : null;
 	}
 
 	/**
@@ -60,6 +64,10 @@ public class BloomFiltersEndpoint {
 			}
 		}
 		return filter(name);
+	}
+
+	private FilterDescriptor describe(String name) {
+		return FilterDescriptor.of(name, registry.status(name), guards);
 	}
 
 	record FiltersDescriptor(Map<String, FilterDescriptor> filters) implements OperationResponseBody {

@@ -12,6 +12,7 @@ import dev.bloomstarter.BloomFilterState;
 import dev.bloomstarter.BloomFilterStats;
 import dev.bloomstarter.BloomFilterStatus;
 import dev.bloomstarter.BloomFilterType;
+import dev.bloomstarter.BloomGuardCounts;
 import dev.bloomstarter.SavedSnapshot;
 import dev.bloomstarter.SnapshotStatus;
 import dev.bloomstarter.SourceStatus;
@@ -19,18 +20,20 @@ import dev.bloomstarter.SourceStatus;
 /** A filter as the endpoint shows it. The names of the components are the JSON's. */
 record FilterDescriptor(String type, String backend, BloomFilterState state, @Nullable String reason, String hash,
 		long expectedInsertions, double falsePositiveProbability, long memoryBytes, double fillRatio,
-		double capacityUsed, long estimatedInsertions, double estimatedFalsePositiveProbability, long stuckCounters,
-		Sizing configured, List<String> warnings, @Nullable List<Part> layers, @Nullable List<Part> generations,
-		Snapshot snapshot, @Nullable Source source) implements OperationResponseBody {
+		double capacityUsed, long estimatedInsertions, double estimatedFalsePositiveProbability,
+		@Nullable Double measuredFalsePositiveProbability, Guard guard, long stuckCounters, Sizing configured,
+		List<String> warnings, @Nullable List<Part> layers, @Nullable List<Part> generations, Snapshot snapshot,
+		@Nullable Source source) implements OperationResponseBody {
 
-	static FilterDescriptor of(BloomFilterStatus status) {
+	static FilterDescriptor of(String name, BloomFilterStatus status, BloomGuardCounts guards) {
 		BloomFilterStats stats = status.stats();
 		List<Part> parts = stats.parts().stream().map(Part::of).toList();
 		SourceStatus source = status.source();
 		return new FilterDescriptor(lowerCase(stats.type()), status.backend(), status.state(), status.reason(),
 				lowerCase(stats.hash()), stats.expectedInsertions(), stats.falsePositiveProbability(),
 				stats.memoryBytes(), stats.fillRatio(), stats.capacityUsed(), stats.estimatedInsertions(),
-				stats.estimatedFalsePositiveProbability(), stats.stuckCounters(),
+				stats.estimatedFalsePositiveProbability(), guards.measuredFalsePositiveProbability(name),
+				new Guard(guards.callsSpared(name), guards.falsePositives(name)), stats.stuckCounters(),
 				new Sizing(status.configuredInsertions(), status.configuredFalsePositiveProbability(),
 						status.configuredMemoryBytes()),
 				status.warnings(), (stats.type() == BloomFilterType.SCALABLE) ? parts : null,
@@ -48,6 +51,9 @@ record FilterDescriptor(String type, String backend, BloomFilterState state, @Nu
 
 	private static @Nullable Double millis(@Nullable Duration duration) {
 		return (duration != null) ? Double.valueOf(duration.toNanos() / 1e6) : null;
+	}
+
+	record Guard(long callsSpared, long falsePositives) {
 	}
 
 	record Sizing(long expectedInsertions, @Nullable Double falsePositiveProbability, @Nullable Long memoryBytes) {

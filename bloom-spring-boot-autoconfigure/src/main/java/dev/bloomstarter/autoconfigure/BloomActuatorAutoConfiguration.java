@@ -1,6 +1,7 @@
 package dev.bloomstarter.autoconfigure;
 
 import io.micrometer.core.instrument.binder.MeterBinder;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
 import org.springframework.boot.actuate.autoconfigure.endpoint.expose.EndpointExposure;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -14,6 +15,7 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.core.env.Environment;
 
 import dev.bloomstarter.BloomFilterRegistry;
+import dev.bloomstarter.BloomGuardCounts;
 import dev.bloomstarter.actuate.BloomFilterMetrics;
 import dev.bloomstarter.actuate.BloomFiltersEndpoint;
 import dev.bloomstarter.actuate.BloomFiltersEndpointWebExtension;
@@ -36,8 +38,9 @@ public final class BloomActuatorAutoConfiguration {
 
 		@Bean
 		@ConditionalOnMissingBean
-		BloomFiltersEndpoint bloomFiltersEndpoint(BloomFilterRegistry registry) {
-			return new BloomFiltersEndpoint(registry);
+		BloomFiltersEndpoint bloomFiltersEndpoint(BloomFilterRegistry registry,
+				ObjectProvider<BloomGuardCounts> guards) {
+			return new BloomFiltersEndpoint(registry, guards.getIfAvailable(NoGuards::new));
 		}
 
 		@Bean
@@ -69,10 +72,26 @@ public final class BloomActuatorAutoConfiguration {
 
 		@Bean
 		@ConditionalOnMissingBean
-		BloomFilterMetrics bloomFilterMetrics(BloomFilterRegistry registry, ApplicationContext context) {
-			return new BloomFilterMetrics(registry,
+		BloomFilterMetrics bloomFilterMetrics(BloomFilterRegistry registry, ObjectProvider<BloomGuardCounts> guards,
+				ApplicationContext context) {
+			return new BloomFilterMetrics(registry, guards.getIfAvailable(NoGuards::new),
 					PropertiesReader.read(context.getEnvironment()).metrics().countCalls(),
 					RegistryFactory.clock(context));
+		}
+
+	}
+
+	// For an application that excludes the annotations' auto-configuration.
+	private static final class NoGuards implements BloomGuardCounts {
+
+		@Override
+		public long callsSpared(String filter) {
+			return 0;
+		}
+
+		@Override
+		public long falsePositives(String filter) {
+			return 0;
 		}
 
 	}

@@ -1,0 +1,29 @@
+package dev.bloomstarter;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the methods annotated with {@code @BloomGuard} have seen since start-up, by the
+ * name of their filter. There is a bean of this type wherever the annotations work.
+ * <p>
+ * Applications use this interface and do not implement it: releases may add methods.
+ */
+public interface BloomGuardCounts {
+
+	/** Returns how many calls were skipped because their key was certainly absent. */
+	long callsSpared(String filter);
+
+	/** Returns how many calls a ready filter let through that then found nothing. */
+	long falsePositives(String filter);
+
+	/**
+	 * Returns the share of calls for missing keys that were let through, or {@code null}
+	 * before the first.
+	 */
+	default @Nullable Double measuredFalsePositiveProbability(String filter) {
+		long wrong = falsePositives(filter);
+		long missing = wrong + callsSpared(filter);
+		return (missing > 0) ? Double.valueOf((double) wrong / missing) : null;
+	}
+
+}

@@ -1,0 +1,32 @@
+package dev.bloomstarter.annotation;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/**
+ * Skips a bean's method when its key is certainly absent, and returns the empty value of
+ * its type instead: an empty {@code Optional}, collection, map or array, {@code false},
+ * or else {@code null}. The method runs when the key is {@code null} or the filter is not
+ * ready.
+ * <p>
+ * The guard runs outside caching and transactions, so a skipped call takes no connection.
+ * Like them, it does not see a bean's calls to itself.
+ */
+@Target(ElementType.METHOD)
+@Retention(RetentionPolicy.RUNTIME)
+@Documented
+public @interface BloomGuard {
+
+	/** The filter's name. */
+	String filter();
+
+	/**
+	 * A SpEL expression for one key, over the arguments: {@code #email}, {@code #user.id}
+	 * or {@code #p0}. Defaults to the only argument.
+	 */
+	String key() default "";
+
+}

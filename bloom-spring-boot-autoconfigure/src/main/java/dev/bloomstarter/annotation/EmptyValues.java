@@ -1,0 +1,78 @@
+package dev.bloomstarter.annotation;
+
+import java.lang.reflect.Array;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
+import java.util.function.Supplier;
+
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.CollectionFactory;
+import org.springframework.util.ObjectUtils;
+
+import dev.bloomstarter.InvalidSettingException;
+
+/** The values by which methods say that they found nothing. */
+final class EmptyValues {
+
+	private static final Map<Class<?>, Object> CONSTANTS = Map.of(boolean.class, false, Boolean.class, false,
+			Optional.class, Optional.empty(), OptionalInt.class, OptionalInt.empty(), OptionalLong.class,
+			OptionalLong.empty(), OptionalDouble.class, OptionalDouble.empty());
+
+	private EmptyValues() {
+	}
+
+	/** Returns a source of the method's empty value; collections are new and mutable. */
+	static Supplier<@Nullable Object> of(Declaration declaration) {
+		Class<?> type = declaration.returnType();
+		Object constant = CONSTANTS.get(type);
+		if (constant != null) {
+			return () -> constant;
+		}
+		if (type.isPrimitive() || declaration.returnsVoid()) {
+			throw refusal(declaration);
+		}
+		// A byte[] is one value, not a collection.
+		if (type.isArray() && type != byte[].class) {
+			return () -> Array.newInstance(type.getComponentType(), 0);
+		}
+		if (type == Iterable.class) {
+			return ArrayList::new;
+		}
+		if (Map.class.isAssignableFrom(type)) {
+			return tried(() -> CollectionFactory.createMap(type, 0), declaration);
+		}
+		if (Iterable.class.isAssignableFrom(type) && type != Path.class) {
+			return tried(() -> CollectionFactory.createCollection(type, 0), declaration);
+		}
+		return () -> null;
+	}
+
+	private static Supplier<@Nullable Object> tried(Supplier<@Nullable Object> empty, Declaration declaration) {
+		try {
+			Objects.requireNonNull(empty.get());
+			return empty;
+		}
+		catch (IllegalArgumentException ex) {
+			throw refusal(declaration);
+		}
+	}
+
+	private static InvalidSettingException refusal(Declaration declaration) {
+		return declaration.returnTypeRefusal("which has no empty value",
+				"Return an Optional, a boolean, a List, Set or Map, or an object that may be null.");
+	}
+
+	static boolean isEmpty(@Nullable Object value) {
+		if (value == null || value instanceof CharSequence || value instanceof byte[]) {
+			return value == null;
+		}
+		return ObjectUtils.isEmpty(value) || value.equals(CONSTANTS.get(value.getClass()));
+	}
+
+}

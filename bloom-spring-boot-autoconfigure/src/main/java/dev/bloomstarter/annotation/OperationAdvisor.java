@@ -1,0 +1,73 @@
+package dev.bloomstarter.annotation;
+
+import java.lang.reflect.Method;
+import java.util.Iterator;
+import java.util.Objects;
+import java.util.function.IntSupplier;
+import java.util.function.Predicate;
+
+import org.aopalliance.aop.Advice;
+import org.aopalliance.intercept.MethodInterceptor;
+import org.aopalliance.intercept.MethodInvocation;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aop.Pointcut;
+import org.springframework.aop.PointcutAdvisor;
+import org.springframework.aop.support.StaticMethodMatcherPointcut;
+import org.springframework.core.Ordered;
+
+/** Runs some kinds of operation around the methods that have them. */
+final class OperationAdvisor extends StaticMethodMatcherPointcut implements PointcutAdvisor, Ordered {
+
+	private final AnnotatedMethods methods;
+
+	private final Predicate<Operation> kinds;
+
+	private final IntSupplier order;
+
+	private final MethodInterceptor advice = this::invoke;
+
+	OperationAdvisor(AnnotatedMethods methods, Predicate<Operation> kinds, IntSupplier order) {
+		this.methods = methods;
+		this.kinds = kinds;
+		this.order = order;
+		setClassFilter(methods::inspect);
+	}
+
+	@Override
+	public boolean matches(Method method, Class<?> targetClass) {
+		return methods.operations(method, targetClass).stream().anyMatch(kinds);
+	}
+
+	// Not the ultimate target's class: a repository's annotations are on its proxy's
+	// interface.
+	private @Nullable Object invoke(MethodInvocation call) throws Throwable {
+		Class<?> targetClass = Objects.requireNonNull(call.getThis()).getClass();
+		return proceed(call, methods.operations(call.getMethod(), targetClass).iterator());
+	}
+
+	private @Nullable Object proceed(MethodInvocation call, Iterator<Operation> remaining) throws Throwable {
+		while (remaining.hasNext()) {
+			Operation operation = remaining.next();
+			if (kinds.test(operation)) {
+				return operation.around(call.getArguments(), () -> proceed(call, remaining));
+			}
+		}
+		return call.proceed();
+	}
+
+	@Override
+	public Pointcut getPointcut() {
+		return this;
+	}
+
+	@Override
+	public Advice getAdvice() {
+		return advice;
+	}
+
+	@Override
+	public int getOrder() {
+		return order.getAsInt();
+	}
+
+}

@@ -1,0 +1,84 @@
+package dev.bloomstarter.annotation;
+
+import java.lang.annotation.Annotation;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.Proxy;
+import java.util.ArrayList;
+import java.util.List;
+
+import org.springframework.aop.support.AopUtils;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.context.expression.BeanFactoryResolver;
+import org.springframework.core.ResolvableType;
+import org.springframework.core.annotation.MergedAnnotation;
+import org.springframework.core.annotation.MergedAnnotationPredicates;
+import org.springframework.core.annotation.MergedAnnotations;
+import org.springframework.core.annotation.MergedAnnotations.SearchStrategy;
+import org.springframework.expression.spel.support.StandardEvaluationContext;
+
+/** Turns a method's annotations into operations, and refuses those that cannot work. */
+final class OperationParser {
+
+	private final NamedFilters filters;
+
+	private final StandardEvaluationContext sharedContext = new StandardEvaluationContext();
+
+	OperationParser(NamedFilters filters, BeanFactory beans) {
+		this.filters = filters;
+		this.sharedContext.setBeanResolver(new BeanFactoryResolver(beans));
+	}
+
+	/** Returns the operations, outermost first. */
+	List<Operation> parse(Method method, Class<?> beanClass) {
+		Method specific = AopUtils.getMostSpecificMethod(method, beanClass);
+		MergedAnnotations annotations = MergedAnnotations.from(specific, SearchStrategy.TYPE_HIERARCHY);
+		List<Declaration> guards = declarations(annotations, BloomGuard.class, specific, beanClass);
+		List<Declaration> adds = declarations(annotations, BloomAdd.class, specific, beanClass);
+		List<Operation> operations = new ArrayList<>();
+		for (Declaration guard : guards) {
+			if (adds.stream().anyMatch((add) -> add.filter().equals(guard.filter()) && add.key().equals(guard.key()))) {
+				throw guard.refusal("would skip every new key that its @BloomAdd is to add",
+						"Guard the method that reads, and add in the one that writes.");
+			}
+			operations.add(new GuardOperation(guard, key(guard), filters));
+		}
+		// Outside the adds, so that a key which is both added and removed is never
+		// missing.
+		for (Declaration remove : declarations(annotations, BloomRemove.class, specific, beanClass)) {
+			operations.add(new RemoveOperation(remove, key(remove), filters));
+		}
+		adds.forEach((add) -> operations.add(new AddOperation(add, key(add), filters)));
+		return operations;
+	}
+
+	private KeyExpression key(Declaration declaration) {
+		return new KeyExpression(declaration, sharedContext);
+	}
+
+	// An overriding method's annotations replace those of the same type that it inherits.
+	private static <A extends Annotation> List<Declaration> declarations(MergedAnnotations annotations, Class<A> type,
+			Method method, Class<?> beanClass) {
+		return annotations.stream(type)
+			.filter(MergedAnnotationPredicates.firstRunOf(MergedAnnotation::getAggregateIndex))
+			.map((annotation) -> declaration(annotation, method, beanClass))
+			.toList();
+	}
+
+	private static Declaration declaration(MergedAnnotation<?> annotation, Method method, Class<?> beanClass) {
+		Method annotated = (annotation.getSource() instanceof Method source) ? source : method;
+		// The methods of a JDK proxy, such as a repository, are final and have no
+		// generics.
+		Method implementation = Proxy.isProxyClass(beanClass) ? annotated : method;
+		Declaration declaration = new Declaration(annotation.getType().getSimpleName(), annotated,
+				ResolvableType.forMethodReturnType(implementation, beanClass).resolve(method.getReturnType()),
+				annotation.getString("filter"), annotation.getString("key"));
+		int hidden = implementation.getModifiers() & (Modifier.PRIVATE | Modifier.STATIC | Modifier.FINAL);
+		if (hidden != 0) {
+			throw declaration.refusal("would have no effect, because the method is " + Modifier.toString(hidden),
+					"Remove that modifier, and call the method from another bean.");
+		}
+		return declaration;
+	}
+
+}
