@@ -1,0 +1,43 @@
+# Alerts for Bloom filters. List this file under rule_files in prometheus.yml.
+groups:
+  - name: bloom-filters
+    rules:
+      # At capacity the estimate hovers around the target, hence the margin.
+      - alert: BloomFilterErrorRateOverTarget
+        expr: bloom_filter_false_positive_estimated > 1.2 * bloom_filter_false_positive_target
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: Bloom filter {{ $labels.filter }} on {{ $labels.instance }} is over capacity
+          description: Its false-positive rate is {{ $value | humanizePercentage }}. Raise expected-insertions, or rebuild it.
+
+      - alert: BloomFilterSavesFailing
+        expr: bloom_snapshot_failing == 1
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: Bloom filter {{ $labels.filter }} on {{ $labels.instance }} cannot be saved
+          description: See snapshot.lastError at /actuator/bloomfilters/{{ $labels.filter }}.
+
+      # An idle filter skips its saves, so its snapshot ages without harm. This fires only when
+      # changes have waited for a whole hour. Keep both times above snapshot.interval.
+      - alert: BloomFilterSnapshotTooOld
+        expr: bloom_snapshot_age_seconds > 3600 and bloom_snapshot_unsaved_changes > 0
+        for: 1h
+        labels:
+          severity: warning
+        annotations:
+          summary: Bloom filter {{ $labels.filter }} on {{ $labels.instance }} has long had unsaved changes
+          description: Its snapshot is {{ $value | humanizeDuration }} old. Check snapshot.interval and the store.
+
+      # Keep the time above that of a full load from the source.
+      - alert: BloomFilterUnready
+        expr: bloom_filter_ready == 0
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: Bloom filter {{ $labels.filter }} on {{ $labels.instance }} is not ready
+          description: See state and reason at /actuator/bloomfilters/{{ $labels.filter }}.

@@ -1,0 +1,46 @@
+bloom:
+  defaults:
+    snapshot:
+      location: data/{name}.bloom
+      interval: 10s
+  filters:
+    emails:
+      expected-insertions: 500000
+      false-positive-probability: 0.01
+      source:
+        sql: select email from account
+        catch-up-sql: select email from account where created_at >= :since
+    blocked:
+      type: counting
+      expected-insertions: 10000
+      source:
+        sql: select email from blocked
+    events:
+      type: windowed
+      window: 10m
+      expected-insertions: 100000
+      # A false positive drops an event, so the rate is far lower here.
+      false-positive-probability: 0.000001
+
+server:
+  address: 127.0.0.1
+
+spring:
+  datasource:
+    # H2 writes each commit at once, and leaves closing the database to Spring.
+    url: jdbc:h2:file:./data/signups;WRITE_DELAY=0;DB_CLOSE_ON_EXIT=FALSE
+  sql:
+    init:
+      mode: always
+  mvc:
+    problemdetails:
+      enabled: true
+
+management:
+  endpoints:
+    web:
+      exposure:
+        include: bloomfilters, health, metrics, prometheus
+  endpoint:
+    health:
+      show-details: always
