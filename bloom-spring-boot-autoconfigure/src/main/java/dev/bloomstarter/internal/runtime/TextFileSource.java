@@ -60,6 +60,9 @@ public final class TextFileSource implements BloomFilterSource {
 					batch.clear();
 				}
 			}
+			if (lines == 0) {
+				throw new IOException("it is empty, as after a failed export. If it is meant to have no keys, put a blank line in it.");
+			}
 			sink.accept(new KeyBatch(batch));
 		}
 		catch (CharacterCodingException ex) {

@@ -85,6 +85,12 @@ class TextFileSourceTests {
 	}
 
 	@Test
+	void aFileWithNoBytesIsTakenForAFailedExport() throws IOException {
+		assertThatIOException().isThrownBy(() -> read("keys.txt", new byte[0])).withMessageContaining("it is empty");
+		assertThat(read("keys.txt", new byte[] { '\n' })).isEmpty();
+	}
+
+	@Test
 	void aMissingFileIsNotAnEmptyOne() {
 		assertThatIOException().isThrownBy(() -> read(directory.resolve("missing.txt"), StandardCharsets.UTF_8, true))
 			.withMessageContainingAll("missing.txt", "does not exist");
