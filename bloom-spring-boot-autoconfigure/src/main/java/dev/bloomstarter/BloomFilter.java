@@ -125,7 +125,8 @@ public interface BloomFilter {
 	 * at most as often as either filter did.
 	 * @param other a filter of the same type, sizing, hash, seed and case folding
 	 * @throws IllegalArgumentException if its shape differs; the message names how
-	 * @throws UnsupportedOperationException unless this filter is standard
+	 * @throws UnsupportedOperationException unless this filter is standard and has no
+	 * source
 	 */
 	void intersect(BloomFilter other);
 

@@ -9,7 +9,8 @@ import java.util.concurrent.CompletableFuture;
  * {@link IllegalArgumentException}, and an operation that the filter's settings or state
  * do not allow with an {@link IllegalStateException}.
  * <p>
- * Applications use this interface and do not implement it: releases may add methods.
+ * Outside tests, applications use this interface and do not implement it: releases may
+ * add methods.
  */
 public interface BloomFilterRegistry {
 
@@ -33,7 +34,8 @@ public interface BloomFilterRegistry {
 
 	/**
 	 * Fills a new filter from the source while the old one serves, then swaps it in
-	 * behind the same bean. Keys that the source no longer has are gone afterwards.
+	 * behind the same bean. Keys that the source no longer has are gone afterwards. It
+	 * begins no sooner than the application context has refreshed.
 	 * @return completes after the swap, or with the failure that left the old filter
 	 * serving
 	 */

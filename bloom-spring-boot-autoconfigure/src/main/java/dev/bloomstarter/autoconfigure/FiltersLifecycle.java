@@ -1,10 +1,5 @@
 package dev.bloomstarter.autoconfigure;
 
-import java.util.HashSet;
-import java.util.Set;
-import java.util.concurrent.Executor;
-
-import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.context.event.ApplicationFailedEvent;
 import org.springframework.context.ApplicationEvent;
 import org.springframework.context.ApplicationListener;
@@ -46,7 +41,7 @@ final class FiltersLifecycle implements SmartLifecycle, ApplicationListener<Appl
 			filters.startUpFailed();
 		}
 		else if (event instanceof ContextClosedEvent && context.equals(event.getSource())) {
-			destroyOtherBeansFirst(context.getBeanFactory());
+			DestructionOrder.arrange(context.getBeanFactory(), BloomAutoConfiguration.REGISTRY);
 		}
 	}
 
@@ -72,31 +67,6 @@ final class FiltersLifecycle implements SmartLifecycle, ApplicationListener<Appl
 	@Override
 	public boolean isRunning() {
 		return running;
-	}
-
-	// A writer need not have injected a filter: it may be a task in an executor, or call
-	// an
-	// annotated method. Left out are what the registry itself needs, and clients and
-	// pools,
-	// through which the last save may go.
-	private static void destroyOtherBeansFirst(ConfigurableListableBeanFactory beans) {
-		Set<String> needed = new HashSet<>();
-		collectDependencies(beans, BloomAutoConfiguration.REGISTRY, needed);
-		String[] names = beans.getSingletonNames();
-		for (int i = names.length - 1; i >= 0; i--) {
-			Object bean = beans.getSingleton(names[i]);
-			if (!needed.contains(names[i]) && (bean instanceof Executor || !(bean instanceof AutoCloseable))) {
-				beans.registerDependentBean(BloomAutoConfiguration.REGISTRY, names[i]);
-			}
-		}
-	}
-
-	private static void collectDependencies(ConfigurableListableBeanFactory beans, String name, Set<String> found) {
-		if (found.add(name)) {
-			for (String dependency : beans.getDependenciesForBean(name)) {
-				collectDependencies(beans, dependency, found);
-			}
-		}
 	}
 
 }

@@ -4,7 +4,9 @@ import java.nio.charset.StandardCharsets;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -13,6 +15,7 @@ import java.util.stream.Stream;
 import javax.sql.DataSource;
 
 import org.jspecify.annotations.Nullable;
+import org.springframework.aop.scope.ScopedProxyUtils;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.core.Conventions;
 import org.springframework.core.io.ResourceLoader;
@@ -51,23 +54,38 @@ final class SourceResolver {
 		this.beans = beans;
 		this.files = SnapshotStore.standard(resourceLoader);
 		this.clock = clock;
-		this.sourceBeans = List.of(beans.getBeanNamesForType(BloomFilterSource.class, false, false));
+		this.sourceBeans = Stream.of(beans.getBeanNamesForType(BloomFilterSource.class, true, false))
+			.filter((name) -> !ScopedProxyUtils.isScopedTarget(name))
+			.toList();
 	}
 
 	@Nullable SourceSettings resolve(LayeredProperties filter) {
 		Supplier<BloomFilterSource> source = source(filter);
 		Schedule rebuilds = filter.cron("rebuild.cron", (p) -> p.rebuild().cron(), clock);
 		if (source == null) {
-			if (rebuilds != null && filter.own().rebuild().cron() != null) {
-				throw new InvalidSettingException("rebuild.cron",
-						"is set, but the filter has no source to rebuild from",
-						"Set source.sql or source.location, or declare a BloomFilterSource bean.");
-			}
+			checkExpectsNoSource(filter.own());
 			return null;
 		}
 		return new SourceSettings(source, filter.get((p) -> p.source().onRestore(), OnRestore.IF_UNCLEAN),
 				filter.duration("source.overlap", (p) -> p.source().overlap(), DEFAULT_OVERLAP), rebuilds,
 				filter.duration("rebuild.grace", (p) -> p.rebuild().grace(), DEFAULT_GRACE));
+	}
+
+	// Such a setting most likely means that a source was meant and is not found.
+	private static void checkExpectsNoSource(FilterProperties own) {
+		Map<String, @Nullable Object> settings = new LinkedHashMap<>();
+		settings.put("source.on-restore", own.source().onRestore());
+		settings.put("source.overlap", own.source().overlap());
+		settings.put("source.charset", own.source().charset());
+		settings.put("source.trim", own.source().trim());
+		settings.put("rebuild.cron", own.rebuild().cron());
+		settings.put("rebuild.grace", own.rebuild().grace());
+		settings.forEach((setting, value) -> {
+			if (value != null && !"".equals(value)) {
+				throw new InvalidSettingException(setting, "is set, but the filter has no source",
+						"Set source.sql or source.location, or declare a BloomFilterSource bean.");
+			}
+		});
 	}
 
 	/** Refuses a source that feeds no filter, whose filter would pass for empty. */

@@ -108,7 +108,7 @@ final class FileSlot implements SnapshotSlot {
 
 	@Override
 	public void close() throws IOException {
-		lock.release();
+		lock.close();
 	}
 
 	private void replace(Path target, Content content) throws IOException {

@@ -8,7 +8,8 @@ import java.util.Optional;
 
 /**
  * The place of one filter's snapshot. Only {@link #read} and {@link #write} are required;
- * each other method says what is lost without it. Implementations must be thread-safe.
+ * each other method says what is lost without it. A decorator must therefore forward
+ * every method. Implementations must be thread-safe.
  */
 public interface SnapshotSlot extends Closeable {
 

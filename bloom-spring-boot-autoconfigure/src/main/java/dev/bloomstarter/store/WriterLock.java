@@ -28,11 +28,17 @@ final class WriterLock {
 
 	private @Nullable Held held;
 
+	private boolean claimed;
+
+	private boolean closed;
+
 	WriterLock(Path file) {
 		this.file = file;
 	}
 
 	synchronized void acquire(Duration timeout) throws IOException {
+		claimed = true;
+		closed = false;
 		long start = System.nanoTime();
 		while (!tryAcquire()) {
 			if (Duration.ofNanos(System.nanoTime() - start).compareTo(timeout) >= 0) {
@@ -50,18 +56,29 @@ final class WriterLock {
 		}
 	}
 
-	/** Makes sure that the lock is held, and on the file that now has this name. */
+	/**
+	 * Makes sure that a lock once acquired is held, and on the file that now has this
+	 * name.
+	 */
 	synchronized void verify() throws IOException {
+		if (closed) {
+			throw new IOException("the application has closed");
+		}
 		if (!Files.isDirectory(directory())) {
 			throw new NoSuchFileException(directory().toString(), null, "the directory is gone");
 		}
-		if (held == null || !Files.exists(file) || !Objects.equals(held.fileKey(), fileKey())) {
+		if (claimed && (held == null || !Files.exists(file) || !Objects.equals(held.fileKey(), fileKey()))) {
 			release();
 			acquire(Duration.ZERO);
 		}
 	}
 
-	synchronized void release() throws IOException {
+	synchronized void close() throws IOException {
+		closed = true;
+		release();
+	}
+
+	private void release() throws IOException {
 		Held released = held;
 		held = null;
 		if (released != null) {

@@ -75,6 +75,7 @@ class BadSettingsTests {
 			source.sql=select 1;source.catch-up-sql=select 1 | source.catch-up-sql       | :since
 			source.sql=select 1;source.location=keys.txt    | source                     | more than one
 			source.location=s3://bucket/keys                | source.location            | scheme
+			source.on-restore=always                        | source.on-restore          | no source
 			source.bean=nothing                             | source.bean                | no BloomFilterSource bean
 			""")
 	void namesThePropertyAndTheCure(String settings, String property, String message) {

@@ -13,12 +13,15 @@ import java.util.concurrent.ConcurrentHashMap;
 
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.springframework.beans.factory.DisposableBean;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
+import org.springframework.context.annotation.Bean;
 import org.springframework.core.io.AbstractResource;
 import org.springframework.core.io.WritableResource;
 
+import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.BloomFilterState;
 import dev.bloomstarter.SnapshotStatus.Restore;
 import dev.bloomstarter.store.SnapshotSlot;
@@ -53,7 +56,7 @@ class OtherStoresTests {
 			assertHolds(filter(context), List.of("key"));
 			assertThat(status(context).snapshot().restore()).isEqualTo(Restore.UNCLEAN);
 		});
-		assertThat(objects).containsOnlyKeys(LOCATION);
+		assertThat(objects).containsOnlyKeys(LOCATION, LOCATION + ".state");
 	}
 
 	@Test
@@ -75,7 +78,7 @@ class OtherStoresTests {
 	void anInvalidResourceIsCopiedAside() {
 		objects.put(LOCATION, new byte[] { 1, 2, 3 });
 		with(objectStore(), "snapshot.on-invalid=empty").run((context) -> filter(context).add("key"));
-		assertThat(objects).hasSize(2);
+		assertThat(objects).hasSize(3);
 		assertThat(objects.values()).contains(new byte[] { 1, 2, 3 });
 	}
 
@@ -88,6 +91,16 @@ class OtherStoresTests {
 			registry(context).resume(KEYS).get();
 		});
 		runner.run((context) -> assertHolds(ready(context), List.of("row")));
+	}
+
+	@Test
+	void theStoresClientOutlivesTheLastSave() {
+		objectStore().withBean("test", OtherStoresTests.class, () -> this)
+			.withUserConfiguration(ClientAndWriter.class)
+			.run((context) -> assertThat(context).hasNotFailed());
+		assertThat(uploadsFail).isTrue();
+		uploadsFail = false;
+		objectStore().run((context) -> assertHolds(filter(context), List.of("last")));
 	}
 
 	@Test
@@ -122,6 +135,20 @@ class OtherStoresTests {
 	private ApplicationContextRunner objectStore() {
 		return inMemory("snapshot.location=" + LOCATION).withInitializer((context) -> context.addProtocolResolver(
 				(location, loader) -> location.startsWith("objects:") ? new StoredObject(location) : null));
+	}
+
+	static class ClientAndWriter {
+
+		@Bean
+		DisposableBean writer(BloomFilter keys) {
+			return () -> keys.add("last");
+		}
+
+		@Bean
+		AutoCloseable client(OtherStoresTests test) {
+			return () -> test.uploadsFail = true;
+		}
+
 	}
 
 	/** Commits on close, whether or not the writes worked. */

@@ -35,7 +35,8 @@ class PropertiesReferenceTests {
 		Map<String, String> documented = new TreeMap<>();
 		ROW.matcher(Files.readString(Path.of("../docs/configuration.md"))).results().forEach((row) -> {
 			String name = row.group(1).startsWith("bloom.") ? row.group(1) : "bloom.defaults." + row.group(1);
-			documented.put(name, row.group(2).matches("`[^`]+`") ? row.group(2).replace("`", "") : "no literal default");
+			documented.put(name,
+					row.group(2).matches("`[^`]+`") ? row.group(2).replace("`", "") : "no literal default");
 		});
 		assertThat(documented).isEqualTo(metadata);
 	}

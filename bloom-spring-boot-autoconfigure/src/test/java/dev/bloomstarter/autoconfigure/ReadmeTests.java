@@ -24,7 +24,9 @@ import dev.bloomstarter.BloomFilterState;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-/** Runs the README's Java and YAML. {@code .ci/install-check} runs its XML and commands. */
+/**
+ * Runs the README's Java and YAML. {@code .ci/install-check} runs its XML and commands.
+ */
 class ReadmeTests {
 
 	private static final String IMPORTS = """
@@ -46,12 +48,14 @@ class ReadmeTests {
 	void theServiceKnowsWhatItAddedAndWhatTheTableHas() throws Exception {
 		Path source = Files.writeString(directory.resolve("SignUps.java"), IMPORTS + snippets("java"));
 		assertThat(ToolProvider.getSystemJavaCompiler()
-			.run(null, null, null, "-proc:none", "-cp", System.getProperty("java.class.path"), source.toString())).isZero();
+			.run(null, null, null, "-proc:none", "-cp", System.getProperty("java.class.path"), source.toString()))
+			.isZero();
 		Path yaml = Files.writeString(directory.resolve("application.yml"), snippets("yaml"));
 		var settings = new YamlPropertySourceLoader().load("readme", new FileSystemResource(yaml)).get(0);
 		Path schema = Files.writeString(directory.resolve("schema.sql"),
 				"create table users as select 'old@example.com' as email, current_timestamp as created_at");
-		try (URLClassLoader classes = new URLClassLoader(new URL[] { directory.toUri().toURL() }, getClass().getClassLoader())) {
+		try (URLClassLoader classes = new URLClassLoader(new URL[] { directory.toUri().toURL() },
+				getClass().getClassLoader())) {
 			ApplicationContextRunner runner = FilterContexts.empty()
 				.withConfiguration(AutoConfigurations.of(DataSourceAutoConfiguration.class,
 						DataSourceInitializationAutoConfiguration.class))
@@ -64,7 +68,8 @@ class ReadmeTests {
 			for (boolean first : new boolean[] { true, false }) {
 				runner.run((context) -> {
 					Object signUps = context.getBean("signUps");
-					FilterContexts.until(() -> FilterContexts.registry(context).status("emails").state() == BloomFilterState.READY);
+					FilterContexts.until(
+							() -> FilterContexts.registry(context).status("emails").state() == BloomFilterState.READY);
 					if (first) {
 						ReflectionTestUtils.invokeMethod(signUps, "register", "new@example.com");
 					}

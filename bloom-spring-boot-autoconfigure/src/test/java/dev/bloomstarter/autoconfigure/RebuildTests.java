@@ -11,6 +11,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicReference;
 
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -22,6 +23,7 @@ import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.transaction.support.TransactionTemplate;
 
 import dev.bloomstarter.BloomFilter;
+import dev.bloomstarter.BloomFilterRegistry;
 import dev.bloomstarter.BloomFilterState;
 import dev.bloomstarter.BloomFilterType;
 import dev.bloomstarter.CountingBloomFilter;
@@ -46,6 +48,7 @@ import static dev.bloomstarter.autoconfigure.FilterContexts.type;
 import static dev.bloomstarter.autoconfigure.FilterContexts.until;
 import static dev.bloomstarter.autoconfigure.FilterContexts.with;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -186,6 +189,33 @@ class RebuildTests {
 				kept.forEach((key) -> assertThat(filter.remove(key)).isTrue());
 				assertThat(filter.stats().fillRatio()).isLessThan(0.01);
 			});
+	}
+
+	@Test
+	void aLateRemoveDoesNotCancelAFreshAddOfItsKey() {
+		sourced(inMemory("type=counting"), table).run((context) -> {
+			CountingBloomFilter filter = (CountingBloomFilter) ready(context);
+			table.rows.remove("row0");
+			rebuild(context);
+			filter.addAll(List.of("row0", "fresh"));
+			filter.remove("row0");
+			filter.remove("fresh");
+			assertThat(filter.mightContainEach(List.of("row0", "fresh"))).containsExactly(true, false);
+		});
+	}
+
+	@Test
+	void refusesWhatWouldDropKeysOrNeverEnd() {
+		AtomicReference<BloomFilterRegistry> closed = new AtomicReference<>();
+		sourced(stored(directory), table).run((context) -> {
+			BloomFilter filter = ready(context);
+			assertThatExceptionOfType(UnsupportedOperationException.class).isThrownBy(() -> filter.intersect(filter));
+			closed.set(registry(context));
+		});
+		assertThatIllegalStateException().isThrownBy(() -> closed.get().rebuild(KEYS).join());
+		assertThatThrownBy(() -> closed.get().suspend(KEYS)).hasMessageContaining("has closed");
+		sourced(stored(directory, "snapshot.lock-timeout=0s"), table)
+			.run((context) -> assertHolds(filter(context), ROWS));
 	}
 
 	@Test

@@ -1,8 +1,12 @@
 package dev.bloomstarter.autoconfigure;
 
+import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
@@ -37,6 +41,7 @@ import static dev.bloomstarter.autoconfigure.FilterContexts.type;
 import static dev.bloomstarter.autoconfigure.FilterContexts.until;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.awaitility.Awaitility.await;
 
 class SeedingTests {
 
@@ -222,6 +227,63 @@ class SeedingTests {
 		assertThat(asked).hasValue(null);
 	}
 
+	@Test
+	void aSnapshotWithoutItsNoteIsFollowedByAFullScan() throws IOException {
+		stored(directory).run((context) -> filter(context).add("own"));
+		Files.delete(directory.resolve("keys.bloom.state"));
+		sourced(stored(directory), incremental(new AtomicReference<>()))
+			.run((context) -> assertHolds(ready(context), ROWS));
+	}
+
+	@Test
+	void aFailedDeploymentThatAddedASourceCanBeRolledBack() {
+		stored(directory).run((context) -> filter(context).add("own"));
+		sourced(stored(directory), table).withPropertyValues("bloom.filters.later.expected-insertions=0")
+			.run((context) -> assertThat(context).hasFailed());
+		stored(directory)
+			.run((context) -> assertThat(status(context).snapshot().restore()).isEqualTo(SnapshotStatus.Restore.CLEAN));
+	}
+
+	@Test
+	void aReaderOfASuspendedWritersSnapshotScansAllKeys() {
+		sourced(stored(directory), table).run(FilterContexts::ready);
+		sourced(stored(directory), table).run((writer) -> {
+			registry(writer).suspend(KEYS);
+			table.rows.add("imported");
+			sourced(stored(directory, "snapshot.read-only=true"), incremental(new AtomicReference<>()))
+				.run((reader) -> assertHolds(ready(reader), table.rows));
+		});
+	}
+
+	@Test
+	void aRebuildRescuesAFilterWhoseCatchUpFails() {
+		crashAfterASnapshot();
+		sourced(stored(crashed), incremental(new AtomicReference<>(), new String[] { null })).run((context) -> {
+			until(() -> status(context).state() == BloomFilterState.UNAVAILABLE);
+			FilterContexts.rebuild(context);
+			assertHolds(filter(context), table.rows);
+		});
+	}
+
+	@Test
+	void failedRebuildsAddNoRetries() {
+		table.failing = true;
+		sourced(inMemory(), table).run((context) -> {
+			for (int i = 0; i < 10; i++) {
+				registry(context).rebuild(KEYS).exceptionally((failure) -> null).get();
+			}
+			int scans = table.scans.get();
+			until(() -> table.scans.get() > scans);
+			await().during(Duration.ofMillis(300)).until(() -> table.scans.get() == scans + 1);
+		});
+	}
+
+	@Test
+	void findsASourceOfAnyScope() {
+		inMemory().withBean("keysSource", BloomFilterSource.class, () -> table, (bean) -> bean.setScope("prototype"))
+			.run((context) -> assertHolds(ready(context), ROWS));
+	}
+
 	private void crashAfterASnapshot(String... settings) {
 		sourced(stored(directory, settings), table).run(FilterContexts::ready);
 		sourced(stored(directory, settings), table).run((context) -> {
@@ -249,7 +311,7 @@ class SeedingTests {
 			@Override
 			public void forEachKeySince(Instant since, Consumer<Object> sink) {
 				asked.set(since);
-				List.of(recent).forEach(sink);
+				Arrays.asList(recent).forEach(sink);
 			}
 
 		};

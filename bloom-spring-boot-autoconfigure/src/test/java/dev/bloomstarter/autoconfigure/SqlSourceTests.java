@@ -4,9 +4,13 @@ import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TimeZone;
 import java.util.UUID;
 import java.util.stream.LongStream;
 
@@ -20,8 +24,12 @@ import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.jdbc.autoconfigure.DataSourceAutoConfiguration;
 import org.springframework.boot.jdbc.autoconfigure.DataSourceInitializationAutoConfiguration;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
+import dev.bloomstarter.BloomFilterSource;
 import dev.bloomstarter.BloomFilterState;
+import dev.bloomstarter.IncrementalBloomFilterSource;
+import dev.bloomstarter.internal.runtime.SqlSource;
 
 import static dev.bloomstarter.autoconfigure.FilterContexts.assertHolds;
 import static dev.bloomstarter.autoconfigure.FilterContexts.filter;
@@ -61,12 +69,13 @@ class SqlSourceTests {
 
 	@ParameterizedTest
 	@CsvSource(delimiter = '|', value = { "select 1, 2 | 2 columns", "select cast(1.5 as double) | java.lang.Double",
-			"select id from missing | MISSING" })
+			"select id from missing | MISSING", "select cast(email as uuid) from users | SQL state 22" })
 	void aBadQueryLeavesTheFilterUnready(String sql, String message) throws IOException {
-		with(database("create table unused (id int)"), "source.sql=" + sql).run((context) -> {
-			until(() -> status(context).state() == BloomFilterState.UNAVAILABLE);
-			assertThat(status(context).reason()).contains(message);
-		});
+		with(database("create table users as select 'ada@example.com' as email"), "source.sql=" + sql)
+			.run((context) -> {
+				until(() -> status(context).state() == BloomFilterState.UNAVAILABLE);
+				assertThat(status(context).reason()).contains(message).doesNotContain("ada@");
+			});
 	}
 
 	@ParameterizedTest
@@ -101,6 +110,24 @@ class SqlSourceTests {
 				assertHolds(ready(context), List.of("old", "recent"));
 				assertThat(status(context).source().keys()).isEqualTo(1);
 			});
+	}
+
+	@ParameterizedTest
+	@ValueSource(strings = { "Asia/Tokyo", "America/Lima" })
+	void aColumnWithoutAZoneMayHoldUtc(String zone) throws Exception {
+		TimeZone before = TimeZone.getDefault();
+		TimeZone.setDefault(TimeZone.getTimeZone(ZoneId.of(zone)));
+		try {
+			List<Object> keys = new ArrayList<>();
+			String query = "select 'recent' where timestamp '2026-01-10 12:01:00' >= cast(:since as timestamp)";
+			BloomFilterSource source = SqlSource.of(new DriverManagerDataSource("jdbc:h2:mem:;TIME ZONE=" + zone),
+					"select 1", query);
+			((IncrementalBloomFilterSource) source).forEachKeySince(Instant.parse("2026-01-10T12:00:00Z"), keys::add);
+			assertThat(keys).containsExactly("recent");
+		}
+		finally {
+			TimeZone.setDefault(before);
+		}
 	}
 
 	private ApplicationContextRunner database(String schema) throws IOException {

@@ -198,6 +198,10 @@ class FilterBean implements BloomFilter {
 
 	@Override
 	public void intersect(BloomFilter other) {
+		if (router != null) {
+			throw new UnsupportedOperationException(settings.label()
+					+ " has a source, whose keys an intersection would drop. Intersect a copy made with save and load.");
+		}
 		combine((filter) -> filter.intersect(other));
 	}
 

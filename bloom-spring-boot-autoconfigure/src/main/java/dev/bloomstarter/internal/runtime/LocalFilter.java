@@ -2,11 +2,9 @@ package dev.bloomstarter.internal.runtime;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 import org.apache.commons.logging.Log;
@@ -50,12 +48,12 @@ public final class LocalFilter implements ManagedFilter {
 
 	private final @Nullable SourceLoader loader;
 
-	private LocalFilter(FilterSettings settings, Restored restored, @Nullable RunNotes notes) {
+	private LocalFilter(FilterSettings settings, Restored restored, LastRun lastRun, @Nullable RunNotes notes) {
 		SnapshotSettings snapshot = settings.snapshot();
 		SourceSettings source = settings.source();
 		this.settings = settings;
 		this.configured = restored.configured();
-		this.recovery = Recovery.of(restored, notes, source);
+		this.recovery = Recovery.of(restored, lastRun, notes != null, source);
 		this.restoredSnapshot = restored.snapshot();
 		this.refusal = restored.refusal();
 		this.state = new FilterState(restored.filter(), restored.drift());
@@ -89,18 +87,24 @@ public final class LocalFilter implements ManagedFilter {
 	public static ManagedFilter open(FilterSettings settings) {
 		SnapshotSettings snapshot = settings.snapshot();
 		if (snapshot == null) {
-			return new LocalFilter(settings, Restored.empty(settings, settings.shape().withDefaults(), null), null)
-				.logged();
+			Restored empty = Restored.empty(settings, settings.shape().withDefaults(), null);
+			return new LocalFilter(settings, empty, LastRun.UNKNOWN, null).logged();
 		}
+		SnapshotRestorer restorer = new SnapshotRestorer(settings, snapshot);
 		if (!snapshot.isWritten()) {
-			return new LocalFilter(settings, new SnapshotRestorer(settings, snapshot).restore(), null).logged();
+			// The note first: a writer may replace both meanwhile, and an older note is
+			// the safe one.
+			LastRun lastRun = (settings.source() != null && snapshot.enabled()) ? restorer.lastRun(false)
+					: LastRun.UNKNOWN;
+			return new LocalFilter(settings, restorer.restore(), lastRun, null).logged();
 		}
 		// Bad settings are refused even while a snapshot would stand in for them.
 		settings.bytesFor(settings.shape().withDefaults());
 		boolean opened = false;
 		try {
-			RunNotes notes = new RunNotes(settings, snapshot.slot(), SnapshotFailure.claimOrFail(settings, snapshot));
-			LocalFilter filter = new LocalFilter(settings, new SnapshotRestorer(settings, snapshot).restore(), notes);
+			LastRun lastRun = restorer.lastRun(SnapshotFailure.claimOrFail(settings, snapshot));
+			RunNotes notes = new RunNotes(settings, snapshot.slot(), lastRun);
+			LocalFilter filter = new LocalFilter(settings, restorer.restore(), lastRun, notes);
 			notes.begin();
 			opened = true;
 			return filter.logged();
@@ -110,7 +114,7 @@ public final class LocalFilter implements ManagedFilter {
 		}
 		finally {
 			if (!opened) {
-				release(settings, snapshot);
+				snapshot.release(settings.label());
 			}
 		}
 	}
@@ -242,30 +246,21 @@ public final class LocalFilter implements ManagedFilter {
 
 	@Override
 	public void close(boolean save) {
-		SnapshotSettings snapshot = settings.snapshot();
-		if (snapshot == null || saver == null || notes == null) {
+		if (loader != null) {
+			loader.close();
+		}
+		if (saver == null || notes == null) {
 			return;
 		}
 		state.close();
 		saveAtShutdown(saver, save);
-		Optional<Instant> savedAt = saver.close();
-		savedAt.ifPresent((save && state.trusted() != null) ? notes::endCleanly : notes::endUnchanged);
-		release(settings, snapshot);
+		saver.close((save && state.trusted() != null) ? notes::endCleanly : notes::endUnchanged);
 	}
 
 	private void saveAtShutdown(SnapshotSaver saver, boolean save) {
 		SnapshotSettings snapshot = settings.snapshot();
 		if (save && snapshot != null && snapshot.onShutdown()) {
 			saver.saveIfChanged(true);
-		}
-	}
-
-	private static void release(FilterSettings settings, SnapshotSettings snapshot) {
-		try {
-			snapshot.slot().close();
-		}
-		catch (IOException ex) {
-			logger.warn(settings.label() + " could not release " + snapshot.location() + ": " + Secrets.describe(ex));
 		}
 	}
 

@@ -7,7 +7,6 @@ import org.jspecify.annotations.Nullable;
 import dev.bloomstarter.InvalidSettingException;
 import dev.bloomstarter.SavedSnapshot;
 import dev.bloomstarter.SnapshotStatus.Restore;
-import dev.bloomstarter.internal.runtime.RunNote.Kind;
 import dev.bloomstarter.internal.runtime.SourceSettings.OnRestore;
 
 /**
@@ -18,52 +17,52 @@ import dev.bloomstarter.internal.runtime.SourceSettings.OnRestore;
  */
 record Recovery(Restore restore, boolean suspended, @Nullable Gap gap, @Nullable Instant addsMissingSince) {
 
-	/** Judges a start; there are notes only where the snapshot is written. */
-	static Recovery of(Restored restored, @Nullable RunNotes notes, @Nullable SourceSettings source) {
+	/**
+	 * Judges a start.
+	 * @param writer whether this application writes the snapshot
+	 */
+	static Recovery of(Restored restored, LastRun lastRun, boolean writer, @Nullable SourceSettings source) {
 		SavedSnapshot snapshot = restored.snapshot();
-		Restore restore = restore(restored, notes);
-		boolean suspended = notes != null && notes.found(Kind.SUSPENDED);
+		Restore restore = restore(restored, lastRun, writer);
+		Instant missingSince = (snapshot == null) ? lastRun.crashedSince()
+				: (restore == Restore.UNCLEAN) ? snapshot.startedAt() : null;
 		if (source == null) {
-			if (suspended || (notes != null && notes.found(Kind.INCOMPLETE))) {
+			if (lastRun.awaitsRebuild()) {
 				throw new InvalidSettingException("source",
 						"is missing, yet the filter's snapshot still waits to be rebuilt from one",
 						"Restore the source, and resume the filter if it is suspended. To accept the missing keys, "
 								+ "delete the snapshot's .state file.");
 			}
-			Instant crashedRun = (notes != null) ? notes.crashedRunStart() : null;
-			return new Recovery(restore, false, null,
-					(snapshot != null) ? missingSince(restore, snapshot) : crashedRun);
+			return new Recovery(restore, false, null, missingSince);
 		}
-		if (snapshot == null) {
-			return new Recovery(restore, suspended, Gap.allKeys("it has no snapshot and is loading from its source"),
-					null);
-		}
-		if (notes != null && notes.snapshotIsIncomplete()) {
-			return new Recovery(restore, suspended,
-					Gap.allKeys("its snapshot may lack keys, and it is loading from its source"), null);
-		}
-		if (source.onRestore() == OnRestore.NEVER
-				|| (source.onRestore() == OnRestore.IF_UNCLEAN && restore == Restore.CLEAN)) {
-			return new Recovery(restore, suspended, null, missingSince(restore, snapshot));
-		}
-		return new Recovery(restore, suspended,
-				new Gap("it is catching up from its source", snapshot.startedAt().minus(source.overlap()), false),
-				null);
+		Gap gap = gap(snapshot, restore, lastRun, source);
+		return new Recovery(restore, writer && lastRun.wasSuspended(), gap, (gap == null) ? missingSince : null);
 	}
 
-	private static Restore restore(Restored restored, @Nullable RunNotes notes) {
+	private static Restore restore(Restored restored, LastRun lastRun, boolean writer) {
 		SavedSnapshot snapshot = restored.snapshot();
 		if (snapshot == null) {
 			return (restored.refusal() != null) ? Restore.INVALID : Restore.NONE;
 		}
-		if (notes == null) {
+		if (!writer) {
 			return Restore.READ_ONLY;
 		}
-		return notes.lastRunEndedWith(snapshot.startedAt()) ? Restore.CLEAN : Restore.UNCLEAN;
+		return lastRun.endedCleanlyWith(snapshot.startedAt()) ? Restore.CLEAN : Restore.UNCLEAN;
 	}
 
-	private static @Nullable Instant missingSince(Restore restore, SavedSnapshot snapshot) {
-		return (restore == Restore.UNCLEAN) ? snapshot.startedAt() : null;
+	private static @Nullable Gap gap(@Nullable SavedSnapshot snapshot, Restore restore, LastRun lastRun,
+			SourceSettings source) {
+		if (snapshot == null) {
+			return Gap.allKeys("it has no snapshot and is loading from its source");
+		}
+		boolean never = source.onRestore() == OnRestore.NEVER;
+		if (lastRun.awaitsRebuild() || (!lastRun.wasSourced() && !never)) {
+			return Gap.allKeys("its snapshot may lack keys of any age, and it is loading from its source");
+		}
+		if (never || (source.onRestore() == OnRestore.IF_UNCLEAN && restore == Restore.CLEAN)) {
+			return null;
+		}
+		return new Gap("it is catching up from its source", snapshot.startedAt().minus(source.overlap()), false);
 	}
 
 }

@@ -81,19 +81,22 @@ final class Refill {
 	private void load(BloomFilterSource source, @Nullable Instant since, @Nullable BloomFilter next, RemovalCheck check,
 			SourceScan scan) throws Exception {
 		BloomFilter filter = (next != null) ? next : state.serving();
+		if (next != null) {
+			check.replacing(state.serving());
+		}
 		try {
 			router.begin(next, check, scan);
 			BooleanSupplier committed = recentAdds.replay((key) -> {
 				if (next != null) {
 					next.add(key);
 				}
-				check.counted(key);
+				check.added(key);
 			});
 			if (next != null && !committed.getAsBoolean()) {
 				logger.info(settings.label() + " waits for its many recent adds to be committed before it is rebuilt");
 				scan.await(committed);
 			}
-			scan.fill(filter, source, since, isCounting() ? check::counted : null);
+			scan.fill(filter, source, since, isCounting() ? check::scanned : null);
 			router.commit(scan);
 			check.endAfter(grace);
 		}

@@ -29,6 +29,10 @@ final class RemovalCheck {
 	// Without one, every remove is turned down while the check lasts.
 	private volatile @Nullable BloomFilter counted;
 
+	// The filter that a rebuild replaces. A remove may still be on its way for a key in
+	// it.
+	private volatile @Nullable BloomFilter previous;
+
 	private volatile boolean active;
 
 	private RemovalCheck(@Nullable BloomFilter counted, boolean active) {
@@ -59,7 +63,19 @@ final class RemovalCheck {
 		return new RemovalCheck(null, true);
 	}
 
-	void counted(Object key) {
+	void replacing(BloomFilter filter) {
+		previous = (counted != null) ? filter : null;
+	}
+
+	/** Takes a key that the application added; a late remove must not cancel that add. */
+	void added(Object key) {
+		BloomFilter filter = previous;
+		if (filter == null || !filter.mightContain(key)) {
+			scanned(key);
+		}
+	}
+
+	void scanned(Object key) {
 		BloomFilter filter = counted;
 		if (filter != null) {
 			filter.add(key);
@@ -77,6 +93,7 @@ final class RemovalCheck {
 			CompletableFuture.delayedExecutor(grace.toMillis(), TimeUnit.MILLISECONDS, Runnable::run).execute(() -> {
 				active = false;
 				counted = null;
+				previous = null;
 			});
 		}
 	}

@@ -12,7 +12,7 @@ import dev.bloomstarter.internal.format.FilterSpec;
  * What one run tells the next, as a line beside the snapshot.
  *
  * @param time when the run began; for a clean one, when its last snapshot began
- * @param sourced whether the run had a source
+ * @param sourced whether the snapshot stems from a full load of a source
  */
 record RunNote(Kind kind, Instant time, boolean sourced) {
 

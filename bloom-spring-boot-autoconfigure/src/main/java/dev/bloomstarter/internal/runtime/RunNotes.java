@@ -6,7 +6,6 @@ import java.util.Objects;
 
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
-import org.jspecify.annotations.Nullable;
 
 import dev.bloomstarter.internal.runtime.RunNote.Kind;
 import dev.bloomstarter.store.SnapshotSlot;
@@ -20,59 +19,34 @@ final class RunNotes {
 
 	private final SnapshotSlot slot;
 
-	// Where another process may write too, one run's clean end proves nothing.
-	private final boolean exclusive;
+	private final LastRun lastRun;
 
-	private final @Nullable RunNote previous;
+	private Kind kind;
 
-	private @Nullable RunNote current;
+	private boolean sourced;
 
 	// Counts suspensions, to tell whether one came while a save was under way.
 	private int suspensions;
 
-	RunNotes(FilterSettings settings, SnapshotSlot slot, boolean exclusive) throws IOException {
+	RunNotes(FilterSettings settings, SnapshotSlot slot, LastRun lastRun) {
 		this.settings = settings;
 		this.slot = slot;
-		this.exclusive = exclusive;
-		this.previous = RunNote.parse(slot.readNote()).orElse(null);
-		this.current = previous;
-	}
-
-	/** Returns whether the last run left that kind of note. */
-	boolean found(Kind kind) {
-		return previous != null && previous.kind() == kind;
-	}
-
-	boolean lastRunEndedWith(Instant snapshotTime) {
-		return exclusive && previous != null && found(Kind.CLEAN) && previous.time().equals(snapshotTime);
-	}
-
-	/** Returns whether the snapshot may lack keys of any age that the source has. */
-	boolean snapshotIsIncomplete() {
-		return found(Kind.INCOMPLETE) || (previous != null && !previous.sourced() && settings.source() != null);
-	}
-
-	/** Returns when the last run began, if it did not end cleanly. */
-	@Nullable Instant crashedRunStart() {
-		return (previous != null && found(Kind.RUNNING)) ? previous.time() : null;
+		this.lastRun = lastRun;
+		this.kind = lastRun.wasSuspended() ? Kind.SUSPENDED : lastRun.awaitsRebuild() ? Kind.INCOMPLETE : Kind.RUNNING;
+		this.sourced = lastRun.wasSourced() && settings.source() != null;
 	}
 
 	/** Marks this run as begun. It must not take a write before this has returned. */
 	synchronized void begin() throws IOException {
-		if (!exclusive || found(Kind.SUSPENDED) || found(Kind.INCOMPLETE)) {
-			return;
-		}
-		if (snapshotIsIncomplete()) {
-			write(Kind.INCOMPLETE, settings.clock().instant());
+		if (kind != Kind.RUNNING) {
 			return;
 		}
 		try {
-			write(Kind.RUNNING, Objects.requireNonNullElse(crashedRunStart(), settings.clock().instant()));
+			write(Kind.RUNNING, Objects.requireNonNullElse(lastRun.crashedSince(), settings.clock().instant()));
 		}
 		catch (IOException ex) {
 			// No note counts as a crash too, and removing one works on a full disk.
 			slot.writeNote("");
-			current = null;
 		}
 	}
 
@@ -93,10 +67,11 @@ final class RunNotes {
 	/** To be called before a save looks at the filter; run the result if it succeeds. */
 	synchronized Runnable beforeSave() {
 		int seen = suspensions;
-		boolean incomplete = current != null && current.kind() == Kind.INCOMPLETE;
+		boolean completes = kind == Kind.INCOMPLETE || (kind == Kind.RUNNING && !sourced && settings.source() != null);
 		return () -> {
 			synchronized (this) {
-				if (incomplete && suspensions == seen) {
+				if (completes && suspensions == seen) {
+					sourced = true;
 					writeOrWarn(Kind.RUNNING, settings.clock().instant());
 				}
 			}
@@ -105,21 +80,21 @@ final class RunNotes {
 
 	/** Marks a run as ended whose adds are all in the snapshot of that time. */
 	synchronized void endCleanly(Instant snapshotTime) {
-		if (exclusive && (current == null || current.kind() == Kind.RUNNING)) {
+		if (lastRun.exclusive() && kind == Kind.RUNNING) {
 			writeOrWarn(Kind.CLEAN, snapshotTime);
 		}
 	}
 
 	/** Ends a run that changed nothing, as if it had not begun. */
 	synchronized void endUnchanged(Instant snapshotTime) {
-		if (previous != null && found(Kind.CLEAN) && previous.time().equals(snapshotTime)) {
+		if (lastRun.endedCleanlyWith(snapshotTime)) {
 			endCleanly(snapshotTime);
 		}
 	}
 
-	private void writeOrWarn(Kind kind, Instant time) {
+	private void writeOrWarn(Kind next, Instant time) {
 		try {
-			write(kind, time);
+			write(next, time);
 		}
 		catch (IOException ex) {
 			logger.warn(settings.label()
@@ -128,10 +103,9 @@ final class RunNotes {
 		}
 	}
 
-	private boolean write(Kind kind, Instant time) throws IOException {
-		RunNote note = new RunNote(kind, time, settings.source() != null);
-		boolean kept = slot.writeNote(note.toText());
-		current = note;
+	private boolean write(Kind next, Instant time) throws IOException {
+		boolean kept = slot.writeNote(new RunNote(next, time, sourced).toText());
+		kind = kept ? next : kind;
 		return kept;
 	}
 

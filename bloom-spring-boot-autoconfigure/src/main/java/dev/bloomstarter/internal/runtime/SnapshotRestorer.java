@@ -34,6 +34,15 @@ final class SnapshotRestorer {
 		this.snapshot = snapshot;
 	}
 
+	LastRun lastRun(boolean exclusive) {
+		try {
+			return new LastRun(RunNote.parse(snapshot.slot().readNote()).orElse(null), exclusive);
+		}
+		catch (IOException ex) {
+			throw unreadable(ex);
+		}
+	}
+
 	Restored restore() {
 		if (!snapshot.enabled() && isSized()) {
 			return empty(null);
@@ -50,8 +59,7 @@ final class SnapshotRestorer {
 			return refuse(ex);
 		}
 		catch (IOException ex) {
-			throw new SnapshotFailure(settings, snapshot, "cannot be read", ex,
-					"Make it readable, or correct snapshot.location.");
+			throw unreadable(ex);
 		}
 		if (snapshot.required()) {
 			throw new SnapshotFailure(settings, snapshot, "does not exist", null,
@@ -97,6 +105,11 @@ final class SnapshotRestorer {
 		};
 		throw new SnapshotFailure(settings, snapshot, "is invalid", refusal, first
 				+ ", or give the filter a source to rebuild from. To start without its keys, set snapshot.on-invalid to empty.");
+	}
+
+	private SnapshotFailure unreadable(IOException cause) {
+		return new SnapshotFailure(settings, snapshot, "cannot be read", cause,
+				"Make it readable, or correct snapshot.location.");
 	}
 
 	private Restored empty(@Nullable String refusal) {

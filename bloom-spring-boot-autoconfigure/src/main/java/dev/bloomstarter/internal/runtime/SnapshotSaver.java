@@ -8,10 +8,9 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 import org.apache.commons.logging.Log;
@@ -23,7 +22,6 @@ import dev.bloomstarter.BloomFilterUnavailableException;
 import dev.bloomstarter.InvalidSnapshotException;
 import dev.bloomstarter.SavedSnapshot;
 import dev.bloomstarter.SnapshotStatus;
-import dev.bloomstarter.SnapshotStatus.Condition;
 import dev.bloomstarter.SnapshotStatus.Restore;
 import dev.bloomstarter.internal.format.SnapshotHeader;
 import dev.bloomstarter.store.StoredSnapshot;
@@ -38,8 +36,6 @@ public final class SnapshotSaver {
 	// How long a save waits for another, so that a hung store cannot hold up shutdown.
 	private static final Duration PATIENCE = Duration.ofSeconds(30);
 
-	private static final Duration OVERDUE_SLACK = Duration.ofSeconds(2);
-
 	private final ReentrantLock saving = new ReentrantLock();
 
 	private final FilterSettings settings;
@@ -52,29 +48,16 @@ public final class SnapshotSaver {
 
 	private final Worker worker;
 
-	private final AtomicLong successes = new AtomicLong();
-
-	private final AtomicInteger failures = new AtomicInteger();
+	private final SaveHistory history;
 
 	private final AtomicBoolean retryScheduled = new AtomicBoolean();
 
-	// The rest is written under the lock, and read by anyone.
+	// Set when a wait for the lock has run out, so that shutdown waits only once.
+	private volatile boolean hung;
 
-	private volatile @Nullable SavedSnapshot latest;
+	private volatile boolean closed;
 
-	private volatile long savedChanges;
-
-	private volatile @Nullable Duration lastDuration;
-
-	private volatile @Nullable String lastError;
-
-	private volatile @Nullable Instant lastOnSchedule;
-
-	private boolean invalidInPlace;
-
-	private int failuresInARow;
-
-	private boolean closed;
+	private volatile boolean invalidInPlace;
 
 	/**
 	 * Creates a saver.
@@ -87,7 +70,7 @@ public final class SnapshotSaver {
 		this.settings = settings;
 		this.snapshot = snapshot;
 		this.subject = subject;
-		this.latest = restored;
+		this.history = new SaveHistory(snapshot, settings.clock(), restored);
 		this.invalidInPlace = invalidInPlace;
 		this.beforeSave = beforeSave;
 		this.worker = new Worker("bloom-" + settings.name() + "-snapshot", settings.clock());
@@ -96,8 +79,8 @@ public final class SnapshotSaver {
 	public void start() {
 		worker.start();
 		retryScheduled.set(false);
-		lastOnSchedule = settings.clock().instant();
-		if (invalidInPlace || lastError != null) {
+		history.expectSaves(true);
+		if (invalidInPlace || history.isFailing()) {
 			saveIfChanged(false);
 		}
 		Schedule schedule = snapshot.schedule();
@@ -107,7 +90,7 @@ public final class SnapshotSaver {
 	}
 
 	public void stop() {
-		lastOnSchedule = null;
+		history.expectSaves(false);
 		worker.stop(Duration.ZERO, false);
 	}
 
@@ -133,8 +116,7 @@ public final class SnapshotSaver {
 		try {
 			attempt(() -> {
 				moveInvalidAside();
-				boolean unsaved = subject.trusted() != null && (lastError != null || !isStored());
-				return unsaved ? write(atShutdown) : Optional.empty();
+				return (subject.trusted() != null && !isStored()) ? write(atShutdown) : Optional.empty();
 			});
 		}
 		catch (IOException ex) {
@@ -143,58 +125,46 @@ public final class SnapshotSaver {
 	}
 
 	/**
-	 * Allows no more saves.
-	 * @return the time of the snapshot that has all changes, the epoch if there are none
-	 * and no snapshot, or nothing if some are unsaved
+	 * Allows no more saves, and gives up the claim. While a save hangs the claim is kept,
+	 * or a successor would write beside it.
+	 * @param ifAllSaved given the time of the snapshot that has all changes, or the epoch
+	 * if there are none and no snapshot
 	 */
-	public Optional<Instant> close() {
-		if (!saving.tryLock()) {
-			return Optional.empty();
+	public void close(Consumer<Instant> ifAllSaved) {
+		closed = true;
+		if (!lock()) {
+			return;
 		}
 		try {
-			closed = true;
-			SavedSnapshot last = latest;
-			return (lastError == null && subject.changes() == savedChanges)
-					? Optional.of((last != null) ? last.startedAt() : Instant.EPOCH) : Optional.empty();
+			if (history.covers(subject.changes())) {
+				ifAllSaved.accept(history.latestTime().orElse(Instant.EPOCH));
+			}
 		}
 		finally {
 			saving.unlock();
+			snapshot.release(settings.label());
 		}
 	}
 
 	public SnapshotStatus status(Restore restore, @Nullable Instant addsMissingSince) {
-		String error = lastError;
-		SavedSnapshot last = latest;
-		Condition sound = (last != null) ? Condition.OK : Condition.NONE;
-		Condition condition = (error != null) ? Condition.FAILING : isOverdue() ? Condition.OVERDUE : sound;
-		return new SnapshotReport(condition, snapshot.location(), false, restore, addsMissingSince, last, lastDuration,
-				error, Math.max(0, subject.changes() - savedChanges), successes.get(), failures.get());
-	}
-
-	private boolean isOverdue() {
-		Schedule schedule = snapshot.schedule();
-		Instant since = lastOnSchedule;
-		if (schedule == null || since == null) {
-			return false;
-		}
-		Duration usual = Objects.requireNonNullElse(lastDuration, Duration.ZERO);
-		return settings.clock()
-			.instant()
-			.isAfter(schedule.next(schedule.next(since)).plus(usual.multipliedBy(2)).plus(OVERDUE_SLACK));
+		return history.status(subject.changes(), restore, addsMissingSince);
 	}
 
 	// The store is asked too: a volume may have come back empty.
 	private boolean isStored() throws IOException {
-		SavedSnapshot last = latest;
-		if (subject.changes() != savedChanges || last == null) {
-			return subject.changes() == savedChanges;
+		if (!history.covers(subject.changes())) {
+			return false;
+		}
+		Optional<Instant> savedAt = history.latestTime();
+		if (savedAt.isEmpty()) {
+			return true;
 		}
 		Optional<StoredSnapshot> found = snapshot.slot().read();
 		if (found.isEmpty()) {
 			return false;
 		}
 		try (StoredSnapshot stored = found.get()) {
-			return SnapshotHeader.read(stored.content()).savedAt().equals(last.startedAt());
+			return SnapshotHeader.read(stored.content()).savedAt().equals(savedAt.get());
 		}
 		catch (InvalidSnapshotException ex) {
 			return false;
@@ -217,19 +187,14 @@ public final class SnapshotSaver {
 		String message = settings.label() + " was saved to " + snapshot.location() + ": " + saved.sizeBytes()
 				+ " bytes in " + duration.toMillis() + " ms";
 		// Meters are closed before the last save, so only the log can tell of it.
-		if (atShutdown || lastError != null) {
+		if (atShutdown || history.isFailing()) {
 			logger.info(message);
 		}
 		else {
 			logger.debug(message);
 		}
 		afterSave.run();
-		latest = saved;
-		savedChanges = changes;
-		lastDuration = duration;
-		lastError = null;
-		failuresInARow = 0;
-		successes.incrementAndGet();
+		history.succeeded(saved, changes, duration);
 		return Optional.of(saved);
 	}
 
@@ -247,7 +212,9 @@ public final class SnapshotSaver {
 	}
 
 	private Optional<SavedSnapshot> attempt(Attempt attempt) throws IOException {
-		lock();
+		if (!lock()) {
+			throw new IOException("an earlier save has not finished");
+		}
 		try {
 			if (closed) {
 				throw new IOException("the application has closed");
@@ -265,9 +232,7 @@ public final class SnapshotSaver {
 		}
 		catch (IOException | RuntimeException ex) {
 			String error = Secrets.describe(ex);
-			lastError = error;
-			failures.incrementAndGet();
-			failuresInARow++;
+			int failuresInARow = history.failed(error);
 			logger.warn(
 					settings.label() + " could not be saved to " + snapshot.location()
 							+ ", and its last good snapshot stays: " + error,
@@ -281,23 +246,23 @@ public final class SnapshotSaver {
 			throw new IOException(error, Secrets.ifHarmless(ex));
 		}
 		finally {
-			if (lastOnSchedule != null) {
-				lastOnSchedule = settings.clock().instant();
-			}
+			history.attemptEnded();
 		}
 	}
 
-	private void lock() throws IOException {
+	private boolean lock() {
 		try {
-			if (saving.tryLock() || saving.tryLock(PATIENCE.toSeconds(), TimeUnit.SECONDS)) {
-				return;
+			boolean locked = saving.tryLock() || (!hung && saving.tryLock(PATIENCE.toSeconds(), TimeUnit.SECONDS));
+			hung = !locked;
+			if (locked) {
+				return true;
 			}
 		}
 		catch (InterruptedException ex) {
 			Thread.currentThread().interrupt();
 		}
-		logger.warn(settings.label() + " was not saved, because an earlier save has not finished");
-		throw new IOException("an earlier save has not finished");
+		logger.warn(settings.label() + " has given up waiting for a save that has not finished");
+		return false;
 	}
 
 	/** The filter that is saved. */

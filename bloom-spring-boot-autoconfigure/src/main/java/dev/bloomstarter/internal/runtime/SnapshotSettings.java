@@ -1,7 +1,9 @@
 package dev.bloomstarter.internal.runtime;
 
+import java.io.IOException;
 import java.time.Duration;
 
+import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 
 import dev.bloomstarter.store.SnapshotSlot;
@@ -17,6 +19,17 @@ public record SnapshotSettings(SnapshotSlot slot, String location, boolean enabl
 
 	public boolean isWritten() {
 		return enabled && !readOnly;
+	}
+
+	/** Gives up the claim on the slot; a failure is only logged. */
+	public void release(String label) {
+		try {
+			slot.close();
+		}
+		catch (IOException ex) {
+			LogFactory.getLog(SnapshotSettings.class)
+				.warn(label + " could not release " + location + ": " + Secrets.describe(ex));
+		}
 	}
 
 	/** What to do about a snapshot that is refused. */

@@ -1,7 +1,9 @@
 package dev.bloomstarter.internal.runtime;
 
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.ReentrantLock;
 
@@ -54,6 +56,10 @@ final class SourceLoader {
 
 	private int failuresInARow;
 
+	private boolean retryScheduled;
+
+	private boolean closed;
+
 	private @Nullable Instant lastSuccess;
 
 	private @Nullable String lastError;
@@ -72,6 +78,7 @@ final class SourceLoader {
 		BloomFilterSource resolved = sourceSettings.source().get();
 		synchronized (this) {
 			source = resolved;
+			retryScheduled = false;
 			worker.start();
 			wake();
 		}
@@ -89,11 +96,15 @@ final class SourceLoader {
 		worker.stop(STOP_PATIENCE, true);
 	}
 
-	/** Makes the filter unready until the gap has been filled. */
+	synchronized void close() {
+		closed = true;
+		cancel();
+	}
+
+	/** Makes the filter unready until the next load has filled the gap. */
 	synchronized void fill(Gap gap) {
 		this.gap = gap;
 		state.unready(BloomFilterState.LOADING, gap.reason());
-		wake();
 	}
 
 	CompletableFuture<Void> rebuild() {
@@ -120,6 +131,9 @@ final class SourceLoader {
 	// A load that is under way may have passed the rows that the caller cares about, so a
 	// request always waits for the next one.
 	private synchronized CompletableFuture<Void> request() {
+		if (closed) {
+			throw new IllegalStateException(settings.label() + " has been closed with its application.");
+		}
 		if (isSuspended()) {
 			throw new IllegalStateException(settings.label() + " is suspended. Resume it, which also rebuilds it.");
 		}
@@ -155,6 +169,13 @@ final class SourceLoader {
 		worker.after(Duration.ZERO, this::work);
 	}
 
+	private void retry() {
+		synchronized (this) {
+			retryScheduled = false;
+		}
+		work();
+	}
+
 	private void work() {
 		loading.lock();
 		try {
@@ -172,14 +193,11 @@ final class SourceLoader {
 		if (source == null || isSuspended() || (gap == null && requested == null && state.drift().isEmpty())) {
 			return null;
 		}
-		Instant since = (gap != null && source instanceof IncrementalBloomFilterSource) ? gap.since() : null;
-		CompletableFuture<Void> result = new CompletableFuture<>();
-		boolean afresh = gap != null && gap.afresh();
-		if (since == null && requested != null) {
-			result = requested;
-			requested = null;
-			afresh = true;
-		}
+		// A requested rebuild fills any gap too, and may work where a catch-up does not.
+		boolean afresh = requested != null || (gap != null && gap.afresh());
+		Instant since = (gap != null && !afresh && source instanceof IncrementalBloomFilterSource) ? gap.since() : null;
+		CompletableFuture<Void> result = Objects.requireNonNullElseGet(requested, CompletableFuture::new);
+		requested = null;
 		scan = new SourceScan(settings.label());
 		return new Load(source, gap != null, since, afresh, scan, result);
 	}
@@ -204,7 +222,9 @@ final class SourceLoader {
 		}
 		catch (Exception | Error ex) {
 			failed(load.scan(), ex);
-			load.result().completeExceptionally(ex);
+			load.result()
+				.completeExceptionally(Objects.requireNonNullElseGet(Secrets.ifHarmless(ex),
+						() -> new IOException(Secrets.describe(ex))));
 		}
 	}
 
@@ -234,9 +254,10 @@ final class SourceLoader {
 		}
 		// A resize that has no room would otherwise force a collection at every try.
 		boolean retry = gap != null || (!state.drift().isEmpty() && !(failure instanceof NoRoomException));
-		if (retry) {
+		if (retry && !retryScheduled) {
 			Duration delay = Worker.backOff(++failuresInARow);
-			worker.after(delay, this::work);
+			retryScheduled = true;
+			worker.after(delay, this::retry);
 			outcome += ", and the next try is in " + delay.toMillis() + " ms";
 		}
 		logger.warn(settings.label() + " could not load from its source; " + outcome + ". " + lastError,

@@ -7,12 +7,15 @@ import java.sql.SQLException;
 import java.sql.Timestamp;
 import java.sql.Types;
 import java.time.Instant;
+import java.time.ZoneId;
+import java.time.zone.ZoneRules;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Consumer;
 import javax.sql.DataSource;
 
 import org.jspecify.annotations.Nullable;
+import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.ResultSetExtractor;
 import org.springframework.jdbc.core.namedparam.NamedParameterJdbcTemplate;
@@ -27,6 +30,8 @@ import dev.bloomstarter.IncrementalBloomFilterSource;
 public final class SqlSource {
 
 	private static final int FETCH_SIZE = 5_000;
+
+	private static final String DATA_EXCEPTION = "22";
 
 	private final JdbcTemplate jdbc;
 
@@ -61,12 +66,37 @@ public final class SqlSource {
 	}
 
 	private void all(String sql, Consumer<Object> sink) {
-		transaction.executeWithoutResult((status) -> jdbc.query(sql, into(sink)));
+		run(() -> jdbc.query(sql, into(sink)));
 	}
 
 	private void since(String sql, Instant since, Consumer<Object> sink) {
-		transaction.executeWithoutResult((status) -> new NamedParameterJdbcTemplate(jdbc).query(sql,
-				Map.of("since", Timestamp.from(since)), into(sink)));
+		run(() -> new NamedParameterJdbcTemplate(jdbc).query(sql, Map.of("since", earliestReading(since)), into(sink)));
+	}
+
+	// A column without a zone may hold UTC or the JVM's local time, and local time may
+	// have
+	// been put back since. Too early only repeats some keys; too late would lose them.
+	private static Timestamp earliestReading(Instant since) {
+		ZoneRules zone = ZoneId.systemDefault().getRules();
+		int offset = zone.getOffset(since).getTotalSeconds();
+		int lowest = Math.min(0, Math.min(offset, zone.getOffset(Instant.now()).getTotalSeconds()));
+		return Timestamp.from(since.minusSeconds(offset - lowest));
+	}
+
+	private void run(Runnable query) {
+		try {
+			transaction.executeWithoutResult((status) -> query.run());
+		}
+		catch (DataAccessException ex) {
+			// A database quotes the value that it could not convert, and that may be a
+			// key.
+			if (ex.getCause() instanceof SQLException cause
+					&& String.valueOf(cause.getSQLState()).startsWith(DATA_EXCEPTION)) {
+				throw new IllegalStateException("The query met a value that the database could not convert (SQL state "
+						+ cause.getSQLState() + "). Run it by hand to see which.");
+			}
+			throw ex;
+		}
 	}
 
 	private static ResultSetExtractor<Boolean> into(Consumer<Object> sink) {

@@ -61,7 +61,8 @@ public final class TextFileSource implements BloomFilterSource {
 				}
 			}
 			if (lines == 0) {
-				throw new IOException("it is empty, as after a failed export. If it is meant to have no keys, put a blank line in it.");
+				throw new IOException(
+						"it is empty, as after a failed export. If it is meant to have no keys, put a blank line in it.");
 			}
 			sink.accept(new KeyBatch(batch));
 		}

@@ -77,8 +77,8 @@ final class WriteRouter {
 
 	private void copy(Object key) {
 		recentAdds.record(key);
-		removalCheck.counted(key);
-		nextRemovalCheck.counted(key);
+		removalCheck.added(key);
+		nextRemovalCheck.added(key);
 		BloomFilter next = this.next;
 		if (next != null) {
 			next.add(key);
