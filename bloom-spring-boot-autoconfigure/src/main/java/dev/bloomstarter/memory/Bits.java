@@ -38,12 +38,23 @@ final class Bits extends Cells {
 
 	/** As {@link #contains}, if {@link #hasLines()}. */
 	boolean lineContains(long lower, long upper) {
-		return none(missingInTwoRows(Layout.segment(lower, lines) * LINE_WORDS, LINE_ROW_WORDS, lower, upper));
+		return none(missingInTwoRows(longs, Layout.segment(lower, lines) * LINE_WORDS, LINE_ROW_WORDS, lower, upper));
+	}
+
+	/** As {@link #lineContains}, for each of that many 64-bit hashes. */
+	void linesContain(long[] hashes, int count, boolean[] found, int offset) {
+		long[] longs = this.longs;
+		int lines = this.lines;
+		for (int i = 0; i < count; i++) {
+			int start = Layout.segment(hashes[i], lines) * LINE_WORDS;
+			found[offset + i] = none(missingInTwoRows(longs, start, LINE_ROW_WORDS, hashes[i], 0));
+		}
 	}
 
 	/** Tests a key that is probably absent, which two rows nearly always show. */
 	boolean containsUnlikely(long lower, long upper) {
-		return missingInTwoRows(layout.segment(lower) * layout.segmentWords(), layout.rowWords(), lower, upper) == 0
+		int start = layout.segment(lower) * layout.segmentWords();
+		return missingInTwoRows(longs, start, layout.rowWords(), lower, upper) == 0
 				&& missingInAllRows(lower, upper) == 0;
 	}
 
@@ -140,8 +151,7 @@ final class Bits extends Cells {
 		return Long.bitCount(mask & ~bits);
 	}
 
-	private long missingInTwoRows(int start, int rowWords, long lower, long upper) {
-		long[] longs = this.longs;
+	private static long missingInTwoRows(long[] longs, int start, int rowWords, long lower, long upper) {
 		long first = Layout.next(lower, upper);
 		long second = Layout.next(first, upper);
 		return missing(longs, start + Layout.column(first, rowWords), first)

@@ -31,6 +31,12 @@ final class HashRun {
 	/** Hashes the next keys, and returns whether there were any. */
 	boolean fill(long[] keys, int from) {
 		size = Math.min(lower.length, keys.length - from);
+		if (hasher.isUnseededXxh3()) {
+			for (int i = 0; i < size; i++) {
+				lower[i] = KeyHasher.unseededXxh3(keys[from + i]);
+			}
+			return size > 0;
+		}
 		for (int i = 0; i < size; i++) {
 			lower[i] = hasher.hash(keys[from + i]);
 			upper[i] = hasher.upperHalf();
@@ -57,6 +63,10 @@ final class HashRun {
 			scratch = new long[size * longsPerKey];
 		}
 		return scratch;
+	}
+
+	long[] lowerHalves() {
+		return lower;
 	}
 
 	long lower(int index) {

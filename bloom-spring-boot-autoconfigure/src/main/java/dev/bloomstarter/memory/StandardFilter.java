@@ -6,7 +6,7 @@ import dev.bloomstarter.internal.hash.KeyHasher;
 /** A filter of bits, of a fixed size. */
 final class StandardFilter extends FixedFilter<Bits> {
 
-	// With the default hash and rate, a long takes a path that has no virtual call,
+	// With the default hash and rate, a key takes a path that has no virtual call,
 	// whatever other types and hashes the JVM has seen.
 	private final boolean direct;
 
@@ -36,8 +36,22 @@ final class StandardFilter extends FixedFilter<Bits> {
 	}
 
 	@Override
+	public boolean mightContain(String key) {
+		return direct ? cells.lineContains(hasher.hash(key), 0) : super.mightContain(key);
+	}
+
+	@Override
+	public boolean add(String key) {
+		return direct ? cells.addToLine(hasher.hash(key), 0, guard) : super.add(key);
+	}
+
+	@Override
 	void containsRun(HashRun run, boolean[] found, int offset) {
 		cells.fetch(run);
+		if (direct) {
+			cells.linesContain(run.lowerHalves(), run.size(), found, offset);
+			return;
+		}
 		for (int i = 0; i < run.size(); i++) {
 			found[offset + i] = containsHash(run.lower(i), run.upper(i));
 		}

@@ -112,21 +112,30 @@ public final class TextFileSource implements BloomFilterSource {
 
 		@Override
 		public int read(char[] buffer, int offset, int length) throws IOException {
-			int count = super.read(buffer, offset, length);
-			int lineStart = offset - lineLength;
-			for (int i = offset; i < offset + count; i++) {
-				char next = buffer[i];
-				if (next == 0) {
-					throw new CharacterCodingException();
-				}
-				if (next == '\n' || next == '\r') {
-					check(i - lineStart);
-					lineStart = i + 1;
+			// No line that lies within one read is too long, which leaves its two ends.
+			int count = super.read(buffer, offset, Math.min(length, MAX_LINE_LENGTH));
+			// A string's searches are much faster than a loop over the characters.
+			String text = new String(buffer, offset, Math.max(count, 0));
+			if (text.indexOf(0) >= 0) {
+				throw new CharacterCodingException();
+			}
+			int firstEnd = 0;
+			while (firstEnd < count && !isLineEnd(text.charAt(firstEnd))) {
+				firstEnd++;
+			}
+			lineLength += firstEnd;
+			check(lineLength);
+			if (firstEnd < count) {
+				lineLength = 0;
+				while (!isLineEnd(text.charAt(count - 1 - lineLength))) {
+					lineLength++;
 				}
 			}
-			lineLength = offset + Math.max(count, 0) - lineStart;
-			check(lineLength);
 			return count;
+		}
+
+		private static boolean isLineEnd(char next) {
+			return next == '\n' || next == '\r';
 		}
 
 		private static void check(int lineLength) throws IOException {
