@@ -122,7 +122,7 @@ final class KeyExpression {
 		boolean many = type.isArray() || Iterable.class.isAssignableFrom(type);
 		if (!(many && manyAllowed)
 				&& KEY_TYPES.stream().noneMatch((key) -> key.isAssignableFrom(type) || type.isAssignableFrom(key))) {
-			throw refusal("is a " + type.getSimpleName(),
+			throw refusal("has the type " + type.getSimpleName(),
 					"Make it text, a whole number, a BigDecimal, a UUID or a byte[], such as \"#user.email\".");
 		}
 	}

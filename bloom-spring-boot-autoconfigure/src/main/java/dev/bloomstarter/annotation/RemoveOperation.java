@@ -57,8 +57,11 @@ final class RemoveOperation extends Operation {
 				removeAfterCommit(key.keys(arguments, result));
 			}
 		}
-		else if (declaration.returnsVoid() || deleted(result) == given.size()
-				|| (given.size() == 1 && deleted(result) > 0)) {
+		else if (declaration.returnsVoid()) {
+			// A key that is given twice may have had one row.
+			removeAfterCommit(given.stream().distinct().toList());
+		}
+		else if (deleted(result) == given.size() || (given.size() == 1 && deleted(result) > 0)) {
 			removeAfterCommit(given);
 		}
 		return result;

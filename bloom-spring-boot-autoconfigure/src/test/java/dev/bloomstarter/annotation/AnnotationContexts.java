@@ -1,0 +1,35 @@
+package dev.bloomstarter.annotation;
+
+import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.autoconfigure.aop.AopAutoConfiguration;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.context.ApplicationContext;
+
+import dev.bloomstarter.CountingBloomFilter;
+import dev.bloomstarter.autoconfigure.BloomAnnotationAutoConfiguration;
+import dev.bloomstarter.autoconfigure.BloomAutoConfiguration;
+
+/**
+ * Contexts with a counting filter, "keys", so exact that every absent key reads as
+ * absent.
+ */
+final class AnnotationContexts {
+
+	private AnnotationContexts() {
+	}
+
+	static ApplicationContextRunner withBean(Class<?> bean) {
+		return new ApplicationContextRunner()
+			.withConfiguration(AutoConfigurations.of(AopAutoConfiguration.class, BloomAutoConfiguration.class,
+					BloomAnnotationAutoConfiguration.class))
+			.withPropertyValues("bloom.defaults.expected-insertions=1000",
+					"bloom.defaults.false-positive-probability=1e-9", "bloom.filters.keys.type=counting",
+					"bloom.filters.plain.type=standard")
+			.withBean(bean);
+	}
+
+	static CountingBloomFilter keys(ApplicationContext context) {
+		return context.getBean("keys", CountingBloomFilter.class);
+	}
+
+}

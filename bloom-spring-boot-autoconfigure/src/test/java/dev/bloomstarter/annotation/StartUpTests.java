@@ -1,0 +1,150 @@
+package dev.bloomstarter.annotation;
+
+import java.time.Instant;
+import java.util.concurrent.Flow;
+import java.util.concurrent.Future;
+import java.util.stream.Stream;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.springframework.boot.LazyInitializationBeanFactoryPostProcessor;
+
+import dev.bloomstarter.InvalidSettingException;
+
+import static dev.bloomstarter.annotation.AnnotationContexts.withBean;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
+
+@SuppressWarnings("unused")
+class StartUpTests {
+
+	static Stream<Arguments> mistakes() {
+		return Stream.of(mistake("unknown filter 'kyes'. Configure it under bloom.filters, or use one of [keys, plain]",
+				new Object() {
+					@BloomAdd(filter = "kyes")
+					void method(String key) {
+					}
+				}), mistake("Set bloom.filters.plain.type to counting", new Object() {
+					@BloomRemove(filter = "plain")
+					void method(String key) {
+					}
+				}), mistake("malformed key \"#key +\"", new Object() {
+					@BloomAdd(filter = "keys", key = "#key +")
+					void method(String key) {
+					}
+				}), mistake("unknown variable #kye. Use one of the parameters [key]", new Object() {
+					@BloomAdd(filter = "keys", key = "'x' + #kye.trim()")
+					void method(String key) {
+					}
+				}), mistake("unknown variable #p1", new Object() {
+					@BloomAdd(filter = "keys", key = "#p1")
+					void method(String key) {
+					}
+				}), mistake("uses no argument", new Object() {
+					@BloomAdd(filter = "keys", key = "key")
+					void method(String key) {
+					}
+				}), mistake("has no key", new Object() {
+					@BloomAdd(filter = "keys")
+					void method(String key, String other) {
+					}
+				}), mistake("has the type Instant", new Object() {
+					@BloomAdd(filter = "keys")
+					void method(Instant key) {
+					}
+				}), mistake("nothing is returned", new Object() {
+					@BloomAdd(filter = "keys", key = "#result")
+					void method() {
+					}
+				}), mistake("the method is private", new Object() {
+					@BloomAdd(filter = "keys")
+					private void method(String key) {
+					}
+				}), mistake("return type void, which has no empty value", new Object() {
+					@BloomGuard(filter = "keys")
+					void method(String key) {
+					}
+				}), mistake("return type int, which has no empty value", new Object() {
+					@BloomGuard(filter = "keys")
+					int method(String key) {
+						return 1;
+					}
+				}), mistake("return type Page, which has no empty value", new Object() {
+					@BloomGuard(filter = "keys")
+					Page method(String key) {
+						return null;
+					}
+				}), mistake("return type Publisher, whose outcome comes later", new Object() {
+					@BloomGuard(filter = "keys")
+					Flow.Publisher<String> method(String key) {
+						return null;
+					}
+				}), mistake("return type Stream, whose outcome comes later", new Object() {
+					@BloomAdd(filter = "keys", key = "#result")
+					Stream<String> method() {
+						return null;
+					}
+				}), mistake("return type Future, whose outcome comes later", new Object() {
+					@BloomRemove(filter = "keys")
+					Future<Boolean> method(String key) {
+						return null;
+					}
+				}), mistake("does not tell whether anything was deleted", new Object() {
+					@BloomRemove(filter = "keys")
+					String method(String key) {
+						return "not found";
+					}
+				}), mistake("which a skipped method does not have", new Object() {
+					@BloomGuard(filter = "keys", key = "#result")
+					String method() {
+						return "";
+					}
+				}), mistake("would skip every new key", new Object() {
+					@BloomGuard(filter = "keys")
+					@BloomAdd(filter = "keys")
+					boolean method(String key) {
+						return true;
+					}
+				}));
+	}
+
+	private static Arguments mistake(String message, Object bean) {
+		return arguments(message, bean.getClass());
+	}
+
+	@ParameterizedTest(name = "{0}")
+	@MethodSource("mistakes")
+	void mistakeStopsStartUpEvenInALazyBean(String message, Class<?> bean) {
+		withBean(bean)
+			.withInitializer(
+					(context) -> context.addBeanFactoryPostProcessor(new LazyInitializationBeanFactoryPostProcessor()))
+			.run((context) -> assertThat(context).getFailure()
+				.isInstanceOf(InvalidSettingException.class)
+				.hasMessageContainingAll(" on " + bean.getName() + ".method ", message));
+	}
+
+	@Test
+	void mistakeBehindADeclaredInterfaceIsFound() {
+		withBean(Object.class).withBean(Runnable.class, Hidden::new)
+			.run((context) -> assertThat(context).getFailure().hasMessageContaining("unknown filter 'nothing'"));
+	}
+
+	interface Page extends Iterable<String> {
+
+	}
+
+	static class Hidden implements Runnable {
+
+		@Override
+		public void run() {
+		}
+
+		@BloomAdd(filter = "nothing")
+		public void add(String key) {
+		}
+
+	}
+
+}
