@@ -75,17 +75,18 @@ function show(name, filter) {
 		document.querySelector('#filters').append(cards.get(name));
 	}
 	const field = (id) => cards.get(name).querySelector(`[data-field=${id}]`);
-	const { snapshot, guard } = filter;
+	const { snapshot } = filter;
 	const overTarget = filter.estimatedFalsePositiveProbability / filter.falsePositiveProbability;
 	const texts = {
 		name,
 		type: `${filter.type}, ${size(filter.memoryBytes)}`,
 		state: filter.state,
-		keys: `about ${count(filter.estimatedInsertions)} of ${count(filter.expectedInsertions)}`,
+		used: `${Math.round(100 * filter.capacityUsed)}% of ${count(filter.expectedInsertions)}`,
 		fill: percent(filter.fillRatio),
-		rate: `${rate(filter.estimatedFalsePositiveProbability)}, target ${rate(filter.falsePositiveProbability)}`,
-		guard: `${count(guard.callsSpared)} spared, ${count(guard.falsePositives)} in vain`,
-		saved: snapshot.lastSuccess ? `saved ${new Date(snapshot.lastSuccess).toLocaleTimeString()}` : 'not saved yet',
+		target: rate(filter.falsePositiveProbability),
+		rate: rate(filter.estimatedFalsePositiveProbability),
+		spared: count(filter.guard.callsSpared),
+		saved: snapshot.lastSuccess ? new Date(snapshot.lastSuccess).toLocaleTimeString() : 'none yet',
 		snapshot: snapshot.status,
 		problem: filter.reason ?? snapshot.lastError ?? (overTarget > 2 ? 'Over capacity: it errs more than twice as often as it should.' : ''),
 	};

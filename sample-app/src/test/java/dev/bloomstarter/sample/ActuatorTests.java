@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 
@@ -134,17 +135,14 @@ class ActuatorTests {
 	@Test
 	void alertRulesUseMetersThatAScrapeHas() throws IOException {
 		String scrape = client.get("/actuator/prometheus").text();
-		List<String> meters = matches("bloom_\\w+", Files.readString(Path.of("../docs/prometheus-rules.yml")));
+		String rules = Files.readString(Path.of("../docs/prometheus-rules.yml"));
+		List<String> meters = Pattern.compile("bloom_\\w+").matcher(rules).results().map(MatchResult::group).toList();
 		assertThat(meters).hasSizeGreaterThanOrEqualTo(4)
 			.allSatisfy((meter) -> assertThat(scrape).contains("\n" + meter + "{filter=\"emails\"} "));
 	}
 
 	private String healthReason(String filter) {
 		return client.get("/actuator/health").json().at("/components/bloom/details/" + filter + "/reason").asString("");
-	}
-
-	private static List<String> matches(String pattern, String text) {
-		return Pattern.compile(pattern).matcher(text).results().map((match) -> match.group()).toList();
 	}
 
 }

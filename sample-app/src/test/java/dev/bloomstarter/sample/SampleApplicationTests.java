@@ -6,7 +6,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.MethodOrderer.OrderAnnotation;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.test.context.SpringBootTest;
@@ -17,8 +20,10 @@ import tools.jackson.databind.JsonNode;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-@SpringBootTest(webEnvironment = WebEnvironment.RANDOM_PORT, properties = { "bloom.defaults.snapshot.enabled=false",
-		"spring.datasource.url=jdbc:h2:mem:routes", "bloom.filters.emails.expected-insertions=20000" })
+@SpringBootTest(webEnvironment = WebEnvironment.RANDOM_PORT,
+		properties = { "bloom.defaults.snapshot.enabled=false", "spring.datasource.url=jdbc:h2:mem:routes",
+				"bloom.filters.emails.expected-insertions=20000" })
+@TestMethodOrder(OrderAnnotation.class)
 class SampleApplicationTests {
 
 	private Client client;
@@ -61,14 +66,16 @@ class SampleApplicationTests {
 		assertThat(client.signUp("spam@example.com").status()).isEqualTo(201);
 	}
 
+	// Last, since it fills the filter that the other tests need nearly empty.
 	@Test
+	@Order(Integer.MAX_VALUE)
 	void generatedAddressesGiveAMeasuredRateNearTheEstimate() {
-		JsonNode result = client.post("/signups/generated", Map.of("count", 5_000)).json();
-		assertThat(result.get("added").asInt()).isEqualTo(5_000);
+		JsonNode result = client.post("/signups/generated", Map.of("count", 20_000)).json();
+		assertThat(result.get("added").asInt()).isEqualTo(20_000);
 		assertThat(result.get("configuredRate").asDouble()).isEqualTo(0.01);
-		assertThat(result.get("capacityUsed").asDouble()).isCloseTo(0.25, within(0.02));
+		assertThat(result.get("capacityUsed").asDouble()).isCloseTo(1, within(0.03));
 		assertThat(result.get("measuredRate").asDouble()).isPositive()
-			.isCloseTo(result.get("estimatedRate").asDouble(), within(0.0005));
+			.isCloseTo(result.get("estimatedRate").asDouble(), within(0.002));
 	}
 
 	@ParameterizedTest
