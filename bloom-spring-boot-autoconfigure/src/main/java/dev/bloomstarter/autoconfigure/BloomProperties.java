@@ -17,11 +17,11 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 @ConfigurationProperties("bloom")
 record BloomProperties(@DefaultValue("true") boolean enabled,
 		@NestedConfigurationProperty @DefaultValue FilterProperties defaults,
-		@DefaultValue Map<String, FilterProperties> filters, @DefaultValue Health health,
-		@DefaultValue Metrics metrics) {
+		@DefaultValue Map<String, FilterProperties> filters, @DefaultValue Health health, @DefaultValue Metrics metrics,
+		@NestedConfigurationProperty @DefaultValue RedisProperties redis) {
 
 	BloomProperties withFilters(Map<String, FilterProperties> filters) {
-		return new BloomProperties(enabled, defaults, filters, health, metrics);
+		return new BloomProperties(enabled, defaults, filters, health, metrics, redis);
 	}
 
 	List<LayeredProperties> layered() {

@@ -29,18 +29,31 @@ import dev.bloomstarter.internal.runtime.WhenUnready;
  * @param ignoreCase Whether keys that differ only in letter case are one key.
  * @param counterBits Width of a counting filter's counters: 4, 8 or 16.
  * @param window Time for which a windowed filter remembers a key at least.
+ * @param backend Where the filter lives.
  * @param whenUnready How to answer while the filter may lack keys.
  */
 record FilterProperties(@Nullable BloomFilterType type, @Nullable Long expectedInsertions,
 		@Nullable Double falsePositiveProbability, @Nullable DataSize memory, @Nullable DataSize maxMemory,
 		@Nullable HashAlgorithm hash, @Nullable String hashSeed, @Nullable Boolean ignoreCase,
-		@Nullable Integer counterBits, @Nullable Duration window, @Nullable WhenUnready whenUnready,
-		@DefaultValue Snapshot snapshot, @DefaultValue Source source, @DefaultValue Rebuild rebuild) {
+		@Nullable Integer counterBits, @Nullable Duration window, @Nullable Backend backend,
+		@Nullable WhenUnready whenUnready, @DefaultValue Snapshot snapshot, @DefaultValue Source source,
+		@DefaultValue Rebuild rebuild) {
 
 	// Leaves the seed and the locations out.
 	@Override
 	public String toString() {
 		return "FilterProperties[" + type + "]";
+	}
+
+	/** Where a filter lives. */
+	enum Backend {
+
+		/** On the heap of each instance. */
+		MEMORY,
+
+		/** In Redis, shared by all instances. */
+		REDIS
+
 	}
 
 	/**

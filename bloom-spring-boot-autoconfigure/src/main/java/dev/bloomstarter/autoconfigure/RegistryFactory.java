@@ -51,12 +51,15 @@ final class RegistryFactory {
 		SnapshotStore store = (customStore != null) ? customStore : SnapshotStore.standard(resources);
 		SourceResolver sources = new SourceResolver(context, resources, clock);
 		SettingsResolver resolver = new SettingsResolver(store, sources, properties.metrics().countCalls(), clock);
+		RedisBackend redis = new RedisBackend(context.getBeanFactory(), properties.redis());
 		Map<String, Supplier<ManagedFilter>> openers = new LinkedHashMap<>();
 		for (LayeredProperties filter : properties.layered()) {
 			String name = filter.name();
 			if (!namingProperties(name, () -> isReplaced(name))) {
 				FilterSettings settings = namingProperties(name, () -> resolver.resolve(filter));
-				openers.put(name, () -> namingProperties(name, () -> LocalFilter.open(settings)));
+				boolean shared = filter.get(FilterProperties::backend) == FilterProperties.Backend.REDIS;
+				openers.put(name,
+						() -> namingProperties(name, () -> shared ? redis.open(settings) : LocalFilter.open(settings)));
 			}
 		}
 		if (!openers.isEmpty()) {

@@ -1,0 +1,153 @@
+package dev.bloomstarter.internal.redis;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+import org.jspecify.annotations.Nullable;
+import org.springframework.data.redis.connection.RedisConnectionFactory;
+import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
+import org.springframework.util.ClassUtils;
+
+/**
+ * Runs scripts under the starter's own deadline. Connections come straight from the
+ * factory, so no call joins a transaction of the application's.
+ */
+final class RedisLink implements AutoCloseable {
+
+	private static final boolean LETTUCE_PRESENT = ClassUtils.isPresent("io.lettuce.core.RedisClient",
+			RedisLink.class.getClassLoader());
+
+	private static final int THREADS = 16;
+
+	private final Transport transport;
+
+	private final ThreadPoolExecutor threads;
+
+	private final byte[] verify;
+
+	RedisLink(String name, RedisConnectionFactory factory, RedisSettings settings) {
+		CustomizableThreadFactory threadFactory = new CustomizableThreadFactory("bloom-" + name + "-redis-");
+		threadFactory.setDaemon(true);
+		this.threads = new ThreadPoolExecutor(THREADS, THREADS, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(),
+				threadFactory);
+		this.threads.allowCoreThreadTimeOut(true);
+		this.transport = (LETTUCE_PRESENT && LettuceTransport.supports(factory))
+				? new LettuceTransport(factory, threads) : new BlockingTransport(factory, threads);
+		this.verify = ShardFormat.ascii(settings.verifyReplicationId() ? 1 : 0);
+	}
+
+	/**
+	 * Gives a first connection more time than a call gets. The next call reports a
+	 * failure.
+	 */
+	void connect(Duration patience) {
+		await(transport.connect().thenApply((connection) -> new byte[0]), patience);
+	}
+
+	/**
+	 * Sends a script.
+	 * @param subject the shard's identity, or the filter's description
+	 * @param arguments byte arrays, or values to be sent as text
+	 */
+	CompletableFuture<byte[]> send(Script script, byte[][] keys, byte[] subject, List<?> arguments) {
+		byte[][] all = new byte[arguments.size() + 2][];
+		all[0] = subject;
+		all[1] = verify;
+		int index = 2;
+		for (Object argument : arguments) {
+			all[index++] = (argument instanceof byte[] bytes) ? bytes : ShardFormat.ascii(argument);
+		}
+		try {
+			return transport.run(script, keys, all);
+		}
+		catch (RejectedExecutionException ex) {
+			return CompletableFuture.failedFuture(new IllegalStateException("the application has closed"));
+		}
+	}
+
+	/**
+	 * Waits for calls that are under way together. Each reply renews the deadline; it
+	 * runs out at most once.
+	 */
+	static List<Reply> awaitAll(List<CompletableFuture<byte[]>> calls, Duration timeout) {
+		List<Reply> replies = new ArrayList<>(calls.size());
+		Reply silence = null;
+		for (CompletableFuture<byte[]> call : calls) {
+			Reply reply = (silence != null && call.cancel(false)) ? silence : await(call, timeout);
+			silence = reply.timedOut ? reply : silence;
+			replies.add(reply);
+		}
+		return replies;
+	}
+
+	static Reply await(CompletableFuture<byte[]> call, Duration timeout) {
+		// An interrupt says nothing about Redis, and the wait is short: it is kept for
+		// later.
+		boolean interrupted = false;
+		long deadline = System.nanoTime() + timeout.toNanos();
+		try {
+			while (true) {
+				try {
+					return new Reply(call.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS), null, false);
+				}
+				catch (InterruptedException ex) {
+					interrupted = true;
+				}
+			}
+		}
+		catch (TimeoutException ex) {
+			call.cancel(false);
+			return new Reply(null, new RedisFailure("Redis did not answer within " + timeout.toMillis() + " ms"), true);
+		}
+		catch (ExecutionException | CancellationException ex) {
+			return new Reply(null,
+					new RedisFailure("a call to Redis failed", Objects.requireNonNullElse(ex.getCause(), ex)), false);
+		}
+		finally {
+			if (interrupted) {
+				Thread.currentThread().interrupt();
+			}
+		}
+	}
+
+	@Override
+	public void close() {
+		transport.close();
+		threads.shutdown();
+	}
+
+	/** A script's reply, or why there is none. */
+	static final class Reply {
+
+		private final byte @Nullable [] bytes;
+
+		final @Nullable RedisFailure failure;
+
+		final boolean timedOut;
+
+		private Reply(byte @Nullable [] bytes, @Nullable RedisFailure failure, boolean timedOut) {
+			this.bytes = bytes;
+			this.failure = failure;
+			this.timedOut = timedOut;
+		}
+
+		byte[] orThrow() {
+			if (bytes == null) {
+				throw Objects.requireNonNull(failure);
+			}
+			return bytes;
+		}
+
+	}
+
+}
