@@ -26,6 +26,9 @@ server:
   address: 127.0.0.1
 
 spring:
+  autoconfigure:
+    # Only the redis profile uses Redis.
+    exclude: org.springframework.boot.data.redis.autoconfigure.DataRedisAutoConfiguration
   datasource:
     # H2 writes each commit at once, and leaves closing the database to Spring.
     url: jdbc:h2:file:./data/signups;WRITE_DELAY=0;DB_CLOSE_ON_EXIT=FALSE

@@ -1,0 +1,82 @@
+package dev.bloomstarter.sample;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Path;
+
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.abort;
+
+class RedisProfileIT {
+
+	@TempDir
+	Path directory;
+
+	private Process redis;
+
+	@AfterEach
+	void killRedis() {
+		if (redis != null) {
+			redis.destroyForcibly().onExit().join();
+		}
+	}
+
+	@Test
+	void anAddressStaysRegisteredWhileRedisIsDownAndAfterItComesBackEmpty() throws IOException {
+		int port = freePort();
+		startRedis(port);
+		try (SampleProcess sample = new SampleProcess(directory, "--spring.profiles.active=redis",
+				"--spring.data.redis.port=" + port, "--bloom.redis.timeout=2s")) {
+			Client client = sample.awaitClient();
+			client.awaitReady();
+			assertThat(client.filter("emails").get("backend").asString()).isEqualTo("redis");
+			assertThat(client.signUp("ada@example.com").status()).isEqualTo(201);
+			assertThat(client.check("bob@example.com").get("databaseAsked").asBoolean()).isFalse();
+			await().until(() -> client.get("/actuator/metrics/bloom.filter.fill.ratio?tag=filter:emails")
+				.json()
+				.at("/measurements/0/value")
+				.asDouble() > 0);
+
+			killRedis();
+			assertThat(client.check("ada@example.com").get("registered").asBoolean()).isTrue();
+			assertThat(client.check("bob@example.com").get("databaseAsked").asBoolean()).isTrue();
+			assertThat(client.get("/actuator/health").json().at("/components/bloom/status").asString())
+				.isEqualTo("DEGRADED");
+
+			startRedis(port);
+			client.awaitReady();
+			assertThat(client.check("ada@example.com").get("registered").asBoolean()).isTrue();
+			assertThat(client.check("bob@example.com").get("databaseAsked").asBoolean()).isFalse();
+		}
+	}
+
+	private void startRedis(int port) throws IOException {
+		try {
+			redis = new ProcessBuilder("redis-server", "--bind", "127.0.0.1", "--port", String.valueOf(port), "--save",
+					"")
+				.directory(directory.toFile())
+				.redirectOutput(ProcessBuilder.Redirect.DISCARD)
+				.start();
+		}
+		catch (IOException ex) {
+			if (Boolean.getBoolean("bloom.test.require-redis")) {
+				throw ex;
+			}
+			System.err.println("SKIPPED RedisProfileIT: redis-server is not on the PATH");
+			abort("redis-server is not on the PATH");
+		}
+	}
+
+	private static int freePort() throws IOException {
+		try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+			return socket.getLocalPort();
+		}
+	}
+
+}
