@@ -215,7 +215,7 @@
 			</dependencies>
 			<build>
 				<!-- Keeps classes that need the peers out of an ordinary test run. -->
-				<directory>${project.basedir}/target/benchmark</directory>
+				<directory>${project.basedir}/target/benchmark/jdk-${java.specification.version}</directory>
 				<plugins>
 					<plugin>
 						<groupId>org.codehaus.mojo</groupId>
@@ -239,6 +239,7 @@
 							<execution>
 								<id>default-testCompile</id>
 								<configuration>
+									<testRelease>${java.specification.version}</testRelease>
 									<testIncludes>
 										<include>**/benchmark/*.java</include>
 									</testIncludes>
@@ -260,7 +261,7 @@
 						<configuration>
 							<executable>${java.home}/bin/java</executable>
 							<classpathScope>test</classpathScope>
-							<workingDirectory>${project.build.directory}</workingDirectory>
+							<workingDirectory>${project.basedir}/target/benchmark</workingDirectory>
 							<commandlineArgs>-classpath %classpath dev.bloomstarter.benchmark.Benchmarks ${benchmark}</commandlineArgs>
 						</configuration>
 					</plugin>
