@@ -98,4 +98,40 @@
 			</plugin>
 		</plugins>
 	</build>
+
+	<profiles>
+		<!-- Passes the flag to tests by another name: the starter refuses any bloom.* property that is no setting. -->
+		<profile>
+			<id>require-redis</id>
+			<activation>
+				<property>
+					<name>bloom.test.require-redis</name>
+				</property>
+			</activation>
+			<build>
+				<pluginManagement>
+					<plugins>
+						<plugin>
+							<artifactId>maven-surefire-plugin</artifactId>
+							<configuration>
+								<promoteUserPropertiesToSystemProperties>false</promoteUserPropertiesToSystemProperties>
+								<systemPropertyVariables>
+									<redis.required>${bloom.test.require-redis}</redis.required>
+								</systemPropertyVariables>
+							</configuration>
+						</plugin>
+						<plugin>
+							<artifactId>maven-failsafe-plugin</artifactId>
+							<configuration>
+								<promoteUserPropertiesToSystemProperties>false</promoteUserPropertiesToSystemProperties>
+								<systemPropertyVariables>
+									<redis.required>${bloom.test.require-redis}</redis.required>
+								</systemPropertyVariables>
+							</configuration>
+						</plugin>
+					</plugins>
+				</pluginManagement>
+			</build>
+		</profile>
+	</profiles>
 </project>

@@ -21,7 +21,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 public final class RedisServer implements AutoCloseable {
 
 	/** The program to run; set the property to a path to try another, such as Valkey. */
-	static final String PROGRAM = System.getProperty("bloom.test.redis-server", "redis-server");
+	static final String PROGRAM = System.getProperty("redis.program", "redis-server");
 
 	public static final String HOST = "127.0.0.1";
 

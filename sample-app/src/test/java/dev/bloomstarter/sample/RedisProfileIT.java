@@ -65,7 +65,7 @@ class RedisProfileIT {
 				.start();
 		}
 		catch (IOException ex) {
-			if (Boolean.getBoolean("bloom.test.require-redis")) {
+			if (Boolean.getBoolean("redis.required")) {
 				throw ex;
 			}
 			System.err.println("SKIPPED RedisProfileIT: redis-server is not on the PATH");
