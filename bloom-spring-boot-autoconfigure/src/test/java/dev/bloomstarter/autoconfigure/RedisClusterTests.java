@@ -49,6 +49,23 @@ class RedisClusterTests extends RedisScenario {
 		move(shard, node, nodes.get(2));
 		until(() -> table.scans.get() > scans);
 		assertRecovers(lettuce, jedis);
+		assertAMoveAwayAndBackHidesNothing(cluster);
+	}
+
+	private void assertAMoveAwayAndBackHidesNothing(RedisClusterConfiguration cluster) {
+		String shard = "other:{keys:0}";
+		RedisInstance writer = closing(
+				new RedisInstance(RedisInstance.lettuce(cluster), null, CREATE, "expected-insertions=10",
+						"bloom.redis.key-prefix=other", "bloom.redis.poll-interval=20m", "bloom.redis.lease=1h"));
+		RedisServer home = nodes.stream()
+			.filter((node) -> !node.call((jedis) -> jedis.keys(shard)).isEmpty())
+			.findFirst()
+			.orElseThrow();
+		RedisServer away = nodes.get((nodes.indexOf(home) + 1) % 3);
+		move(shard, home, away);
+		writer.filter.add("the other node may lose this");
+		move(shard, away, home);
+		assertThat(home.<String>call((jedis) -> jedis.getrange(shard, 28, 28))).isEqualTo("U");
 	}
 
 	private RedisClusterConfiguration startCluster() throws IOException {

@@ -1,6 +1,7 @@
 package dev.bloomstarter.autoconfigure;
 
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -69,6 +70,14 @@ class RedisFaultTests extends RedisScenario {
 		redis.run((jedis) -> jedis.del(SHARD_1));
 		assertRecovers(instance);
 		assertThat(redis.<String>call((jedis) -> jedis.getrange(SHARD_0, 32, 47))).isEqualTo(token);
+	}
+
+	@Test
+	void aShardThatWasCutShortIsNotBelieved() {
+		RedisInstance instance = instance().ready();
+		byte[] key = SHARD_0.getBytes(StandardCharsets.US_ASCII);
+		redis.run((jedis) -> jedis.set(key, jedis.getrange(key, 0, 100_000)));
+		assertRecovers(instance);
 	}
 
 	@Test

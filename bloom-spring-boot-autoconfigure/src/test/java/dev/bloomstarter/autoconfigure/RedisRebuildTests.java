@@ -153,6 +153,22 @@ class RedisRebuildTests extends RedisScenario {
 	}
 
 	@Test
+	void aRebuildAllowsForTheCommitsOfAnInstanceThatHasStopped() throws Exception {
+		RedisInstance builder = instance().ready();
+		instance("rebuild.grace=1h").close();
+		builder.rebuild();
+		RedisInstance leaving = instance("rebuild.grace=2s");
+		leaving.filter.add("committed by somebody else");
+		leaving.close();
+		CompletableFuture<Void> rebuild = builder.registry.rebuild(KEYS);
+		await().during(Duration.ofMillis(300)).until(() -> table.scans.get() == 2);
+		table.rows.add("committed by somebody else");
+		promised.addAll(table.rows);
+		rebuild.get(30, TimeUnit.SECONDS);
+		assertRecovers(builder);
+	}
+
+	@Test
 	void instancesShareOneScheduledRebuild() {
 		Set<Long> seconds = ConcurrentHashMap.newKeySet();
 		AtomicInteger scans = new AtomicInteger();

@@ -108,6 +108,9 @@ class RedisSharingTests extends RedisScenario {
 		RedisInstance second = sourceless(location);
 		assertThat(second.status().state()).isEqualTo(BloomFilterState.UNAVAILABLE);
 		assertThatExceptionOfType(BloomFilterUnavailableException.class).isThrownBy(() -> second.registry.save(KEYS));
+		assertThat(sourceless(location, "snapshot.read-only=true").status().warnings()).singleElement()
+			.asString()
+			.contains("never restored");
 	}
 
 	@Test

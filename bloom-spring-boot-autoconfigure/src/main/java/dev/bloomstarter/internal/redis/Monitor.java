@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 import dev.bloomstarter.BloomFilterState;
 import dev.bloomstarter.internal.runtime.FilterSettings;
+import dev.bloomstarter.internal.runtime.SnapshotSettings;
 import dev.bloomstarter.internal.runtime.Worker;
 
 /**
@@ -118,6 +119,10 @@ final class Monitor {
 		String policy = evictionPolicy;
 		if (policy != null) {
 			warnings.add(evictionWarning(policy));
+		}
+		SnapshotSettings snapshot = settings.snapshot();
+		if (snapshot != null && snapshot.enabled() && snapshot.readOnly()) {
+			warnings.add("Its read-only snapshot is not used: a shared filter is never restored from one.");
 		}
 		if (!redis.verifyReplicationId()) {
 			warnings.add(

@@ -166,13 +166,15 @@ enum Script {
 			  set('since', text(now))
 			  set('lease-until', '0')
 			end
+			if number('since') > now then set('since', text(now)) end
 			set('member:' .. member, text(now + stay) .. ' ' .. ack)
 
 			if tonumber(known_version) > number('suspension') then
 			  set('suspension', known_version)
 			  set('suspended', known_suspended)
 			end
-			if op == 'SUSPEND' or op == 'RESUME' then
+			-- A resume that arrives late must not end a later suspension.
+			if op == 'SUSPEND' or (op == 'RESUME' and tonumber(known_version) == number('suspension')) then
 			  set('suspension', text(math.max(now, number('suspension') + 1)))
 			  set('suspended', tostring(op == 'SUSPEND'))
 			end
