@@ -208,6 +208,12 @@
 					<scope>test</scope>
 				</dependency>
 				<dependency>
+					<groupId>org.redisson</groupId>
+					<artifactId>redisson</artifactId>
+					<version>4.7.0</version>
+					<scope>test</scope>
+				</dependency>
+				<dependency>
 					<groupId>commons-codec</groupId>
 					<artifactId>commons-codec</artifactId>
 					<scope>test</scope>
