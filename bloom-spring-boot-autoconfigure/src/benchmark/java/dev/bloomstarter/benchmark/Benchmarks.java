@@ -33,6 +33,9 @@ public final class Benchmarks {
 
 	private static final String QUICK = "quick";
 
+	// The others first fill filters of 100 million keys or more, or need a server.
+	private static final List<String> QUICK_GROUPS = List.of("add", "bean", "layers", "lookup", "threads");
+
 	private static final int FORKS = 3;
 
 	private Benchmarks() {
@@ -46,8 +49,11 @@ public final class Benchmarks {
 			System.err.println("Cannot run " + chosen + ". Give '" + QUICK + "' or any of " + groups.keySet());
 			System.exit(2);
 		}
+		if (chosen.isEmpty()) {
+			chosen.addAll(quick ? QUICK_GROUPS : groups.keySet());
+		}
 		Report report = new Report();
-		for (String group : chosen.isEmpty() ? groups.keySet() : chosen) {
+		for (String group : chosen) {
 			Method[] methods = groups.get(group).getMethods();
 			Arrays.sort(methods, Comparator.comparing(Method::getName));
 			for (Method method : methods) {

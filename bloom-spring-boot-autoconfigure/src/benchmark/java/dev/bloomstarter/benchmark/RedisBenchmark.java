@@ -24,7 +24,7 @@ import dev.bloomstarter.benchmark.Comparison.Goal;
  * the path.
  */
 @OutputTimeUnit(TimeUnit.MICROSECONDS)
-@Warmup(iterations = 6, time = 1)
+@Warmup(iterations = 15, time = 1)
 @Measurement(iterations = 5, time = 400, timeUnit = TimeUnit.MILLISECONDS)
 public class RedisBenchmark extends Timing {
 

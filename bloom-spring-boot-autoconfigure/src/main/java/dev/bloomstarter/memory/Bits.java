@@ -59,6 +59,25 @@ final class Bits extends Cells {
 	}
 
 	/**
+	 * Returns whether two rows show that a key is in none of three arrays of one layout.
+	 * Its place is worked out once, and the six loads overlap.
+	 */
+	static boolean allLack(Bits a, Bits b, Bits c, long lower, long upper) {
+		Layout layout = a.layout;
+		int rowWords = layout.rowWords();
+		int start = layout.segment(lower) * layout.segmentWords();
+		long first = Layout.next(lower, upper);
+		long second = Layout.next(first, upper);
+		int firstWord = start + Layout.column(first, rowWords);
+		int secondWord = start + rowWords + Layout.column(second, rowWords);
+		long firstMask = Layout.mask(first);
+		long secondMask = Layout.mask(second);
+		return missing(a.longs, firstWord, firstMask, secondWord, secondMask) != 0
+				&& missing(b.longs, firstWord, firstMask, secondWord, secondMask) != 0
+				&& missing(c.longs, firstWord, firstMask, secondWord, secondMask) != 0;
+	}
+
+	/**
 	 * Brings the keys' words into the cache. Java has no prefetch, so this loads them, in
 	 * a loop so short that many misses overlap.
 	 */
@@ -99,7 +118,7 @@ final class Bits extends Cells {
 		int secondWord = line * LINE_WORDS + LINE_ROW_WORDS + Layout.column(second, LINE_ROW_WORDS);
 		long firstMask = Layout.mask(first);
 		long secondMask = Layout.mask(second);
-		if (((firstMask & ~get(longs, firstWord)) | (secondMask & ~get(longs, secondWord))) == 0) {
+		if (missing(longs, firstWord, firstMask, secondWord, secondMask) == 0) {
 			return false;
 		}
 		int added = 0;
@@ -170,6 +189,10 @@ final class Bits extends Cells {
 			missing |= missing(longs, row + Layout.column(state, rowWords), state);
 		}
 		return missing;
+	}
+
+	private static long missing(long[] longs, int firstWord, long firstMask, int secondWord, long secondMask) {
+		return (firstMask & ~get(longs, firstWord)) | (secondMask & ~get(longs, secondWord));
 	}
 
 	private static long missing(long[] longs, int word, long state) {

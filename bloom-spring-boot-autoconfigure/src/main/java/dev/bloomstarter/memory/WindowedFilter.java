@@ -46,8 +46,13 @@ final class WindowedFilter extends HashedFilter {
 
 	@Override
 	boolean containsHash(long lower, long upper) {
+		return !Bits.allLack(generations[0].bits, generations[1].bits, generations[2].bits, lower, upper)
+				&& isInLiveGeneration(lower, upper);
+	}
+
+	private boolean isInLiveGeneration(long lower, long upper) {
 		for (Generation generation : generations) {
-			// Most misses are settled without the cost of reading the clock.
+			// The clock is read only for a key whose bits are there.
 			if (generation.bits.containsUnlikely(lower, upper) && generation.holds(lower, upper, oldestLive(epoch()))) {
 				return true;
 			}
