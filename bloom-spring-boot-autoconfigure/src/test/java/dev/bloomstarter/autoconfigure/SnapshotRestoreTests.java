@@ -78,7 +78,7 @@ class SnapshotRestoreTests {
 			assertThat(status(context).warnings()).isEmpty();
 		});
 		assertThat(output.getAll()).containsPattern("Bloom filter 'keys': " + type.name().toLowerCase(Locale.ROOT)
-				+ ", [\\d.]+ MB, .* rate of 1.00e-09, restored from ");
+				+ ", [\\d.]+ MB, .* rate of 1E-9, restored from ");
 	}
 
 	@Test

@@ -49,8 +49,7 @@ class CrashIT {
 	private static final long SEED = Long.getLong("crash.seed", 1);
 
 	// A large filter and many rows, so that saves and loads last long enough to be hit.
-	// The
-	// short overlap leaves the catch-up no slack.
+	// The short overlap leaves the catch-up no slack.
 	private static final String[] SETTINGS = { "--bloom.filters.emails.expected-insertions=10000000",
 			"--bloom.filters.emails.snapshot.interval=300ms", "--bloom.filters.emails.source.overlap=10ms",
 			"--management.endpoint.bloomfilters.access=unrestricted" };

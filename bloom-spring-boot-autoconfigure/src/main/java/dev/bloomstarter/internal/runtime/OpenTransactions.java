@@ -18,8 +18,7 @@ final class OpenTransactions {
 	private final Set<Keys> open = ConcurrentHashMap.newKeySet();
 
 	// A nested transaction finds the outer one's keys still bound, which only keeps its
-	// own
-	// for longer.
+	// own for longer.
 	void record(Object key) {
 		if (!TransactionSynchronizationManager.isSynchronizationActive()) {
 			return;

@@ -74,8 +74,7 @@ public final class SqlSource {
 	}
 
 	// A column without a zone may hold UTC or the JVM's local time, and local time may
-	// have
-	// been put back since. Too early only repeats some keys; too late would lose them.
+	// have been put back since. Too early only repeats keys; too late would lose them.
 	private static Timestamp earliestReading(Instant since) {
 		ZoneRules zone = ZoneId.systemDefault().getRules();
 		int offset = zone.getOffset(since).getTotalSeconds();

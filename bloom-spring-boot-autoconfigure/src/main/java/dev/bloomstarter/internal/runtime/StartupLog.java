@@ -1,5 +1,7 @@
 package dev.bloomstarter.internal.runtime;
 
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.Locale;
 
 import org.apache.commons.logging.Log;
@@ -23,9 +25,10 @@ public final class StartupLog {
 	 */
 	public static void write(FilterSettings settings, BloomFilterStatus status, String origin) {
 		BloomFilterStats stats = status.stats();
-		logger.info(String.format(Locale.ROOT, "%s: %s, %.2f MB, %,d keys at a false-positive rate of %.3g, %s, %s",
+		BigDecimal rate = new BigDecimal(stats.falsePositiveProbability(), new MathContext(3)).stripTrailingZeros();
+		logger.info(String.format(Locale.ROOT, "%s: %s, %.2f MB, %,d keys at a false-positive rate of %s, %s, %s",
 				settings.label(), FilterSpec.name(stats.type()), stats.memoryBytes() / (double) (1 << 20),
-				stats.expectedInsertions(), stats.falsePositiveProbability(), origin, status.state()));
+				stats.expectedInsertions(), rate, origin, status.state()));
 		status.warnings().forEach((warning) -> logger.warn(settings.label() + ": " + warning));
 	}
 
