@@ -38,9 +38,6 @@ public final class Benchmarks {
 
 	private static final int FORKS = 3;
 
-	// A fork of those groups is timed for under a second, which one slow spell can cover.
-	private static final int SHORT_FORKS = 9;
-
 	private Benchmarks() {
 	}
 
@@ -57,14 +54,13 @@ public final class Benchmarks {
 		}
 		Report report = new Report();
 		for (String group : chosen) {
-			int forks = QUICK_GROUPS.contains(group) ? SHORT_FORKS : FORKS;
 			Method[] methods = groups.get(group).getMethods();
 			Arrays.sort(methods, Comparator.comparing(Method::getName));
 			for (Method method : methods) {
 				for (Comparison comparison : method.getAnnotationsByType(Comparison.class)) {
 					if (!(quick && comparison.slow())) {
 						System.out.println("Measuring " + comparison.work());
-						report.add(comparison, measure(method, comparison, quick, forks));
+						report.add(comparison, measure(method, comparison, quick));
 					}
 				}
 			}
@@ -83,10 +79,10 @@ public final class Benchmarks {
 	}
 
 	// Contenders take turns, so that a slow spell of the machine meets all of them.
-	private static Map<String, Result> measure(Method method, Comparison comparison, boolean quick, int forks)
+	private static Map<String, Result> measure(Method method, Comparison comparison, boolean quick)
 			throws IOException, RunnerException {
 		Map<String, Result> results = new LinkedHashMap<>();
-		for (int fork = 0; fork < ((quick || comparison.slow()) ? 1 : forks); fork++) {
+		for (int fork = 0; fork < ((quick || comparison.slow()) ? 1 : FORKS); fork++) {
 			for (String contender : contenders(comparison, !quick && fork == 0)) {
 				RunResult run = new Runner(options(method, comparison, contender, fork == 0).build()).runSingle();
 				Result result = results.computeIfAbsent(contender,
