@@ -1,6 +1,10 @@
 # Keeps the emails filter in Redis. The counting and the windowed filter stay in memory.
 # Instances that share a filter must share its source too: give each the same spring.datasource.url.
+# The data is apart from the default profile's, whose snapshot of emails would lack the rows written here.
 bloom:
+  defaults:
+    snapshot:
+      location: data/redis/{name}.bloom
   filters:
     emails:
       backend: redis
@@ -10,6 +14,8 @@ bloom:
 spring:
   autoconfigure:
     exclude: ""
+  datasource:
+    url: jdbc:h2:file:./data/redis/signups;WRITE_DELAY=0;DB_CLOSE_ON_EXIT=FALSE
   data:
     redis:
       host: 127.0.0.1

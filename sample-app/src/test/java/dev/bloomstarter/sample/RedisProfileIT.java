@@ -37,6 +37,8 @@ class RedisProfileIT {
 			client.awaitReady();
 			assertThat(client.filter("emails").get("backend").asString()).isEqualTo("redis");
 			assertThat(client.signUp("ada@example.com").status()).isEqualTo(201);
+			// A row in the default profile's table would be missing from its snapshot.
+			assertThat(directory.resolve("data").toFile().list()).containsExactly("redis");
 			assertThat(client.check("bob@example.com").get("databaseAsked").asBoolean()).isFalse();
 			await().until(() -> client.get("/actuator/metrics/bloom.filter.fill.ratio?tag=filter:emails")
 				.json()
