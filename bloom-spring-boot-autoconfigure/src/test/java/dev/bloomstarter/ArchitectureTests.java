@@ -22,11 +22,18 @@ class ArchitectureTests {
 	@CsvSource(delimiter = '|', textBlock = """
 			~                 | java..
 			~.internal.hash   | java.. ~ net.openhft.hashing
-			~.internal.format | java.. ~
-			~.memory          | java.. ~ ~.internal.hash ~.internal.format
-			~.store           | java.. org.springframework.core..
-			~.internal.runtime | LIBRARIES ~ ~.internal.format ~.memory ~.store
-			~.internal.redis  | LIBRARIES ~ ~.internal.hash ~.internal.format ~.memory ~.internal.runtime
+			~.internal.format | java.. ~ ~.internal.hash
+			~.internal.core   | java.. ~ ~.internal.hash
+			~.memory          | java.. CORE
+			~.store           | java.. org.springframework.core.. org.springframework.util
+			~.internal.support   | LIBRARIES ~
+			~.internal.source    | LIBRARIES ~ ~.store ~.internal.support
+			~.internal.settings  | LIBRARIES CORE ~.memory ~.store ~.internal.source
+			~.internal.snapshot  | LIBRARIES BASE ~.memory ~.store
+			~.internal.lifecycle | LIBRARIES BASE ~.internal.source ~.internal.snapshot
+			~.internal.heap      | LIBRARIES BASE ~.memory ~.internal.source ~.internal.snapshot ~.internal.lifecycle
+			~.internal.redis     | LIBRARIES BASE ~.internal.snapshot ~.internal.lifecycle
+			~.internal.bean      | LIBRARIES BASE ~.internal.snapshot ~.internal.lifecycle ~.internal.heap
 			~.annotation      | LIBRARIES ~
 			~.actuate         | LIBRARIES ~
 			""")
@@ -36,8 +43,11 @@ class ArchitectureTests {
 			.resideInAPackage(name.replace("~", ROOT))
 			.should()
 			.onlyDependOnClassesThat()
-			.resideInAnyPackage(
-					packages.replace("LIBRARIES", "java.. javax.. org.. io..").replace("~", ROOT).split(" ", -1))
+			.resideInAnyPackage(packages.replace("LIBRARIES", "java.. javax.. org.. io..")
+				.replace("BASE", "CORE ~.internal.support ~.internal.settings")
+				.replace("CORE", "~ ~.internal.hash ~.internal.format ~.internal.core")
+				.replace("~", ROOT)
+				.split(" ", -1))
 			.allowEmptyShould(true)
 			.check(CLASSES);
 	}

@@ -10,7 +10,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
 
 import dev.bloomstarter.BloomFilterRegistry;
-import dev.bloomstarter.internal.runtime.ManagedFilters;
+import dev.bloomstarter.internal.bean.ManagedFilters;
 import dev.bloomstarter.store.SnapshotStore;
 
 /** Creates a bean for each filter under {@code bloom.filters}, and their registry. */

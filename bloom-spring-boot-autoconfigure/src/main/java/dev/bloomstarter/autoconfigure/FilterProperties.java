@@ -9,9 +9,9 @@ import org.springframework.util.unit.DataSize;
 
 import dev.bloomstarter.BloomFilterType;
 import dev.bloomstarter.HashAlgorithm;
-import dev.bloomstarter.internal.runtime.SnapshotSettings.OnInvalid;
-import dev.bloomstarter.internal.runtime.SourceSettings.OnRestore;
-import dev.bloomstarter.internal.runtime.WhenUnready;
+import dev.bloomstarter.internal.settings.SnapshotSettings.OnInvalid;
+import dev.bloomstarter.internal.settings.SourceSettings.OnRestore;
+import dev.bloomstarter.internal.settings.WhenUnready;
 
 /**
  * One filter's properties, or the defaults for all; {@code null} where none was given.

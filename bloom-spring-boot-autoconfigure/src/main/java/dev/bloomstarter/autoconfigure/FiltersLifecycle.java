@@ -8,7 +8,7 @@ import org.springframework.context.SmartLifecycle;
 import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.context.event.ContextRefreshedEvent;
 
-import dev.bloomstarter.internal.runtime.ManagedFilters;
+import dev.bloomstarter.internal.bean.ManagedFilters;
 
 /**
  * Ties the filters to their context. They start once it has refreshed, are saved after

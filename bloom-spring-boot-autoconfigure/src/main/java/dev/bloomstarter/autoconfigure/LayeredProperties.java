@@ -8,8 +8,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 import dev.bloomstarter.InvalidSettingException;
-import dev.bloomstarter.internal.runtime.Schedule;
-import dev.bloomstarter.internal.runtime.Secrets;
+import dev.bloomstarter.internal.settings.Schedule;
+import dev.bloomstarter.internal.support.Secrets;
 import dev.bloomstarter.store.SnapshotSlot;
 import dev.bloomstarter.store.SnapshotStore;
 

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
 import dev.bloomstarter.InvalidSettingException;
-import dev.bloomstarter.internal.redis.RedisSettings;
+import dev.bloomstarter.internal.settings.RedisSettings;
 
 /**
  * Settings of the filters whose back end is Redis.

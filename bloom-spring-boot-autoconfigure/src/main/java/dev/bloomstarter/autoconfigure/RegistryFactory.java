@@ -21,10 +21,11 @@ import org.springframework.core.io.ResourceLoader;
 
 import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.InvalidSettingException;
-import dev.bloomstarter.internal.runtime.FilterSettings;
-import dev.bloomstarter.internal.runtime.LocalFilter;
-import dev.bloomstarter.internal.runtime.ManagedFilter;
-import dev.bloomstarter.internal.runtime.ManagedFilters;
+import dev.bloomstarter.internal.bean.ManagedFilters;
+import dev.bloomstarter.internal.heap.HeapFilterFactory;
+import dev.bloomstarter.internal.lifecycle.FilterParts;
+import dev.bloomstarter.internal.settings.FilterSettings;
+import dev.bloomstarter.internal.support.SharedThreads;
 import dev.bloomstarter.store.SnapshotStore;
 
 /** Resolves every filter's settings, and only then opens the filters. */
@@ -46,26 +47,37 @@ final class RegistryFactory {
 	}
 
 	ManagedFilters create(@Nullable SnapshotStore customStore) {
+		SharedThreads threads = new SharedThreads();
+		try {
+			return new ManagedFilters(openers(customStore, threads), threads);
+		}
+		catch (RuntimeException ex) {
+			threads.close();
+			throw ex;
+		}
+	}
+
+	private Map<String, Supplier<FilterParts>> openers(@Nullable SnapshotStore customStore, SharedThreads threads) {
 		Clock clock = clock(context);
 		ResourceLoader resources = ApplicationResourceLoader.get(context, true);
 		SnapshotStore store = (customStore != null) ? customStore : SnapshotStore.standard(resources);
 		SourceResolver sources = new SourceResolver(context, resources, clock);
 		SettingsResolver resolver = new SettingsResolver(store, sources, properties.metrics().countCalls(), clock);
-		RedisBackend redis = new RedisBackend(context.getBeanFactory(), properties.redis());
-		Map<String, Supplier<ManagedFilter>> openers = new LinkedHashMap<>();
+		RedisOpener redis = new RedisOpener(context.getBeanFactory(), properties.redis(), threads);
+		Map<String, Supplier<FilterParts>> openers = new LinkedHashMap<>();
 		for (LayeredProperties filter : properties.layered()) {
 			String name = filter.name();
 			if (!namingProperties(name, () -> isReplaced(name))) {
 				FilterSettings settings = namingProperties(name, () -> resolver.resolve(filter));
 				boolean shared = filter.get(FilterProperties::backend) == FilterProperties.Backend.REDIS;
-				openers.put(name,
-						() -> namingProperties(name, () -> shared ? redis.open(settings) : LocalFilter.open(settings)));
+				openers.put(name, () -> namingProperties(name,
+						() -> shared ? redis.open(settings) : new HeapFilterFactory(settings, threads).open()));
 			}
 		}
 		if (!openers.isEmpty()) {
 			sources.checkAllBeansAreUsed();
 		}
-		return new ManagedFilters(openers);
+		return openers;
 	}
 
 	private boolean isReplaced(String name) {

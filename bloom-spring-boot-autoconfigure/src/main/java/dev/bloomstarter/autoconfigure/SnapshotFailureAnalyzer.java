@@ -3,7 +3,7 @@ package dev.bloomstarter.autoconfigure;
 import org.springframework.boot.diagnostics.AbstractFailureAnalyzer;
 import org.springframework.boot.diagnostics.FailureAnalysis;
 
-import dev.bloomstarter.internal.runtime.SnapshotFailure;
+import dev.bloomstarter.internal.snapshot.SnapshotFailure;
 
 /** Names a snapshot that stops start-up and the ways out. */
 final class SnapshotFailureAnalyzer extends AbstractFailureAnalyzer<SnapshotFailure> {

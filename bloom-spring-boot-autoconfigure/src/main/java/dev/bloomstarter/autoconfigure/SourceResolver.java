@@ -9,9 +9,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+
 import javax.sql.DataSource;
 
 import org.jspecify.annotations.Nullable;
@@ -22,10 +22,13 @@ import org.springframework.core.io.ResourceLoader;
 
 import dev.bloomstarter.BloomFilterSource;
 import dev.bloomstarter.InvalidSettingException;
-import dev.bloomstarter.internal.runtime.Schedule;
-import dev.bloomstarter.internal.runtime.SourceSettings;
-import dev.bloomstarter.internal.runtime.SourceSettings.OnRestore;
-import dev.bloomstarter.internal.runtime.TextFileSource;
+import dev.bloomstarter.internal.settings.Schedule;
+import dev.bloomstarter.internal.settings.SourceSettings;
+import dev.bloomstarter.internal.settings.SourceSettings.OnRestore;
+import dev.bloomstarter.internal.source.BeanSource;
+import dev.bloomstarter.internal.source.KeySource;
+import dev.bloomstarter.internal.source.SqlSource;
+import dev.bloomstarter.internal.source.TextFileSource;
 import dev.bloomstarter.store.SnapshotStore;
 
 /**
@@ -60,7 +63,7 @@ final class SourceResolver {
 	}
 
 	@Nullable SourceSettings resolve(LayeredProperties filter) {
-		Supplier<BloomFilterSource> source = source(filter);
+		KeySource source = source(filter);
 		Schedule rebuilds = filter.cron("rebuild.cron", (p) -> p.rebuild().cron(), clock);
 		if (source == null) {
 			checkExpectsNoSource(filter.own());
@@ -99,7 +102,7 @@ final class SourceResolver {
 		}
 	}
 
-	private @Nullable Supplier<BloomFilterSource> source(LayeredProperties filter) {
+	private @Nullable KeySource source(LayeredProperties filter) {
 		LayeredProperties chosen = filter.choice((p) -> p.source().bean(), (p) -> p.source().sql(),
 				(p) -> p.source().location());
 		String conventional = Conventions.attributeNameToPropertyName(filter.name()) + "Source";
@@ -122,24 +125,24 @@ final class SourceResolver {
 					"Add the query for all keys.");
 		}
 		if (location != null) {
-			BloomFilterSource file = new TextFileSource(LayeredProperties.slot("source.location", location, files),
-					location, filter.get((p) -> p.source().charset(), StandardCharsets.UTF_8),
+			return new TextFileSource(LayeredProperties.slot("source.location", location, files), location,
+					filter.get((p) -> p.source().charset(), StandardCharsets.UTF_8),
 					filter.get((p) -> p.source().trim(), true));
-			return () -> file;
+
 		}
 		return (bean != null || sourceBeans.contains(conventional)) ? bean((bean != null) ? bean : conventional) : null;
 	}
 
-	private Supplier<BloomFilterSource> bean(String name) {
+	private KeySource bean(String name) {
 		if (!sourceBeans.contains(name)) {
 			throw new InvalidSettingException("source.bean", "is " + name + ", which is no BloomFilterSource bean",
 					"Declare that bean, or name one of " + sourceBeans + ".");
 		}
 		usedBeans.add(name);
-		return () -> beans.getBean(name, BloomFilterSource.class);
+		return new BeanSource(() -> beans.getBean(name, BloomFilterSource.class));
 	}
 
-	private Supplier<BloomFilterSource> sql(String sql, @Nullable String catchUpSql) {
+	private KeySource sql(String sql, @Nullable String catchUpSql) {
 		if (catchUpSql != null && !SINCE.matcher(catchUpSql).find()) {
 			throw new InvalidSettingException("source.catch-up-sql", "does not use the parameter :since",
 					"Add a condition such as 'where created_at >= :since'.");
@@ -149,8 +152,10 @@ final class SourceResolver {
 			throw new InvalidSettingException("source.sql", "is set, but the application has no DataSource",
 					"Add spring-boot-starter-jdbc and a driver, or use a BloomFilterSource bean.");
 		}
-		return () -> beans.getBean(SqlSourceConfiguration.BEAN_NAME, SqlSourceConfiguration.SqlSources.class)
-			.create(sql, catchUpSql);
+		return new SqlSource(
+				() -> beans.getBean(SqlSourceConfiguration.BEAN_NAME, SqlSourceConfiguration.SqlSources.class)
+					.dataSource(),
+				sql, catchUpSql);
 	}
 
 }

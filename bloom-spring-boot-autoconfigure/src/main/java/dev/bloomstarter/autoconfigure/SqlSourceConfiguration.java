@@ -2,16 +2,12 @@ package dev.bloomstarter.autoconfigure;
 
 import javax.sql.DataSource;
 
-import org.jspecify.annotations.Nullable;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.jdbc.core.JdbcTemplate;
-
-import dev.bloomstarter.BloomFilterSource;
-import dev.bloomstarter.internal.runtime.SqlSource;
 
 /** Lets filters read keys from the application's database, once its schema is there. */
 @Configuration(proxyBeanMethods = false)
@@ -28,10 +24,6 @@ final class SqlSourceConfiguration {
 	}
 
 	record SqlSources(DataSource dataSource) {
-
-		BloomFilterSource create(String sql, @Nullable String catchUpSql) {
-			return SqlSource.of(dataSource, sql, catchUpSql);
-		}
 
 	}
 

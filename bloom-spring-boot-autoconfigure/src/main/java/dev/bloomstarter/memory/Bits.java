@@ -1,5 +1,7 @@
 package dev.bloomstarter.memory;
 
+import dev.bloomstarter.internal.core.HashRun;
+import dev.bloomstarter.internal.core.WriteGuard;
 import dev.bloomstarter.internal.hash.Layout;
 
 /** Cells of one bit each. */

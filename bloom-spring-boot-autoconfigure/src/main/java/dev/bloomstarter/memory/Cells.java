@@ -6,6 +6,7 @@ import java.lang.invoke.VarHandle;
 import java.util.Arrays;
 import java.util.function.IntPredicate;
 
+import dev.bloomstarter.internal.core.WriteGuard;
 import dev.bloomstarter.internal.format.SnapshotReader;
 import dev.bloomstarter.internal.format.SnapshotWriter;
 import dev.bloomstarter.internal.hash.Layout;

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.function.LongBinaryOperator;
 
 import dev.bloomstarter.BloomFilter;
+import dev.bloomstarter.internal.core.WriteGuard;
 import dev.bloomstarter.internal.format.FilterSpec;
 import dev.bloomstarter.internal.format.PayloadSink;
 import dev.bloomstarter.internal.format.SnapshotHeader;

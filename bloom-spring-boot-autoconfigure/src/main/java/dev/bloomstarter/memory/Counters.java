@@ -1,5 +1,6 @@
 package dev.bloomstarter.memory;
 
+import dev.bloomstarter.internal.core.WriteGuard;
 import dev.bloomstarter.internal.hash.Layout;
 
 /**

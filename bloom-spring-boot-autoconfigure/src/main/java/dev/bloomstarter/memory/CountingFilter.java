@@ -1,23 +1,28 @@
 package dev.bloomstarter.memory;
 
 import dev.bloomstarter.BloomFilter;
-import dev.bloomstarter.CountingBloomFilter;
+import dev.bloomstarter.internal.core.HashedBloomFilter;
 
 /** A filter of counters, of a fixed size. */
-final class CountingFilter extends FixedFilter<Counters> implements CountingBloomFilter {
+final class CountingFilter extends FixedFilter<Counters> implements HashedBloomFilter.Counting {
 
 	CountingFilter(Blueprint blueprint) {
 		super(blueprint, new Counters(blueprint.layout(), blueprint.spec().cellBits()));
 	}
 
 	@Override
-	boolean containsHash(long lower, long upper) {
+	public boolean containsHash(long lower, long upper) {
 		return cells.count(lower, upper) > 0;
 	}
 
 	@Override
-	boolean addHash(long lower, long upper) {
+	public boolean addHash(long lower, long upper) {
 		return !step(lower, upper, 1);
+	}
+
+	@Override
+	public boolean removeHash(long lower, long upper) {
+		return step(lower, upper, -1);
 	}
 
 	@Override

@@ -4,6 +4,7 @@ import java.io.IOException;
 
 import dev.bloomstarter.BloomFilterStats;
 import dev.bloomstarter.WritePause;
+import dev.bloomstarter.internal.core.WriteGuard;
 import dev.bloomstarter.internal.format.SnapshotReader;
 
 /** A filter that is one array of cells under one guard. */

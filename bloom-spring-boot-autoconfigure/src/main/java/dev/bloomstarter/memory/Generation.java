@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.stream.IntStream;
 
+import dev.bloomstarter.internal.core.WriteGuard;
 import dev.bloomstarter.internal.format.SnapshotReader;
 import dev.bloomstarter.internal.format.SnapshotWriter;
 

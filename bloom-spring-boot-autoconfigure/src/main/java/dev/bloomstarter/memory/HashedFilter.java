@@ -8,7 +8,8 @@ import java.util.List;
 
 import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.SavedSnapshot;
-import dev.bloomstarter.internal.format.FilterSpec;
+import dev.bloomstarter.internal.core.HashRun;
+import dev.bloomstarter.internal.core.HashedBloomFilter;
 import dev.bloomstarter.internal.format.SnapshotHeader;
 import dev.bloomstarter.internal.format.SnapshotReader;
 import dev.bloomstarter.internal.format.SnapshotWriter;
@@ -16,21 +17,16 @@ import dev.bloomstarter.internal.hash.KeyHasher;
 import dev.bloomstarter.internal.hash.Layout;
 
 /** What all types of filter share: turning keys into hashes, and a snapshot's frame. */
-abstract class HashedFilter implements BloomFilter {
+abstract class HashedFilter implements HashedBloomFilter {
 
 	final Blueprint blueprint;
 
 	final KeyHasher hasher;
 
 	HashedFilter(Blueprint blueprint) {
-		FilterSpec spec = blueprint.spec();
 		this.blueprint = blueprint;
-		this.hasher = new KeyHasher(spec.hash(), spec.seed(), spec.ignoreCase());
+		this.hasher = blueprint.spec().hasher();
 	}
-
-	abstract boolean addHash(long lower, long upper);
-
-	abstract boolean containsHash(long lower, long upper);
 
 	/** Returns what a save that begins now has to write. */
 	abstract Payload payload();
@@ -38,13 +34,15 @@ abstract class HashedFilter implements BloomFilter {
 	/** Fills this filter, which is new and not yet shared. */
 	abstract void readPayload(SnapshotReader reader) throws IOException;
 
-	void addRun(HashRun run, boolean[] added, int offset) {
+	@Override
+	public void addRun(HashRun run, boolean[] added, int offset) {
 		for (int i = 0; i < run.size(); i++) {
 			added[offset + i] = addHash(run.lower(i), run.upper(i));
 		}
 	}
 
-	void containsRun(HashRun run, boolean[] found, int offset) {
+	@Override
+	public void containsRun(HashRun run, boolean[] found, int offset) {
 		for (int i = 0; i < run.size(); i++) {
 			found[offset + i] = containsHash(run.lower(i), run.upper(i));
 		}
@@ -82,10 +80,10 @@ abstract class HashedFilter implements BloomFilter {
 
 	@Override
 	public final long addAll(Iterable<?> keys) {
-		HashRun run = new HashRun(hasher, HashRun.LENGTH);
+		HashRun run = new HashRun(HashRun.LENGTH);
 		boolean[] added = new boolean[HashRun.LENGTH];
 		long count = 0;
-		for (Iterator<?> iterator = keys.iterator(); run.fill(iterator);) {
+		for (Iterator<?> iterator = keys.iterator(); run.fill(hasher, iterator);) {
 			count += addAndCount(run, added);
 		}
 		return count;
@@ -93,10 +91,10 @@ abstract class HashedFilter implements BloomFilter {
 
 	@Override
 	public final long addAll(long[] keys) {
-		HashRun run = new HashRun(hasher, keys.length);
+		HashRun run = new HashRun(Math.min(keys.length, HashRun.LENGTH));
 		boolean[] added = new boolean[HashRun.LENGTH];
 		long count = 0;
-		for (int from = 0; run.fill(keys, from); from += run.size()) {
+		for (int from = 0; run.fill(hasher, keys, from); from += run.size()) {
 			count += addAndCount(run, added);
 		}
 		return count;
@@ -114,10 +112,10 @@ abstract class HashedFilter implements BloomFilter {
 	@Override
 	public final boolean[] addEach(List<?> keys) {
 		keys.forEach(KeyHasher::check);
-		HashRun run = new HashRun(hasher, keys.size());
+		HashRun run = new HashRun(Math.min(keys.size(), HashRun.LENGTH));
 		boolean[] added = new boolean[keys.size()];
 		Iterator<?> iterator = keys.iterator();
-		for (int from = 0; run.fill(iterator); from += run.size()) {
+		for (int from = 0; run.fill(hasher, iterator); from += run.size()) {
 			addRun(run, added, from);
 		}
 		return added;
@@ -125,9 +123,9 @@ abstract class HashedFilter implements BloomFilter {
 
 	@Override
 	public final boolean[] addEach(long[] keys) {
-		HashRun run = new HashRun(hasher, keys.length);
+		HashRun run = new HashRun(Math.min(keys.length, HashRun.LENGTH));
 		boolean[] added = new boolean[keys.length];
-		for (int from = 0; run.fill(keys, from); from += run.size()) {
+		for (int from = 0; run.fill(hasher, keys, from); from += run.size()) {
 			addRun(run, added, from);
 		}
 		return added;
@@ -135,10 +133,10 @@ abstract class HashedFilter implements BloomFilter {
 
 	@Override
 	public final boolean[] mightContainEach(List<?> keys) {
-		HashRun run = new HashRun(hasher, keys.size());
+		HashRun run = new HashRun(Math.min(keys.size(), HashRun.LENGTH));
 		boolean[] found = new boolean[keys.size()];
 		Iterator<?> iterator = keys.iterator();
-		for (int from = 0; run.fill(iterator); from += run.size()) {
+		for (int from = 0; run.fill(hasher, iterator); from += run.size()) {
 			containsRun(run, found, from);
 		}
 		return found;
@@ -146,9 +144,9 @@ abstract class HashedFilter implements BloomFilter {
 
 	@Override
 	public final boolean[] mightContainEach(long[] keys) {
-		HashRun run = new HashRun(hasher, keys.length);
+		HashRun run = new HashRun(Math.min(keys.length, HashRun.LENGTH));
 		boolean[] found = new boolean[keys.length];
-		for (int from = 0; run.fill(keys, from); from += run.size()) {
+		for (int from = 0; run.fill(hasher, keys, from); from += run.size()) {
 			containsRun(run, found, from);
 		}
 		return found;

@@ -9,6 +9,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import dev.bloomstarter.BloomFilterStats;
 import dev.bloomstarter.InvalidSettingException;
 import dev.bloomstarter.WritePause;
+import dev.bloomstarter.internal.core.WriteGuard;
 import dev.bloomstarter.internal.format.SnapshotHeader;
 import dev.bloomstarter.internal.format.SnapshotReader;
 import dev.bloomstarter.internal.hash.Layout;
@@ -44,7 +45,7 @@ final class ScalableFilter extends HashedFilter {
 	}
 
 	@Override
-	boolean containsHash(long lower, long upper) {
+	public boolean containsHash(long lower, long upper) {
 		Layer[] layers = this.layers;
 		// Newest first: it holds as many keys as all the others.
 		for (int i = layers.length - 1; i >= 0; i--) {
@@ -56,7 +57,7 @@ final class ScalableFilter extends HashedFilter {
 	}
 
 	@Override
-	boolean addHash(long lower, long upper) {
+	public boolean addHash(long lower, long upper) {
 		int stripe = guard.stripeOf((int) lower);
 		guard.lock(stripe);
 		try {

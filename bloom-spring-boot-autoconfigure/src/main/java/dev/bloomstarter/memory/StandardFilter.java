@@ -1,6 +1,7 @@
 package dev.bloomstarter.memory;
 
 import dev.bloomstarter.BloomFilter;
+import dev.bloomstarter.internal.core.HashRun;
 import dev.bloomstarter.internal.hash.KeyHasher;
 
 /** A filter of bits, of a fixed size. */
@@ -16,12 +17,12 @@ final class StandardFilter extends FixedFilter<Bits> {
 	}
 
 	@Override
-	boolean containsHash(long lower, long upper) {
+	public boolean containsHash(long lower, long upper) {
 		return cells.contains(lower, upper);
 	}
 
 	@Override
-	boolean addHash(long lower, long upper) {
+	public boolean addHash(long lower, long upper) {
 		return cells.addIfAbsent(lower, upper, guard);
 	}
 
@@ -46,7 +47,7 @@ final class StandardFilter extends FixedFilter<Bits> {
 	}
 
 	@Override
-	void containsRun(HashRun run, boolean[] found, int offset) {
+	public void containsRun(HashRun run, boolean[] found, int offset) {
 		cells.fetch(run);
 		if (direct) {
 			cells.linesContain(run.lowerHalves(), run.size(), found, offset);
@@ -58,7 +59,7 @@ final class StandardFilter extends FixedFilter<Bits> {
 	}
 
 	@Override
-	void addRun(HashRun run, boolean[] added, int offset) {
+	public void addRun(HashRun run, boolean[] added, int offset) {
 		cells.fetch(run);
 		for (int i = 0; i < run.size(); i++) {
 			added[offset + i] = addHash(run.lower(i), run.upper(i));

@@ -8,6 +8,7 @@ import java.util.stream.LongStream;
 
 import dev.bloomstarter.BloomFilterStats;
 import dev.bloomstarter.WritePause;
+import dev.bloomstarter.internal.core.WriteGuard;
 import dev.bloomstarter.internal.format.FilterSpec;
 import dev.bloomstarter.internal.format.SnapshotHeader;
 import dev.bloomstarter.internal.format.SnapshotReader;
@@ -45,7 +46,7 @@ final class WindowedFilter extends HashedFilter {
 	}
 
 	@Override
-	boolean containsHash(long lower, long upper) {
+	public boolean containsHash(long lower, long upper) {
 		return !Bits.allLack(generations[0].bits, generations[1].bits, generations[2].bits, lower, upper)
 				&& isInLiveGeneration(lower, upper);
 	}
@@ -61,7 +62,7 @@ final class WindowedFilter extends HashedFilter {
 	}
 
 	@Override
-	boolean addHash(long lower, long upper) {
+	public boolean addHash(long lower, long upper) {
 		int segment = blueprint.layout().segment(lower);
 		int stripe = guard.stripeOf(generations[0].bits.stretchOf(segment));
 		guard.lock(stripe);

@@ -21,7 +21,7 @@ import org.springframework.boot.test.system.OutputCaptureExtension;
 
 import dev.bloomstarter.BloomFilterSource;
 import dev.bloomstarter.InvalidSettingException;
-import dev.bloomstarter.internal.runtime.SnapshotFailure;
+import dev.bloomstarter.internal.snapshot.SnapshotFailure;
 
 import static dev.bloomstarter.autoconfigure.FilterContexts.empty;
 import static dev.bloomstarter.autoconfigure.FilterContexts.failure;

@@ -25,7 +25,8 @@ import dev.bloomstarter.CountingBloomFilter;
 import dev.bloomstarter.HashAlgorithm;
 import dev.bloomstarter.InvalidSettingException;
 import dev.bloomstarter.SnapshotStatus;
-import dev.bloomstarter.internal.runtime.ManagedFilters;
+import dev.bloomstarter.internal.bean.ManagedFilters;
+import dev.bloomstarter.internal.support.SharedThreads;
 import dev.bloomstarter.memory.BloomFilters;
 
 import static dev.bloomstarter.autoconfigure.FilterContexts.KEYS;
@@ -150,7 +151,7 @@ class FilterBeansTests {
 
 	@Test
 	void backsOffForARegistryBean() {
-		inMemory().withBean("own", BloomFilterRegistry.class, () -> new ManagedFilters(Map.of()))
+		inMemory().withBean("own", BloomFilterRegistry.class, () -> new ManagedFilters(Map.of(), new SharedThreads()))
 			.run((context) -> assertThat(context).hasSingleBean(BloomFilterRegistry.class)
 				.doesNotHaveBean(BloomFilter.class));
 	}

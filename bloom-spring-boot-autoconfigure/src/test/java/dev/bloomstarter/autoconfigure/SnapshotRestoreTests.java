@@ -34,7 +34,7 @@ import dev.bloomstarter.InvalidSettingException;
 import dev.bloomstarter.SnapshotStatus;
 import dev.bloomstarter.SnapshotStatus.Restore;
 import dev.bloomstarter.internal.format.SnapshotHeader;
-import dev.bloomstarter.internal.runtime.SnapshotFailure;
+import dev.bloomstarter.internal.snapshot.SnapshotFailure;
 import dev.bloomstarter.memory.BloomFilters;
 
 import static dev.bloomstarter.autoconfigure.FilterContexts.KEYS;

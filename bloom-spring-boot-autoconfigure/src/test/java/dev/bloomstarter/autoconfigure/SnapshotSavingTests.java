@@ -34,7 +34,7 @@ import dev.bloomstarter.BloomFilterUnavailableException;
 import dev.bloomstarter.SnapshotStatus;
 import dev.bloomstarter.SnapshotStatus.Condition;
 import dev.bloomstarter.actuate.BloomHealthIndicator;
-import dev.bloomstarter.internal.runtime.SnapshotFailure;
+import dev.bloomstarter.internal.snapshot.SnapshotFailure;
 import dev.bloomstarter.memory.BloomFilters;
 import dev.bloomstarter.store.SnapshotSlot;
 import dev.bloomstarter.store.SnapshotStore;

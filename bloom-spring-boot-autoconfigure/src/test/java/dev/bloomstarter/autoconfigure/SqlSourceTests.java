@@ -26,10 +26,8 @@ import org.springframework.boot.jdbc.autoconfigure.DataSourceInitializationAutoC
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
-import dev.bloomstarter.BloomFilterSource;
 import dev.bloomstarter.BloomFilterState;
-import dev.bloomstarter.IncrementalBloomFilterSource;
-import dev.bloomstarter.internal.runtime.SqlSource;
+import dev.bloomstarter.internal.source.SqlSource;
 
 import static dev.bloomstarter.autoconfigure.FilterContexts.assertHolds;
 import static dev.bloomstarter.autoconfigure.FilterContexts.filter;
@@ -120,9 +118,9 @@ class SqlSourceTests {
 		try {
 			List<Object> keys = new ArrayList<>();
 			String query = "select 'recent' where timestamp '2026-01-10 12:01:00' >= cast(:since as timestamp)";
-			BloomFilterSource source = SqlSource.of(new DriverManagerDataSource("jdbc:h2:mem:;TIME ZONE=" + zone),
+			SqlSource source = new SqlSource(() -> new DriverManagerDataSource("jdbc:h2:mem:;TIME ZONE=" + zone),
 					"select 1", query);
-			((IncrementalBloomFilterSource) source).forEachKeySince(Instant.parse("2026-01-10T12:00:00Z"), keys::add);
+			source.readSince(Instant.parse("2026-01-10T12:00:00Z"), keys::add);
 			assertThat(keys).containsExactly("recent");
 		}
 		finally {

@@ -13,6 +13,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.WritePause;
+import dev.bloomstarter.internal.core.WriteGuard;
 import dev.bloomstarter.internal.hash.Layout;
 
 import static org.assertj.core.api.Assertions.assertThat;

@@ -7,6 +7,7 @@ import java.util.Locale;
 
 import dev.bloomstarter.BloomFilterType;
 import dev.bloomstarter.HashAlgorithm;
+import dev.bloomstarter.internal.hash.KeyHasher;
 
 /**
  * What a filter was asked to be. Equal specs give filters that put keys in equal places.
@@ -22,6 +23,10 @@ public record FilterSpec(BloomFilterType type, HashAlgorithm hash, long seed, bo
 
 	public FilterSpec withSizing(long expectedInsertions, double rate) {
 		return new FilterSpec(type, hash, seed, ignoreCase, expectedInsertions, rate, memoryBytes, cellBits, window);
+	}
+
+	public KeyHasher hasher() {
+		return new KeyHasher(hash, seed, ignoreCase);
 	}
 
 	/** Names the differences that change what a key is, or for how long it is kept. */

@@ -10,8 +10,7 @@ import java.util.function.Consumer;
 
 import org.jspecify.annotations.Nullable;
 
-import dev.bloomstarter.internal.format.FilterSpec;
-import dev.bloomstarter.internal.hash.KeyHasher;
+import dev.bloomstarter.internal.core.HashRun;
 import dev.bloomstarter.internal.hash.Layout;
 import dev.bloomstarter.internal.redis.RedisLink.Reply;
 import dev.bloomstarter.internal.redis.ShardFormat.Shard;
@@ -36,21 +35,19 @@ final class KeyCalls {
 
 	private final Layout layout;
 
-	private final KeyHasher hasher;
-
 	KeyCalls(Shards shards) {
-		FilterSpec spec = shards.format().spec();
+
 		this.shards = shards;
 		this.format = shards.format();
 		this.layout = format.layout();
-		this.hasher = new KeyHasher(spec.hash(), spec.seed(), spec.ignoreCase());
+
 	}
 
 	/**
 	 * Says which keys have all their bits set.
 	 * @param inNextBuild whether to look in the shards' next builds instead
 	 */
-	Answers lookUp(List<?> keys, boolean inNextBuild) {
+	Answers lookUp(HashRun keys, boolean inNextBuild) {
 		Answers answers = new Answers(keys.size());
 		forEachWave(keys, (wave) -> {
 			List<Reply> replies = shards.call(Script.LOOKUP,
@@ -65,7 +62,7 @@ final class KeyCalls {
 	}
 
 	/** Sets the keys' bits, and says which keys lacked any. */
-	Answers add(List<?> keys) {
+	Answers add(HashRun keys) {
 		Answers answers = new Answers(keys.size());
 		forEachWave(keys, (wave) -> {
 			List<Reply> replies = shards.call(Script.ADD,
@@ -77,18 +74,17 @@ final class KeyCalls {
 		return answers;
 	}
 
-	private void forEachWave(List<?> keys, Consumer<List<Group>> action) {
+	private void forEachWave(HashRun keys, Consumer<List<Group>> action) {
 		Map<Integer, Group> wave = new HashMap<>();
-		int index = 0;
 		int words = 0;
-		for (Object key : keys) {
-			Probe probe = new Probe(index++, hasher.hashAny(key), hasher.upperHalf());
+		for (int index = 0; index < keys.size(); index++) {
+			Probe probe = new Probe(index, keys.lower(index), keys.upper(index));
 			Group group = wave.computeIfAbsent(probe.words[0] / format.shardWords(),
 					(shard) -> new Group(format.shards().get(shard)));
 			group.probes.add(probe);
 			words += layout.rows();
 			if (group.probes.size() * layout.rows() >= WORDS_PER_CALL || words >= WORDS_PER_WAVE
-					|| index == keys.size()) {
+					|| index == keys.size() - 1) {
 				action.accept(List.copyOf(wave.values()));
 				wave.clear();
 				words = 0;

@@ -1,7 +1,7 @@
 package dev.bloomstarter.internal.redis;
 
 /** Redis holds something other than this filter under its keys. */
-final class MismatchException extends IllegalStateException {
+final class MismatchException extends RedisFailure {
 
 	private static final long serialVersionUID = 1L;
 

@@ -1,9 +1,10 @@
 package dev.bloomstarter.internal.redis;
 
-import dev.bloomstarter.internal.runtime.Secrets;
+import dev.bloomstarter.BloomFilterUnavailableException;
+import dev.bloomstarter.internal.support.Secrets;
 
 /** A call to Redis failed, or its outcome is unknown. */
-final class RedisFailure extends RuntimeException {
+class RedisFailure extends IllegalStateException {
 
 	private static final long serialVersionUID = 1L;
 
@@ -13,6 +14,11 @@ final class RedisFailure extends RuntimeException {
 
 	RedisFailure(String message, Throwable cause) {
 		super(message + ": " + Secrets.describe(cause), Secrets.ifHarmless(cause));
+	}
+
+	/** Returns this failure as the application is told of it. */
+	BloomFilterUnavailableException reported(String consequence) {
+		return new BloomFilterUnavailableException(consequence + ": " + getMessage(), false, getCause());
 	}
 
 	/** Returns whether Redis answered with an error that has this code. */

@@ -12,17 +12,20 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
 
 import org.jspecify.annotations.Nullable;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
-import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 import org.springframework.util.ClassUtils;
+
+import dev.bloomstarter.internal.settings.RedisSettings;
+import dev.bloomstarter.internal.support.SharedThreads;
 
 /**
  * Runs scripts under the starter's own deadline. Connections come straight from the
  * factory, so no call joins a transaction of the application's.
  */
-final class RedisLink implements AutoCloseable {
+final class RedisLink {
 
 	private static final boolean LETTUCE_PRESENT = ClassUtils.isPresent("io.lettuce.core.RedisClient",
 			RedisLink.class.getClassLoader());
@@ -35,11 +38,11 @@ final class RedisLink implements AutoCloseable {
 
 	private final byte[] verify;
 
-	RedisLink(String name, RedisConnectionFactory factory, RedisSettings settings) {
-		CustomizableThreadFactory threadFactory = new CustomizableThreadFactory("bloom-" + name + "-redis-");
-		threadFactory.setDaemon(true);
+	private final AtomicInteger users = new AtomicInteger();
+
+	RedisLink(RedisConnectionFactory factory, RedisSettings settings) {
 		this.threads = new ThreadPoolExecutor(THREADS, THREADS, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(),
-				threadFactory);
+				SharedThreads.daemons("bloom-redis-"));
 		this.threads.allowCoreThreadTimeOut(true);
 		this.transport = (LETTUCE_PRESENT && LettuceTransport.supports(factory))
 				? new LettuceTransport(factory, threads) : new BlockingTransport(factory, threads);
@@ -47,11 +50,13 @@ final class RedisLink implements AutoCloseable {
 	}
 
 	/**
-	 * Gives a first connection more time than a call gets. The next call reports a
-	 * failure.
+	 * Takes on one more filter. A first connection gets more time than a call does, and
+	 * the next call reports a failure.
 	 */
-	void connect(Duration patience) {
-		await(transport.connect().thenApply((connection) -> new byte[0]), patience);
+	void open(Duration patience) {
+		if (users.getAndIncrement() == 0) {
+			await(transport.connect().thenApply((connection) -> new byte[0]), patience);
+		}
 	}
 
 	/**
@@ -120,10 +125,12 @@ final class RedisLink implements AutoCloseable {
 		}
 	}
 
-	@Override
-	public void close() {
-		transport.close();
-		threads.shutdown();
+	/** Lets one filter go, and disconnects after the last. */
+	void close() {
+		if (users.decrementAndGet() == 0) {
+			transport.close();
+			threads.shutdown();
+		}
 	}
 
 	/** A script's reply, or why there is none. */

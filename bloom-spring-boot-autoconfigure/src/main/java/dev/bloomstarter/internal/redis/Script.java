@@ -142,7 +142,7 @@ enum Script {
 			return type(info) == 'string' and string.match(info, 'maxmemory_policy:([%w-]+)') or ''
 			"""),
 
-	/** See {@link Control}. */
+	/** See {@link ControlKey}. */
 	CONTROL("#!lua flags=allow-oom\n" + Lua.SERVER + """
 			local key, settings, op, member, stay, ack = KEYS[1], ARGV[1], ARGV[3], ARGV[4], ARGV[5], ARGV[6]
 			local known_version, known_suspended, token, lease, occasion = ARGV[7], ARGV[8], ARGV[9], ARGV[10], ARGV[11]

@@ -63,7 +63,7 @@ final class Shards {
 		return exchange(script, requests);
 	}
 
-	Survey inspect() {
+	ShardSurvey inspect() {
 		List<Reply> replies = exchange(Script.INSPECT,
 				requests(format.shards(), 2, (shard) -> List.of(ShardFormat.HEADER_BYTES + shard.payloadBytes)));
 		for (int i = 0; i < replies.size(); i++) {
@@ -71,7 +71,7 @@ final class Shards {
 				silent.set(i, null);
 			}
 		}
-		return Survey.of(format, replies.stream().map(Reply::orThrow).toList());
+		return ShardSurvey.of(format, replies.stream().map(Reply::orThrow).toList());
 	}
 
 	/** Returns an eviction policy, on any shard's node, that can evict a shard. */
@@ -108,7 +108,7 @@ final class Shards {
 
 	/** Trusts every shard as it is, and creates those that are missing. */
 	void accept() {
-		String token = Control.newToken();
+		String token = ControlKey.newToken();
 		format.shards().forEach((shard) -> expectReady(shard, run(Script.ACCEPT, shard, creation(shard, token))));
 	}
 

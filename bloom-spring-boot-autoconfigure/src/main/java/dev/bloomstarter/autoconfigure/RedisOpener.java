@@ -1,0 +1,88 @@
+package dev.bloomstarter.autoconfigure;
+
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.BeanFactoryUtils;
+import org.springframework.beans.factory.BeanNotOfRequiredTypeException;
+import org.springframework.beans.factory.NoSuchBeanDefinitionException;
+import org.springframework.beans.factory.NoUniqueBeanDefinitionException;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.data.redis.connection.RedisConnectionFactory;
+import org.springframework.util.ClassUtils;
+import org.springframework.util.StringUtils;
+
+import dev.bloomstarter.InvalidSettingException;
+import dev.bloomstarter.internal.lifecycle.FilterParts;
+import dev.bloomstarter.internal.redis.RedisFilterFactory;
+import dev.bloomstarter.internal.settings.FilterSettings;
+import dev.bloomstarter.internal.settings.RedisSettings;
+import dev.bloomstarter.internal.support.SharedThreads;
+
+/** Opens filters in Redis, or says what the application lacks for that. */
+final class RedisOpener {
+
+	private static final String ADD_STARTER = "Add the dependency org.springframework.boot:spring-boot-starter-data-redis and set spring.data.redis.*, or set backend to memory.";
+
+	private final ConfigurableListableBeanFactory beans;
+
+	private final RedisSettings settings;
+
+	private final @Nullable String factoryName;
+
+	private final SharedThreads threads;
+
+	private @Nullable Connected connected;
+
+	RedisOpener(ConfigurableListableBeanFactory beans, RedisProperties properties, SharedThreads threads) {
+		this.threads = threads;
+		this.beans = beans;
+		this.settings = properties.resolve();
+		this.factoryName = properties.connectionFactory();
+	}
+
+	FilterParts open(FilterSettings filter) {
+		if (!ClassUtils.isPresent("org.springframework.data.redis.connection.RedisConnectionFactory",
+				beans.getBeanClassLoader())) {
+			throw new InvalidSettingException("backend", "is redis, but Spring Data Redis is not on the class path",
+					ADD_STARTER);
+		}
+		connected = (connected != null) ? connected : new Connected();
+		return connected.filters.open(filter);
+	}
+
+	/** Loaded only where Spring Data Redis is. */
+	private final class Connected {
+
+		private final RedisFilterFactory filters;
+
+		Connected() {
+			RedisConnectionFactory factory = factory();
+			// So that the factory is destroyed after the filters.
+			for (String name : BeanFactoryUtils.beanNamesForTypeIncludingAncestors(beans, RedisConnectionFactory.class,
+					false, false)) {
+				beans.registerDependentBean(name, BloomAutoConfiguration.REGISTRY);
+			}
+			this.filters = new RedisFilterFactory(settings, factory, threads);
+		}
+
+		private RedisConnectionFactory factory() {
+			boolean named = StringUtils.hasText(factoryName);
+			try {
+				return (named && factoryName != null) ? beans.getBean(factoryName, RedisConnectionFactory.class)
+						: beans.getBean(RedisConnectionFactory.class);
+			}
+			catch (NoUniqueBeanDefinitionException ex) {
+				throw new InvalidSettingException("backend",
+						"is redis, but there are several RedisConnectionFactory beans: " + ex.getBeanNamesFound(),
+						"Name one in bloom.redis.connection-factory.");
+			}
+			catch (NoSuchBeanDefinitionException | BeanNotOfRequiredTypeException ex) {
+				throw new InvalidSettingException("backend",
+						"is redis, but there is no RedisConnectionFactory bean"
+								+ (named ? " named '" + factoryName + "'" : ""),
+						named ? "Correct bloom.redis.connection-factory." : ADD_STARTER);
+			}
+		}
+
+	}
+
+}

@@ -1,0 +1,50 @@
+package dev.bloomstarter.internal.bean;
+
+import dev.bloomstarter.CountingBloomFilter;
+import dev.bloomstarter.internal.heap.HeapBackend;
+import dev.bloomstarter.internal.lifecycle.FilterParts;
+
+/** The bean of a counting filter, which only the heap has. */
+final class CountingFilterBean extends FilterBean implements CountingBloomFilter {
+
+	private final HeapBackend backend;
+
+	CountingFilterBean(FilterParts parts) {
+		super(parts);
+		this.backend = (HeapBackend) parts.backend();
+	}
+
+	@Override
+	public boolean remove(long key) {
+		return remove(hasher.hash(key), hasher.upperHalf());
+	}
+
+	@Override
+	public boolean remove(Object key) {
+		return remove(hasher.hashAny(key), hasher.upperHalf());
+	}
+
+	private boolean remove(long lower, long upper) {
+		boolean removed = !assumesPresent(backend.doubt(), settings.whenUnready(), false)
+				&& backend.remove(lower, upper);
+		if (removed) {
+			calls.remove();
+		}
+		return removed;
+	}
+
+	@Override
+	public long estimatedCount(long key) {
+		return Math.max(leastCount(), ((CountingBloomFilter) backend.serving()).estimatedCount(key));
+	}
+
+	@Override
+	public long estimatedCount(Object key) {
+		return Math.max(leastCount(), ((CountingBloomFilter) backend.serving()).estimatedCount(key));
+	}
+
+	private long leastCount() {
+		return assumesPresent(backend.doubt(), settings.whenUnready(), false) ? 1 : 0;
+	}
+
+}

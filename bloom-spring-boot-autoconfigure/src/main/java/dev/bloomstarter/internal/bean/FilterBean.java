@@ -1,0 +1,270 @@
+package dev.bloomstarter.internal.bean;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+
+import org.jspecify.annotations.Nullable;
+
+import dev.bloomstarter.BloomFilter;
+import dev.bloomstarter.BloomFilterStats;
+import dev.bloomstarter.BloomFilterUnavailableException;
+import dev.bloomstarter.SavedSnapshot;
+import dev.bloomstarter.WritePause;
+import dev.bloomstarter.internal.core.HashRun;
+import dev.bloomstarter.internal.hash.KeyHasher;
+import dev.bloomstarter.internal.lifecycle.Backend;
+import dev.bloomstarter.internal.lifecycle.FilterParts;
+import dev.bloomstarter.internal.lifecycle.StateMachine;
+import dev.bloomstarter.internal.settings.FilterSettings;
+import dev.bloomstarter.internal.settings.WhenUnready;
+import dev.bloomstarter.internal.snapshot.Saveable;
+
+/**
+ * The bean of a filter on any back end. It hashes keys, counts calls, and answers by
+ * {@code when-unready} where the back end has a doubt.
+ */
+class FilterBean implements BloomFilter {
+
+	final FilterSettings settings;
+
+	final KeyHasher hasher;
+
+	final CallCounter calls;
+
+	private final StateMachine state;
+
+	private final Backend backend;
+
+	FilterBean(FilterParts parts) {
+		this.settings = parts.settings();
+		this.hasher = parts.configured().hasher();
+		this.calls = new CallCounter(settings.countCalls());
+		this.state = parts.state();
+		this.backend = parts.backend();
+	}
+
+	@Override
+	public boolean mightContain(long key) {
+		BloomFilter trusted = state.trusted();
+		return (trusted != null) ? counted(trusted.mightContain(key)) : ask(key, settings.whenUnready());
+	}
+
+	@Override
+	public boolean mightContain(String key) {
+		BloomFilter trusted = state.trusted();
+		return (trusted != null) ? counted(trusted.mightContain(key)) : ask(key, settings.whenUnready());
+	}
+
+	@Override
+	public boolean mightContain(Object key) {
+		BloomFilter trusted = state.trusted();
+		return (trusted != null) ? counted(trusted.mightContain(key)) : ask(key, settings.whenUnready());
+	}
+
+	@Override
+	public boolean isCertainlyAbsent(Object key) {
+		BloomFilter trusted = state.trusted();
+		return !((trusted != null) ? counted(trusted.mightContain(key)) : ask(key, WhenUnready.MAYBE));
+	}
+
+	@Override
+	public boolean[] mightContainEach(long[] keys) {
+		BloomFilter trusted = state.trusted();
+		return counted((trusted != null) ? trusted.mightContainEach(keys)
+				: ask(keys.length, hashes(keys), settings.whenUnready()));
+	}
+
+	@Override
+	public boolean[] mightContainEach(List<?> keys) {
+		BloomFilter trusted = state.trusted();
+		return counted((trusted != null) ? trusted.mightContainEach(keys)
+				: ask(keys.size(), checkedHashes(keys), settings.whenUnready()));
+	}
+
+	private boolean ask(Object key, WhenUnready policy) {
+		return counted(ask(1, checkedHashes(Collections.singletonList(key)), policy)[0]);
+	}
+
+	private boolean[] ask(int count, Hashes keys, WhenUnready policy) {
+		boolean[] found = new boolean[count];
+		HashRun run = new HashRun(Math.min(count, backend.runLength()));
+		try {
+			String doubt = null;
+			for (int from = 0; doubt == null && keys.fill(run, from); from += run.size()) {
+				doubt = backend.lookUp(run, found, from, policy == WhenUnready.BEST_EFFORT);
+				doubt = (policy == WhenUnready.BEST_EFFORT) ? null : doubt;
+			}
+			if (!assumesPresent(doubt, policy, false)) {
+				return found;
+			}
+		}
+		catch (BloomFilterUnavailableException ex) {
+			if (policy == WhenUnready.FAIL) {
+				throw ex;
+			}
+		}
+		Arrays.fill(found, true);
+		return found;
+	}
+
+	private boolean counted(boolean present) {
+		int count = present ? 1 : 0;
+		calls.lookups(count, 1 - count);
+		return present;
+	}
+
+	private boolean[] counted(boolean[] found) {
+		int present = countTrue(found, found.length);
+		calls.lookups(present, found.length - present);
+		return found;
+	}
+
+	@Override
+	public boolean add(long key) {
+		return add(hasher.hash(key), hasher.upperHalf());
+	}
+
+	@Override
+	public boolean add(String key) {
+		return add(hasher.hash(key), hasher.upperHalf());
+	}
+
+	@Override
+	public boolean add(Object key) {
+		return add(hasher.hashAny(key), hasher.upperHalf());
+	}
+
+	private boolean add(long lower, long upper) {
+		Backend.Added added = backend.add(lower, upper);
+		return reported(added.isNew() ? 1 : 0, 1, added.doubt()) > 0;
+	}
+
+	@Override
+	public boolean[] addEach(long[] keys) {
+		return addEach(keys.length, hashes(keys));
+	}
+
+	@Override
+	public boolean[] addEach(List<?> keys) {
+		return addEach(keys.size(), checkedHashes(keys));
+	}
+
+	private boolean[] addEach(int count, Hashes keys) {
+		boolean[] each = new boolean[count];
+		return (addAll(count, keys, each) > 0) ? each : new boolean[count];
+	}
+
+	@Override
+	public long addAll(long[] keys) {
+		return addAll(keys.length, hashes(keys), null);
+	}
+
+	@Override
+	public long addAll(Iterable<?> keys) {
+		return addAll(Integer.MAX_VALUE, hashes(keys.iterator()), null);
+	}
+
+	// All keys are recorded before when-unready may throw.
+	private long addAll(int atMost, Hashes keys, boolean @Nullable [] each) {
+		int length = Math.min(atMost, backend.runLength());
+		HashRun run = new HashRun(length);
+		boolean[] isNew = new boolean[length];
+		String doubt = null;
+		long added = 0;
+		long total = 0;
+		for (; keys.fill(run, (int) total); total += run.size()) {
+			String latest = backend.add(run, isNew);
+			doubt = (doubt != null) ? doubt : latest;
+			added += countTrue(isNew, run.size());
+			if (each != null) {
+				System.arraycopy(isNew, 0, each, (int) total, run.size());
+			}
+		}
+		return reported(added, total, doubt);
+	}
+
+	/** Returns how many keys the caller is told were new, and counts that. */
+	private long reported(long added, long total, @Nullable String doubt) {
+		long told = (doubt != null && assumesPresent(doubt, settings.whenUnready(), true)) ? 0 : added;
+		calls.adds(told, total - told);
+		return told;
+	}
+
+	@Override
+	public void merge(BloomFilter other) {
+		backend.merge(other);
+	}
+
+	@Override
+	public void intersect(BloomFilter other) {
+		backend.intersect(other);
+	}
+
+	@Override
+	public BloomFilterStats stats() {
+		return backend.stats();
+	}
+
+	@Override
+	public WritePause pauseWrites() {
+		return backend.pauseWrites();
+	}
+
+	@Override
+	public SavedSnapshot save(OutputStream out) throws IOException {
+		Saveable.Image image = backend.image();
+		if (image == null) {
+			throw settings.unready(Objects.requireNonNullElse(state.phase().reason(), "it was still loading"), false);
+		}
+		return image.content().writeTo(out);
+	}
+
+	/**
+	 * Applies a policy to a doubt: says whether every key counts as present, or throws.
+	 */
+	final boolean assumesPresent(@Nullable String doubt, WhenUnready policy, boolean keysRecorded) {
+		if (doubt != null && policy == WhenUnready.FAIL) {
+			throw settings.unready(doubt, keysRecorded);
+		}
+		return doubt != null && policy == WhenUnready.MAYBE;
+	}
+
+	private Hashes hashes(long[] keys) {
+		return (run, from) -> run.fill(hasher, keys, from);
+	}
+
+	private Hashes hashes(Iterator<?> keys) {
+		return (run, from) -> run.fill(hasher, keys);
+	}
+
+	private Hashes checkedHashes(List<?> keys) {
+		keys.forEach(KeyHasher::check);
+		return hashes(keys.iterator());
+	}
+
+	private static int countTrue(boolean[] values, int length) {
+		int count = 0;
+		for (int i = 0; i < length; i++) {
+			count += values[i] ? 1 : 0;
+		}
+		return count;
+	}
+
+	@Override
+	public String toString() {
+		return settings.label();
+	}
+
+	private interface Hashes {
+
+		/** Hashes the next keys, and returns whether there were any. */
+		boolean fill(HashRun run, int from);
+
+	}
+
+}

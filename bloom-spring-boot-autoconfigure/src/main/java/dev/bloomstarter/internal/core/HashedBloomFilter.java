@@ -1,0 +1,25 @@
+package dev.bloomstarter.internal.core;
+
+import dev.bloomstarter.BloomFilter;
+import dev.bloomstarter.CountingBloomFilter;
+
+/** A filter on the heap, for callers that have hashed their keys already. */
+public interface HashedBloomFilter extends BloomFilter {
+
+	boolean addHash(long lower, long upper);
+
+	boolean containsHash(long lower, long upper);
+
+	/** Adds a run, and puts whether each key was new into the array from that offset. */
+	void addRun(HashRun run, boolean[] added, int offset);
+
+	void containsRun(HashRun run, boolean[] found, int offset);
+
+	/** A counting filter, likewise. */
+	interface Counting extends HashedBloomFilter, CountingBloomFilter {
+
+		boolean removeHash(long lower, long upper);
+
+	}
+
+}

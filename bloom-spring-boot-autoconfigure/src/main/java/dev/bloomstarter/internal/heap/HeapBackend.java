@@ -1,0 +1,180 @@
+package dev.bloomstarter.internal.heap;
+
+import java.util.List;
+
+import org.jspecify.annotations.Nullable;
+
+import dev.bloomstarter.BloomFilter;
+import dev.bloomstarter.BloomFilterState;
+import dev.bloomstarter.BloomFilterStats;
+import dev.bloomstarter.BloomFilterUnavailableException;
+import dev.bloomstarter.WritePause;
+import dev.bloomstarter.internal.core.HashRun;
+import dev.bloomstarter.internal.core.HashedBloomFilter;
+import dev.bloomstarter.internal.lifecycle.Backend;
+import dev.bloomstarter.internal.lifecycle.StateMachine;
+import dev.bloomstarter.internal.settings.FilterSettings;
+import dev.bloomstarter.internal.settings.SnapshotSettings;
+import dev.bloomstarter.internal.support.Findings;
+
+/** A filter on this process's heap. By itself it stays the same filter for life. */
+public class HeapBackend implements Backend {
+
+	final FilterSettings settings;
+
+	final StateMachine state;
+
+	private volatile HashedBloomFilter serving;
+
+	private volatile List<String> sizingDifferences;
+
+	// Of the filters that served before, and one for each load. Guarded by this object.
+	private long earlierChanges;
+
+	private volatile boolean closed;
+
+	HeapBackend(FilterSettings settings, StateMachine state, HashedBloomFilter filter, List<String> sizingDifferences) {
+		this.settings = settings;
+		this.state = state;
+		this.serving = filter;
+		this.sizingDifferences = sizingDifferences;
+		state.serve(filter);
+	}
+
+	@Override
+	public String name() {
+		return "memory";
+	}
+
+	@Override
+	public int runLength() {
+		return HashRun.LENGTH;
+	}
+
+	public final HashedBloomFilter serving() {
+		return serving;
+	}
+
+	/**
+	 * To be asked before the filter is: a load swaps its filter in, then ends the doubt.
+	 */
+	public final @Nullable String doubt() {
+		return state.phase().reason();
+	}
+
+	@Override
+	public @Nullable String lookUp(HashRun keys, boolean[] found, int offset, boolean evenInDoubt) {
+		String doubt = doubt();
+		serving.containsRun(keys, found, offset);
+		return doubt;
+	}
+
+	@Override
+	public final Added add(long lower, long upper) {
+		String doubt = doubt();
+		boolean isNew = write(lower, upper);
+		checkOpen();
+		return Added.of(isNew, doubt);
+	}
+
+	@Override
+	public final @Nullable String add(HashRun keys, boolean[] isNew) {
+		String doubt = doubt();
+		write(keys, isNew);
+		checkOpen();
+		return doubt;
+	}
+
+	boolean write(long lower, long upper) {
+		return serving.addHash(lower, upper);
+	}
+
+	void write(HashRun keys, boolean[] isNew) {
+		serving.addRun(keys, isNew, 0);
+	}
+
+	/** Takes back an add of a counting filter, and returns whether it did. */
+	public boolean remove(long lower, long upper) {
+		boolean removed = ((HashedBloomFilter.Counting) serving).removeHash(lower, upper);
+		checkOpen();
+		return removed;
+	}
+
+	@Override
+	public void merge(BloomFilter other) {
+		serving.merge(other);
+		checkOpen();
+	}
+
+	@Override
+	public void intersect(BloomFilter other) {
+		serving.intersect(other);
+		checkOpen();
+	}
+
+	@Override
+	public WritePause pauseWrites() {
+		return serving.pauseWrites();
+	}
+
+	@Override
+	public BloomFilterStats stats() {
+		return serving.stats();
+	}
+
+	@Override
+	public synchronized long changes() {
+		return earlierChanges + serving.stats().changes();
+	}
+
+	@Override
+	public @Nullable Image image() {
+		long changes = changes();
+		return state.is(BloomFilterState.READY) ? new Image(changes, serving::save) : null;
+	}
+
+	/** Counts as a change: a load that added nothing is worth a snapshot for its time. */
+	final synchronized void touch() {
+		earlierChanges++;
+	}
+
+	final synchronized void serve(HashedBloomFilter filter) {
+		earlierChanges = changes() + 1;
+		serving = filter;
+		sizingDifferences = List.of();
+		state.serve(filter);
+	}
+
+	/** Returns whether the serving filter's sizing differs from the settings. */
+	final boolean needsResize() {
+		return !sizingDifferences.isEmpty();
+	}
+
+	@Override
+	public void report(Findings findings) {
+		List<String> differences = sizingDifferences;
+		if (!differences.isEmpty()) {
+			findings
+				.warn("Its sizing is the snapshot's: " + String.join("; ", differences) + ((settings.source() != null)
+						? ". A rebuild will resize it." : ". To resize it, give it a source, or delete the snapshot."));
+		}
+	}
+
+	/** Refuses writes from now on, and waits for those that will not be refused. */
+	@Override
+	public void close(boolean save) {
+		SnapshotSettings snapshot = settings.snapshot();
+		closed = snapshot != null && snapshot.isWritten();
+		pauseWrites().close();
+	}
+
+	// Asked after a write: one that finds the filter open is in the last snapshot.
+	private void checkOpen() {
+		if (closed) {
+			throw new BloomFilterUnavailableException(settings.label()
+					+ " has taken its last snapshot and refuses writes. Stop this writer before the application closes.",
+					false, null);
+		}
+	}
+
+}

@@ -1,0 +1,102 @@
+package dev.bloomstarter.internal.heap;
+
+import java.util.function.BiFunction;
+
+import dev.bloomstarter.BloomFilterState;
+import dev.bloomstarter.InvalidSettingException;
+import dev.bloomstarter.SavedSnapshot;
+import dev.bloomstarter.internal.lifecycle.FilterParts;
+import dev.bloomstarter.internal.lifecycle.Loads;
+import dev.bloomstarter.internal.lifecycle.SourceLoader;
+import dev.bloomstarter.internal.lifecycle.StateMachine;
+import dev.bloomstarter.internal.settings.FilterSettings;
+import dev.bloomstarter.internal.settings.SnapshotSettings;
+import dev.bloomstarter.internal.settings.SourceSettings;
+import dev.bloomstarter.internal.snapshot.NeverSaved;
+import dev.bloomstarter.internal.snapshot.RestoreReport;
+import dev.bloomstarter.internal.snapshot.RestoredFilter;
+import dev.bloomstarter.internal.snapshot.SnapshotRestorer;
+import dev.bloomstarter.internal.snapshot.SnapshotSaver;
+import dev.bloomstarter.internal.snapshot.Snapshots;
+import dev.bloomstarter.internal.snapshot.StateFile;
+import dev.bloomstarter.internal.snapshot.StateLine;
+import dev.bloomstarter.internal.support.SharedThreads;
+
+/** Puts a filter on the heap together. */
+public final class HeapFilterFactory {
+
+	private final FilterSettings settings;
+
+	private final SharedThreads threads;
+
+	public HeapFilterFactory(FilterSettings settings, SharedThreads threads) {
+		this.settings = settings;
+		this.threads = threads;
+	}
+
+	/** Restores a filter, or builds an empty one. It is safe to use when this returns. */
+	public FilterParts open() {
+		SnapshotSettings snapshot = settings.snapshot();
+		if (snapshot == null) {
+			return assemble(RestoredFilter.empty(settings, settings.shape().withDefaults(), StateLine.UNKNOWN, null),
+					"", false, (backend, report) -> new NeverSaved(settings.label(), null, report));
+		}
+		StateFile stateFile = new StateFile(settings, snapshot);
+		SnapshotRestorer restorer = new SnapshotRestorer(settings, snapshot, stateFile);
+		if (!snapshot.isWritten()) {
+			return assemble(restorer.restore(), snapshot.location(), false,
+					(backend, report) -> new NeverSaved(settings.label(),
+							snapshot.enabled() ? snapshot.location() : null, report));
+		}
+		// Bad settings are refused even while a snapshot would stand in for them.
+		settings.bytesFor(settings.shape().withDefaults());
+		try {
+			stateFile.claim();
+			FilterParts parts = assemble(restorer.restore(), snapshot.location(), true,
+					(backend, report) -> new SnapshotSaver(settings, snapshot, backend, stateFile, report, threads));
+			stateFile.begin();
+			return parts;
+		}
+		catch (RuntimeException | Error ex) {
+			stateFile.release();
+			throw ex;
+		}
+	}
+
+	private FilterParts assemble(RestoredFilter restored, String location, boolean writer,
+			BiFunction<HeapBackend, RestoreReport, Snapshots> saving) {
+		SavedSnapshot snapshot = restored.report().snapshot();
+		String origin = (snapshot != null) ? "restored from " + location + " as of " + snapshot.startedAt()
+				: "not restored";
+		SourceSettings source = settings.source();
+		if (source == null) {
+			checkNeedsNoSource(restored.lastRun());
+			StateMachine state = new StateMachine(settings.label(), StateMachine.Phase.COMPLETE);
+			HeapBackend backend = new HeapBackend(settings, state, restored.filter(), restored.sizingDifferences());
+			return new FilterParts(settings, restored.configured(), origin, state, backend,
+					saving.apply(backend, restored.report()), new Loads.WithoutSource(settings));
+		}
+		MissingKeys missing = MissingKeys.atStart(restored, source);
+		StateMachine state = new StateMachine(settings.label(),
+				(writer && restored.lastRun().isSuspended()) ? StateMachine.Phase.ON_HOLD
+						: (missing != null) ? new StateMachine.Phase(BloomFilterState.LOADING, missing.reason)
+								: StateMachine.Phase.COMPLETE);
+		SwappingBackend backend = new SwappingBackend(settings, state, restored.filter(), restored.sizingDifferences(),
+				source.grace());
+		Snapshots snapshots = saving.apply(backend,
+				(missing != null) ? restored.report().madeUpFor() : restored.report());
+		return new FilterParts(settings, restored.configured(), origin, state, backend, snapshots,
+				new SourceLoader(settings, source, state,
+						new HeapLoadTarget(source, restored.configured(), backend, snapshots, missing), threads));
+	}
+
+	private static void checkNeedsNoSource(StateLine lastRun) {
+		if (lastRun.awaitsRebuild()) {
+			throw new InvalidSettingException("source",
+					"is missing, yet the filter's snapshot still waits to be rebuilt from one",
+					"Restore the source, and resume the filter if it is suspended. To accept the missing keys, "
+							+ "delete the snapshot's .state file.");
+		}
+	}
+
+}

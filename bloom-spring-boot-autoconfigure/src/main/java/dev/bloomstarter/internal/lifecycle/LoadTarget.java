@@ -1,0 +1,54 @@
+package dev.bloomstarter.internal.lifecycle;
+
+import java.time.Instant;
+
+import org.jspecify.annotations.Nullable;
+
+/** A back end's side of a load from the source. {@link SourceLoader} decides when. */
+public interface LoadTarget {
+
+	/** Returns whether a load is needed that nobody has asked for. Does no I/O. */
+	boolean needsLoad();
+
+	/** Becomes the one instance that loads, or returns {@code false} for now. */
+	default boolean claim(SourceScan scan) {
+		return true;
+	}
+
+	/** Does what is needed and demanded, if anything, and gives up the claim. */
+	void load(Demand demand, SourceScan scan) throws Exception;
+
+	/**
+	 * Moves the state after an attempt, before those who wait for it are told.
+	 * @param error why it failed, if it did
+	 */
+	void conclude(SourceScan scan, @Nullable String error);
+
+	/** Refuses a rebuild that is known not to work. */
+	void checkRebuild(boolean loading);
+
+	/** Returns whether the scheduled rebuild before that one falls to this instance. */
+	default boolean takesScheduledRebuild(Instant next) {
+		return true;
+	}
+
+	void suspend();
+
+	/** Ends a suspension, and returns whether there was one. */
+	boolean resume();
+
+	/** What a load is for, from the least to the most. */
+	enum Demand {
+
+		/** Whatever the filter lacks. */
+		REPAIR,
+
+		/** A rebuild that nobody is watching. */
+		SCHEDULED_REBUILD,
+
+		/** A rebuild by hand. */
+		REBUILD
+
+	}
+
+}

@@ -1,0 +1,58 @@
+package dev.bloomstarter.internal.lifecycle;
+
+import java.util.concurrent.CompletableFuture;
+
+import org.jspecify.annotations.Nullable;
+
+import dev.bloomstarter.SourceStatus;
+import dev.bloomstarter.internal.settings.FilterSettings;
+import dev.bloomstarter.internal.support.FilterPart;
+
+/** The operations that need a source, whether or not the filter has one. */
+public interface Loads extends FilterPart {
+
+	CompletableFuture<Void> rebuild();
+
+	void suspend();
+
+	CompletableFuture<Void> resume();
+
+	@Nullable SourceStatus status();
+
+	/**
+	 * The operations of a filter without a source.
+	 *
+	 * @param acceptLoss what a resume does
+	 */
+	record WithoutSource(FilterSettings settings, Runnable acceptLoss) implements Loads {
+
+		public WithoutSource(FilterSettings settings) {
+			this(settings, () -> {
+				throw settings.needsSource("resumed");
+			});
+		}
+
+		@Override
+		public CompletableFuture<Void> rebuild() {
+			throw settings.needsSource("rebuilt");
+		}
+
+		@Override
+		public void suspend() {
+			throw settings.needsSource("suspended");
+		}
+
+		@Override
+		public CompletableFuture<Void> resume() {
+			acceptLoss.run();
+			return CompletableFuture.completedFuture(null);
+		}
+
+		@Override
+		public @Nullable SourceStatus status() {
+			return null;
+		}
+
+	}
+
+}

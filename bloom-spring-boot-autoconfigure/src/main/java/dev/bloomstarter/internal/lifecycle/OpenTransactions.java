@@ -1,0 +1,75 @@
+package dev.bloomstarter.internal.lifecycle;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
+
+import org.jspecify.annotations.Nullable;
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+
+import dev.bloomstarter.internal.core.HashRun;
+import dev.bloomstarter.internal.core.HashSink;
+
+/** The hashes added in Spring transactions that have not ended. Needs spring-tx. */
+final class OpenTransactions {
+
+	private final Set<Adds> open = ConcurrentHashMap.newKeySet();
+
+	// A nested transaction finds the outer one's adds still bound, which only keeps its
+	// own for longer.
+	void record(long lower, long upper) {
+		if (!TransactionSynchronizationManager.isSynchronizationActive()) {
+			return;
+		}
+		if (TransactionSynchronizationManager.getResource(this) instanceof Adds bound && open.contains(bound)) {
+			bound.add(lower, upper);
+			return;
+		}
+		Adds adds = new Adds();
+		adds.add(lower, upper);
+		open.add(adds);
+		TransactionSynchronizationManager.unbindResourceIfPossible(this);
+		TransactionSynchronizationManager.bindResource(this, adds);
+		TransactionSynchronizationManager.registerSynchronization(adds);
+	}
+
+	/**
+	 * Passes the hashes on.
+	 * @return whether every transaction that had too many to keep has ended by now
+	 */
+	BooleanSupplier replay(HashSink sink) {
+		List<Adds> overflowed = new ArrayList<>();
+		for (Adds adds : open) {
+			adds.copy().ifPresentOrElse(sink::accept, () -> overflowed.add(adds));
+		}
+		return () -> overflowed.stream().noneMatch(open::contains);
+	}
+
+	private final class Adds implements TransactionSynchronization {
+
+		private @Nullable HashRun hashes = new HashRun(4);
+
+		synchronized void add(long lower, long upper) {
+			if (hashes != null && hashes.add(lower, upper)) {
+				hashes = (hashes.size() > RecentAdds.MAX_KEYS) ? null
+						: hashes.copy(Math.min(2 * hashes.size(), RecentAdds.MAX_KEYS + 1));
+			}
+		}
+
+		synchronized Optional<HashRun> copy() {
+			return Optional.ofNullable(hashes).map((run) -> run.copy(run.size()));
+		}
+
+		@Override
+		public void afterCompletion(int status) {
+			open.remove(this);
+			TransactionSynchronizationManager.unbindResourceIfPossible(OpenTransactions.this);
+		}
+
+	}
+
+}

@@ -1,0 +1,298 @@
+package dev.bloomstarter.internal.lifecycle;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
+
+import dev.bloomstarter.BloomFilterState;
+import dev.bloomstarter.SourceStatus;
+import dev.bloomstarter.internal.settings.FilterSettings;
+import dev.bloomstarter.internal.settings.Schedule;
+import dev.bloomstarter.internal.settings.SourceSettings;
+import dev.bloomstarter.internal.support.Secrets;
+import dev.bloomstarter.internal.support.SharedThreads;
+import dev.bloomstarter.internal.support.Worker;
+
+/**
+ * Runs a filter's loads from its source in the background, one at a time: when the filter
+ * needs one, on request, on the rebuild schedule, and again after a failure.
+ */
+public final class SourceLoader implements Loads {
+
+	private static final Log logger = LogFactory.getLog(SourceLoader.class);
+
+	// For a timer that fires early: instances know an occasion by the time of the next.
+	private static final Duration SCHEDULE_MARGIN = Duration.ofMillis(100);
+
+	private final FilterSettings settings;
+
+	private final SourceSettings source;
+
+	private final StateMachine state;
+
+	private final LoadTarget target;
+
+	private final SharedThreads threads;
+
+	private final Worker worker;
+
+	// The rest is guarded by this object, which is never held during I/O.
+
+	private @Nullable Request request;
+
+	private @Nullable SourceScan attempt;
+
+	private SourceStatus finished = SourceReport.IDLE;
+
+	private boolean running;
+
+	private boolean closed;
+
+	private boolean queued;
+
+	private boolean retryScheduled;
+
+	private int failuresInARow;
+
+	public SourceLoader(FilterSettings settings, SourceSettings source, StateMachine state, LoadTarget target,
+			SharedThreads threads) {
+		this.settings = settings;
+		this.source = source;
+		this.state = state;
+		this.target = target;
+		this.threads = threads;
+		this.worker = new Worker(threads, threads);
+	}
+
+	@Override
+	public void start() {
+		source.keys().open();
+		synchronized (this) {
+			running = true;
+			queued = false;
+			retryScheduled = false;
+			worker.start();
+			wake();
+		}
+		Schedule schedule = source.rebuildSchedule();
+		if (schedule != null) {
+			worker.repeat(schedule::next, settings.clock(), () -> rebuildOnSchedule(schedule));
+		}
+	}
+
+	@Override
+	public void stop() {
+		synchronized (this) {
+			running = false;
+			worker.stop();
+		}
+		cancel();
+	}
+
+	@Override
+	public void finishStop(boolean save) {
+		SourceScan scan;
+		synchronized (this) {
+			scan = attempt;
+		}
+		if (scan != null) {
+			scan.awaitEnd();
+		}
+	}
+
+	@Override
+	public void close(boolean save) {
+		synchronized (this) {
+			closed = true;
+		}
+		cancel();
+	}
+
+	@Override
+	public CompletableFuture<Void> rebuild() {
+		target.checkRebuild(status().running());
+		return request(LoadTarget.Demand.REBUILD);
+	}
+
+	@Override
+	public void suspend() {
+		target.suspend();
+		cancel();
+	}
+
+	@Override
+	public CompletableFuture<Void> resume() {
+		if (!target.resume()) {
+			throw new IllegalStateException(settings.label() + " cannot be resumed: it is not suspended.");
+		}
+		return request(LoadTarget.Demand.REPAIR);
+	}
+
+	@Override
+	public synchronized SourceStatus status() {
+		return (attempt != null && attempt.hasBegun())
+				? attempt.status(true, finished.lastSuccess(), finished.lastError()) : finished;
+	}
+
+	/** Returns why the latest load failed, unless none has been needed since. */
+	public synchronized @Nullable String obstacle() {
+		return (failuresInARow > 0) ? finished.lastError() : null;
+	}
+
+	/** Begins a load if there is reason for one. */
+	public synchronized void wake() {
+		if (!target.needsLoad()) {
+			failuresInARow = 0;
+		}
+		if (running && !queued && hasWork()) {
+			queued = true;
+			worker.execute(this::work);
+		}
+	}
+
+	private boolean hasWork() {
+		return request != null || (!retryScheduled && !state.is(BloomFilterState.SUSPENDED) && target.needsLoad());
+	}
+
+	// A load that is under way may have passed the rows that the caller cares about, so a
+	// request always waits for the next one.
+	private synchronized CompletableFuture<Void> request(LoadTarget.Demand demand) {
+		if (closed) {
+			throw new IllegalStateException(settings.label() + " has been closed with its application.");
+		}
+		if (state.is(BloomFilterState.SUSPENDED)) {
+			throw new IllegalStateException(settings.label() + " is suspended. Resume it, which also rebuilds it.");
+		}
+		Request merged = (request == null) ? new Request(demand, new CompletableFuture<>())
+				: new Request(Collections.max(List.of(demand, request.demand())), request.result());
+		request = merged;
+		wake();
+		return merged.result().copy();
+	}
+
+	@SuppressWarnings("FutureReturnValueIgnored")
+	private void rebuildOnSchedule(Schedule schedule) {
+		try {
+			if (target.takesScheduledRebuild(schedule.next(settings.clock().instant().plus(SCHEDULE_MARGIN)))
+					&& state.is(BloomFilterState.READY)) {
+				request(LoadTarget.Demand.SCHEDULED_REBUILD);
+			}
+		}
+		catch (IllegalStateException ex) {
+			logger.warn(settings.label() + " skips a scheduled rebuild: " + ex.getMessage());
+		}
+	}
+
+	private void cancel() {
+		Request cancelled;
+		synchronized (this) {
+			if (attempt != null) {
+				attempt.cancel();
+			}
+			cancelled = takeRequest();
+		}
+		cancelled.result().cancel(false);
+	}
+
+	private synchronized Request takeRequest() {
+		Request taken = (request != null) ? request : new Request(LoadTarget.Demand.REPAIR, new CompletableFuture<>());
+		request = null;
+		return taken;
+	}
+
+	private void work() {
+		SourceScan scan = new SourceScan(settings.label(), source, threads);
+		Request dropped = null;
+		synchronized (this) {
+			queued = false;
+			if (!running || !hasWork()) {
+				return;
+			}
+			// Another instance may have suspended the filter since the request.
+			if (state.is(BloomFilterState.SUSPENDED)) {
+				dropped = takeRequest();
+			}
+			else {
+				attempt = scan;
+			}
+		}
+		if (dropped != null) {
+			dropped.result().cancel(false);
+		}
+		else {
+			run(scan);
+		}
+	}
+
+	private void run(SourceScan scan) {
+		Request served = null;
+		try {
+			if (!target.claim(scan)) {
+				record(scan, null);
+				return;
+			}
+			served = takeRequest();
+			target.load(served.demand(), scan);
+			scan.checkNotCancelled();
+			target.conclude(scan, record(scan, null));
+			served.result().complete(null);
+		}
+		catch (Exception | Error ex) {
+			served = (served != null) ? served : takeRequest();
+			target.conclude(scan, record(scan, ex));
+			served.result()
+				.completeExceptionally(scan.isCancelled() ? scan.cancellation() : Objects
+					.requireNonNullElseGet(Secrets.ifHarmless(ex), () -> new IOException(Secrets.describe(ex))));
+		}
+		finally {
+			scan.end();
+		}
+		wake();
+	}
+
+	/** Notes how an attempt has ended, and returns what went wrong. */
+	private synchronized @Nullable String record(SourceScan scan, @Nullable Throwable failure) {
+		attempt = null;
+		if (failure == null) {
+			if (scan.hasBegun()) {
+				failuresInARow = 0;
+				finished = scan.status(false, settings.clock().instant(), null);
+				logger.info(settings.label() + " has loaded " + scan);
+			}
+			return null;
+		}
+		String error = Secrets.describe(failure);
+		finished = scan.status(false, finished.lastSuccess(), scan.isCancelled() ? finished.lastError() : error);
+		if (!scan.isCancelled()) {
+			logger.warn(settings.label() + " could not load from its source; what is ready keeps serving" + retryLater()
+					+ ". " + error, (failuresInARow <= 1) ? Secrets.ifHarmless(failure) : null);
+		}
+		return error;
+	}
+
+	private String retryLater() {
+		if (retryScheduled || !target.needsLoad()) {
+			return "";
+		}
+		Duration delay = Worker.backOff(++failuresInARow);
+		retryScheduled = true;
+		worker.after(delay, () -> {
+			synchronized (this) {
+				retryScheduled = false;
+				wake();
+			}
+		});
+		return ", and the next try is in " + delay.toMillis() + " ms";
+	}
+
+	private record Request(LoadTarget.Demand demand, CompletableFuture<Void> result) {
+	}
+
+}

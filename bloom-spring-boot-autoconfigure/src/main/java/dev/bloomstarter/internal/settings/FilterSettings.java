@@ -1,0 +1,71 @@
+package dev.bloomstarter.internal.settings;
+
+import java.time.Clock;
+
+import org.jspecify.annotations.Nullable;
+
+import dev.bloomstarter.BloomFilterType;
+import dev.bloomstarter.BloomFilterUnavailableException;
+import dev.bloomstarter.internal.core.HashedBloomFilter;
+import dev.bloomstarter.internal.format.FilterSpec;
+import dev.bloomstarter.memory.BloomFilterBuilder;
+import dev.bloomstarter.memory.BloomFilters;
+
+/**
+ * One filter's settings, resolved.
+ *
+ * @param snapshot {@code null} without a location
+ * @param source {@code null} without a source
+ */
+public record FilterSettings(String name, ShapeSettings shape, long maxMemoryBytes, WhenUnready whenUnready,
+		boolean countCalls, @Nullable SnapshotSettings snapshot, @Nullable SourceSettings source, Clock clock) {
+
+	public BloomFilterUnavailableException unready(String reason, boolean keysRecorded) {
+		return new BloomFilterUnavailableException(label() + " is not ready: " + reason, keysRecorded, null);
+	}
+
+	/** Returns the refusal of an operation that needs a source. */
+	public IllegalStateException needsSource(String operation) {
+		return new IllegalStateException(label() + " cannot be " + operation
+				+ " without a source, and no source is configured. Set source.sql or source.location, or declare a BloomFilterSource bean.");
+	}
+
+	/** Returns how messages begin. */
+	public String label() {
+		return "Bloom filter '" + name + "'";
+	}
+
+	/**
+	 * Returns the size of a new filter, or refuses settings that no filter can honour.
+	 */
+	public long bytesFor(FilterSpec spec) {
+		return builder(spec).memoryBytesFor(spec.type());
+	}
+
+	/** Builds an empty filter on the heap. */
+	public HashedBloomFilter build(FilterSpec spec) {
+		BloomFilterBuilder builder = builder(spec);
+		return (HashedBloomFilter) switch (spec.type()) {
+			case STANDARD -> builder.build();
+			case COUNTING -> builder.buildCounting();
+			case SCALABLE -> builder.buildScalable();
+			case WINDOWED -> builder.buildWindowed(spec.window());
+		};
+	}
+
+	private BloomFilterBuilder builder(FilterSpec spec) {
+		BloomFilterBuilder builder = BloomFilters.builder()
+			.expectedInsertions(spec.expectedInsertions())
+			.maxMemoryBytes(maxMemoryBytes)
+			.hash(spec.hash())
+			.hashSeed(spec.seed())
+			.ignoreCase(spec.ignoreCase())
+			.clock(clock);
+		if (spec.type() == BloomFilterType.COUNTING) {
+			builder.counterBits(spec.cellBits());
+		}
+		return (spec.memoryBytes() != 0) ? builder.memoryBytes(spec.memoryBytes())
+				: builder.falsePositiveProbability(spec.rate());
+	}
+
+}

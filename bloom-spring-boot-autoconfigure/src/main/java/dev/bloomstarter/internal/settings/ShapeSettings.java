@@ -1,0 +1,55 @@
+package dev.bloomstarter.internal.settings;
+
+import java.time.Duration;
+import java.util.Objects;
+
+import org.jspecify.annotations.Nullable;
+
+import dev.bloomstarter.BloomFilterType;
+import dev.bloomstarter.HashAlgorithm;
+import dev.bloomstarter.InvalidSettingException;
+import dev.bloomstarter.internal.format.FilterSpec;
+import dev.bloomstarter.memory.BloomFilterBuilder;
+
+/** The settings that shape a filter, each {@code null} where the user gave none. */
+public record ShapeSettings(@Nullable BloomFilterType type, @Nullable HashAlgorithm hash, @Nullable Long seed,
+		@Nullable Boolean ignoreCase, @Nullable Long expectedInsertions, @Nullable Double rate,
+		@Nullable Long memoryBytes, @Nullable Integer counterBits, @Nullable Duration window) {
+
+	/** Fills the gaps with the defaults. */
+	public FilterSpec withDefaults() {
+		if (expectedInsertions == null) {
+			throw new InvalidSettingException("expected-insertions", "is missing",
+					"Set it to the number of keys that the filter is to hold.");
+		}
+		return withGapsFrom(new FilterSpec(BloomFilterType.STANDARD, HashAlgorithm.XXH3, 0, false, expectedInsertions,
+				BloomFilterBuilder.DEFAULT_FALSE_POSITIVE_PROBABILITY, 0, 1, Duration.ZERO));
+	}
+
+	/** Fills the gaps from another spec, such as a prebuilt snapshot's. */
+	public FilterSpec withGapsFrom(FilterSpec other) {
+		BloomFilterType type = Objects.requireNonNullElse(this.type, other.type());
+		long memory = (rate != null) ? 0 : Objects.requireNonNullElse(memoryBytes, other.memoryBytes());
+		int otherCounterBits = (other.cellBits() > 1) ? other.cellBits() : BloomFilterBuilder.DEFAULT_COUNTER_BITS;
+		FilterSpec spec = new FilterSpec(type, Objects.requireNonNullElse(hash, other.hash()),
+				Objects.requireNonNullElse(seed, other.seed()),
+				Objects.requireNonNullElse(ignoreCase, other.ignoreCase()),
+				Objects.requireNonNullElse(expectedInsertions, other.expectedInsertions()),
+				(memory != 0) ? 0 : Objects.requireNonNullElse(rate, other.rate()), memory,
+				(type == BloomFilterType.COUNTING) ? Objects.requireNonNullElse(counterBits, otherCounterBits) : 1,
+				(type == BloomFilterType.WINDOWED) ? Objects.requireNonNullElse(window, other.window())
+						: Duration.ZERO);
+		if (type == BloomFilterType.WINDOWED && window == null && other.window().isZero()) {
+			throw new InvalidSettingException("window", "is missing",
+					"Set it to how long the filter is to remember a key, such as 24h.");
+		}
+		return spec;
+	}
+
+	// Leaves the seed out.
+	@Override
+	public String toString() {
+		return "ShapeSettings[" + type + "]";
+	}
+
+}

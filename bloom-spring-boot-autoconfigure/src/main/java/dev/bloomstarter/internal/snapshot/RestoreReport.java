@@ -1,0 +1,38 @@
+package dev.bloomstarter.internal.snapshot;
+
+import java.time.Instant;
+
+import org.jspecify.annotations.Nullable;
+
+import dev.bloomstarter.SavedSnapshot;
+import dev.bloomstarter.SnapshotStatus.Restore;
+import dev.bloomstarter.internal.support.Findings;
+
+/**
+ * What a filter started from.
+ *
+ * @param snapshot the snapshot that the filter came from
+ * @param refusal why the snapshot was not used
+ * @param addsMissingSince since when adds may be missing
+ */
+public record RestoreReport(Restore outcome, @Nullable SavedSnapshot snapshot, @Nullable String refusal,
+		@Nullable Instant addsMissingSince) {
+
+	public static final RestoreReport NOTHING = new RestoreReport(Restore.NONE, null, null, null);
+
+	/** Returns the report of a filter whose missing adds something else will supply. */
+	public RestoreReport madeUpFor() {
+		return new RestoreReport(outcome, snapshot, refusal, null);
+	}
+
+	void report(Findings findings) {
+		if (refusal != null) {
+			findings.warn("Its snapshot was not used. " + refusal);
+		}
+		if (addsMissingSince != null) {
+			findings.warn("The last run is not known to have ended cleanly: adds since " + addsMissingSince
+					+ " may be missing. A source to catch up from would close this gap.");
+		}
+	}
+
+}

@@ -1,0 +1,34 @@
+package dev.bloomstarter.internal.snapshot;
+
+import java.io.IOException;
+import java.io.OutputStream;
+
+import org.jspecify.annotations.Nullable;
+
+import dev.bloomstarter.SavedSnapshot;
+
+/** A filter, as the saver sees it. */
+public interface Saveable {
+
+	/** Returns a number that moves with every change, and is 0 before the first. */
+	long changes();
+
+	/** Returns what to save if the filter has every key, and {@code null} otherwise. */
+	@Nullable Image image();
+
+	/**
+	 * What a save writes.
+	 *
+	 * @param changes how many changes the content has at least
+	 */
+	record Image(long changes, Content content) {
+	}
+
+	/** Writes a snapshot. */
+	interface Content {
+
+		SavedSnapshot writeTo(OutputStream out) throws IOException;
+
+	}
+
+}

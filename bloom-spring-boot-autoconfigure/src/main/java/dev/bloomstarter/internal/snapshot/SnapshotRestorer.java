@@ -1,0 +1,133 @@
+package dev.bloomstarter.internal.snapshot;
+
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+import org.jspecify.annotations.Nullable;
+
+import dev.bloomstarter.BloomFilter;
+import dev.bloomstarter.BloomFilterType;
+import dev.bloomstarter.InvalidSnapshotException;
+import dev.bloomstarter.InvalidSnapshotException.Reason;
+import dev.bloomstarter.SavedSnapshot;
+import dev.bloomstarter.SnapshotStatus.Restore;
+import dev.bloomstarter.internal.core.HashedBloomFilter;
+import dev.bloomstarter.internal.format.FilterSpec;
+import dev.bloomstarter.internal.format.SnapshotHeader;
+import dev.bloomstarter.internal.settings.FilterSettings;
+import dev.bloomstarter.internal.settings.SnapshotSettings;
+import dev.bloomstarter.internal.settings.SnapshotSettings.OnInvalid;
+import dev.bloomstarter.memory.BloomFilterLoader;
+import dev.bloomstarter.memory.BloomFilters;
+import dev.bloomstarter.store.StoredSnapshot;
+
+/**
+ * Reads a snapshot and its state file at start-up, and holds them against the settings.
+ */
+public final class SnapshotRestorer {
+
+	private final FilterSettings settings;
+
+	private final SnapshotSettings snapshot;
+
+	private final StateFile stateFile;
+
+	private StateLine lastRun = StateLine.UNKNOWN;
+
+	public SnapshotRestorer(FilterSettings settings, SnapshotSettings snapshot, StateFile stateFile) {
+		this.settings = settings;
+		this.snapshot = snapshot;
+		this.stateFile = stateFile;
+	}
+
+	public RestoredFilter restore() {
+		if (!snapshot.enabled() && isSized()) {
+			return empty(null);
+		}
+		try {
+			// The state file first: a writer may replace both meanwhile, and an older
+			// line is the safe one.
+			if (snapshot.isWritten() || (snapshot.enabled() && settings.source() != null)) {
+				lastRun = stateFile.read();
+			}
+			Optional<StoredSnapshot> found = snapshot.slot().read();
+			if (found.isPresent()) {
+				try (StoredSnapshot stored = found.get()) {
+					return read(stored);
+				}
+			}
+		}
+		catch (InvalidSnapshotException ex) {
+			return refuse(ex);
+		}
+		catch (IOException ex) {
+			throw new SnapshotFailure(settings, snapshot, "cannot be read", ex,
+					"Make it readable, or correct snapshot.location.");
+		}
+		if (snapshot.required()) {
+			throw new SnapshotFailure(settings, snapshot, "does not exist", null,
+					"Put it there, correct snapshot.location, or set snapshot.required to false.");
+		}
+		return empty(null);
+	}
+
+	private RestoredFilter read(StoredSnapshot stored) throws IOException {
+		InputStream in = new BufferedInputStream(stored.content());
+		in.mark(SnapshotHeader.BYTES);
+		SnapshotHeader header = SnapshotHeader.read(in);
+		in.reset();
+		FilterSpec found = header.spec();
+		FilterSpec configured = snapshot.readOnly() ? settings.shape().withGapsFrom(found)
+				: settings.shape().withDefaults();
+		if (!snapshot.enabled()) {
+			return RestoredFilter.empty(settings, configured, lastRun, null);
+		}
+		List<String> differences = found.identityDifferences("the snapshot", configured, "the settings");
+		if (!differences.isEmpty()) {
+			throw new InvalidSnapshotException(Reason.MISMATCH,
+					"The snapshot is of another kind of filter: " + String.join("; ", differences));
+		}
+		BloomFilterLoader loader = BloomFilters.loader()
+			.maxMemoryBytes(settings.maxMemoryBytes())
+			.clock(settings.clock());
+		stored.length().ifPresent(loader::length);
+		BloomFilter filter = (found.type() == BloomFilterType.COUNTING) ? loader.loadCounting(in) : loader.load(in);
+		Restore outcome = snapshot.readOnly() ? Restore.READ_ONLY
+				: stateFile.lastRunEndedCleanlyWith(header.savedAt()) ? Restore.CLEAN : Restore.UNCLEAN;
+		return new RestoredFilter((HashedBloomFilter) filter, configured,
+				found.sizingDifferences("the snapshot", configured, "the settings"), lastRun,
+				new RestoreReport(outcome, new Found(header.savedAt(), header.totalBytes(), Duration.ZERO), null,
+						(outcome == Restore.UNCLEAN) ? header.savedAt() : null));
+	}
+
+	private RestoredFilter refuse(InvalidSnapshotException refusal) {
+		if (snapshot.onInvalid() != OnInvalid.FAIL && isSized()) {
+			return empty(refusal.getMessage());
+		}
+		String first = switch (refusal.reason()) {
+			case MISMATCH -> "Change the settings back";
+			case TOO_LARGE -> "Raise max-memory or -Xmx";
+			case UNSUPPORTED -> "Use the release that wrote it";
+			default -> "Put a good copy in its place";
+		};
+		throw new SnapshotFailure(settings, snapshot, "is invalid", refusal, first
+				+ ", or give the filter a source to rebuild from. To start without its keys, set snapshot.on-invalid to empty.");
+	}
+
+	private RestoredFilter empty(@Nullable String refusal) {
+		return RestoredFilter.empty(settings, settings.shape().withDefaults(), lastRun, refusal);
+	}
+
+	private boolean isSized() {
+		return settings.shape().expectedInsertions() != null;
+	}
+
+	private record Found(Instant startedAt, long sizeBytes, Duration longestWritePause) implements SavedSnapshot {
+	}
+
+}

@@ -1,0 +1,283 @@
+package dev.bloomstarter.internal.snapshot;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.ReentrantLock;
+
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
+
+import dev.bloomstarter.BloomFilterUnavailableException;
+import dev.bloomstarter.InvalidSnapshotException;
+import dev.bloomstarter.SavedSnapshot;
+import dev.bloomstarter.SnapshotStatus;
+import dev.bloomstarter.internal.format.SnapshotHeader;
+import dev.bloomstarter.internal.settings.FilterSettings;
+import dev.bloomstarter.internal.settings.Schedule;
+import dev.bloomstarter.internal.settings.SnapshotSettings;
+import dev.bloomstarter.internal.support.Findings;
+import dev.bloomstarter.internal.support.Secrets;
+import dev.bloomstarter.internal.support.SharedThreads;
+import dev.bloomstarter.internal.support.Worker;
+import dev.bloomstarter.store.StoredSnapshot;
+
+/**
+ * Saves a filter: on demand, on its schedule, and again after a failure. One at a time.
+ */
+public final class SnapshotSaver implements Snapshots {
+
+	private static final Log logger = LogFactory.getLog(SnapshotSaver.class);
+
+	// How long a save waits for another, so that a hung store cannot hold up shutdown.
+	private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+	private final ReentrantLock saving = new ReentrantLock();
+
+	private final FilterSettings settings;
+
+	private final SnapshotSettings snapshot;
+
+	private final Saveable filter;
+
+	private final StateFile stateFile;
+
+	private final RestoreReport restored;
+
+	private final Worker worker;
+
+	private final SaveHistory history;
+
+	private final AtomicBoolean retryScheduled = new AtomicBoolean();
+
+	// Set when a wait for the lock has run out, so that shutdown waits only once.
+	private volatile boolean hung;
+
+	private volatile boolean closed;
+
+	private volatile boolean invalidInPlace;
+
+	public SnapshotSaver(FilterSettings settings, SnapshotSettings snapshot, Saveable filter, StateFile stateFile,
+			RestoreReport restored, SharedThreads threads) {
+		this.settings = settings;
+		this.snapshot = snapshot;
+		this.filter = filter;
+		this.stateFile = stateFile;
+		this.restored = restored;
+		this.history = new SaveHistory(snapshot, settings.clock(), restored.snapshot());
+		this.invalidInPlace = restored.refusal() != null;
+		this.worker = new Worker(threads, threads);
+	}
+
+	@Override
+	public void start() {
+		worker.start();
+		retryScheduled.set(false);
+		history.expectSaves(true);
+		if (invalidInPlace || history.isFailing()) {
+			saveIfChanged(false);
+		}
+		Schedule schedule = snapshot.schedule();
+		if (schedule != null) {
+			worker.repeat(schedule::next, settings.clock(), () -> saveIfChanged(false));
+		}
+	}
+
+	@Override
+	public void stop() {
+		history.expectSaves(false);
+		worker.stop();
+	}
+
+	@Override
+	public void finishStop(boolean save) {
+		if (save && snapshot.onShutdown()) {
+			saveIfChanged(true);
+		}
+	}
+
+	// While a save hangs the claim is kept, or a successor would write beside it.
+	@Override
+	public void close(boolean save) {
+		finishStop(save);
+		closed = true;
+		if (!lock()) {
+			return;
+		}
+		try {
+			if (history.covers(filter.changes())) {
+				stateFile.end(history.latestTime().orElse(Instant.EPOCH), save && filter.image() != null);
+			}
+		}
+		finally {
+			saving.unlock();
+			stateFile.release();
+		}
+	}
+
+	@Override
+	public boolean noteSuspended(boolean suspended) throws IOException {
+		stateFile.setSuspended(suspended);
+		return true;
+	}
+
+	@Override
+	public SnapshotStatus status() {
+		return history.status(filter.changes(), restored);
+	}
+
+	@Override
+	public void report(Findings findings) {
+		restored.report(findings);
+	}
+
+	@Override
+	public void saveSoon() {
+		worker.execute(() -> saveIfChanged(false));
+	}
+
+	@Override
+	public SavedSnapshot save() {
+		try {
+			return attempt(true, false).orElseThrow(() -> new BloomFilterUnavailableException(
+					settings.label() + " is not ready, and is not saved while it may lack keys", false, null));
+		}
+		catch (IOException ex) {
+			throw new UncheckedIOException(settings.label() + " could not be saved: " + ex.getMessage(), ex);
+		}
+	}
+
+	/**
+	 * Saves unless the store has the filter as it is. A failure is logged and reported.
+	 */
+	private void saveIfChanged(boolean atShutdown) {
+		try {
+			attempt(false, atShutdown);
+		}
+		catch (IOException ex) {
+			logger.trace("Logged with the attempt", ex);
+		}
+	}
+
+	// The store is asked too: a volume may have come back empty.
+	private boolean isStored(long changes) throws IOException {
+		if (!history.covers(changes)) {
+			return false;
+		}
+		Optional<Instant> savedAt = history.latestTime();
+		if (savedAt.isEmpty()) {
+			return true;
+		}
+		Optional<StoredSnapshot> found = snapshot.slot().read();
+		if (found.isEmpty()) {
+			return false;
+		}
+		try (StoredSnapshot stored = found.get()) {
+			return SnapshotHeader.read(stored.content()).savedAt().equals(savedAt.get());
+		}
+		catch (InvalidSnapshotException ex) {
+			return false;
+		}
+	}
+
+	private Optional<SavedSnapshot> write(boolean evenIfUnchanged, boolean atShutdown) throws IOException {
+		moveInvalidAside();
+		int suspensionChanges = stateFile.suspensionChanges();
+		Saveable.Image image = filter.image();
+		if (image == null || (!evenIfUnchanged && isStored(image.changes()))) {
+			return Optional.empty();
+		}
+		long start = System.nanoTime();
+		AtomicReference<@Nullable SavedSnapshot> result = new AtomicReference<>();
+		snapshot.slot().write((out) -> result.set(image.content().writeTo(out)));
+		SavedSnapshot saved = Objects.requireNonNull(result.get(), "the store did not write the content");
+		Duration duration = Duration.ofNanos(System.nanoTime() - start);
+		String message = settings.label() + " was saved to " + snapshot.location() + ": " + saved.sizeBytes()
+				+ " bytes in " + duration.toMillis() + " ms";
+		// Meters are closed before the last save, so only the log can tell of it.
+		if (atShutdown || history.isFailing()) {
+			logger.info(message);
+		}
+		else {
+			logger.debug(message);
+		}
+		stateFile.saved(suspensionChanges);
+		history.succeeded(saved, image.changes(), duration);
+		return Optional.of(saved);
+	}
+
+	private void moveInvalidAside() throws IOException {
+		if (!invalidInPlace) {
+			return;
+		}
+		Optional<StoredSnapshot> found = snapshot.slot().read();
+		if (found.isPresent()) {
+			found.get().close();
+			logger
+				.warn(settings.label() + " keeps its invalid snapshot as " + Secrets.mask(snapshot.slot().moveAside()));
+		}
+		invalidInPlace = false;
+	}
+
+	private Optional<SavedSnapshot> attempt(boolean evenIfUnchanged, boolean atShutdown) throws IOException {
+		if (!lock()) {
+			throw new IOException("an earlier save has not finished");
+		}
+		try {
+			if (closed) {
+				throw new IOException("the application has closed");
+			}
+			return recordOutcome(evenIfUnchanged, atShutdown);
+		}
+		finally {
+			saving.unlock();
+		}
+	}
+
+	private Optional<SavedSnapshot> recordOutcome(boolean evenIfUnchanged, boolean atShutdown) throws IOException {
+		try {
+			return write(evenIfUnchanged, atShutdown);
+		}
+		catch (IOException | RuntimeException ex) {
+			String error = Secrets.describe(ex);
+			int failuresInARow = history.failed(error);
+			logger.warn(
+					settings.label() + " could not be saved to " + snapshot.location()
+							+ ", and its last good snapshot stays: " + error,
+					(failuresInARow == 1) ? Secrets.ifHarmless(ex) : null);
+			if (!retryScheduled.getAndSet(true)) {
+				worker.after(Worker.backOff(failuresInARow), () -> {
+					retryScheduled.set(false);
+					saveIfChanged(false);
+				});
+			}
+			throw new IOException(error, Secrets.ifHarmless(ex));
+		}
+		finally {
+			history.attemptEnded();
+		}
+	}
+
+	private boolean lock() {
+		try {
+			boolean locked = saving.tryLock() || (!hung && saving.tryLock(PATIENCE.toSeconds(), TimeUnit.SECONDS));
+			hung = !locked;
+			if (locked) {
+				return true;
+			}
+		}
+		catch (InterruptedException ex) {
+			Thread.currentThread().interrupt();
+		}
+		logger.warn(settings.label() + " has given up waiting for a save that has not finished");
+		return false;
+	}
+
+}

@@ -1,0 +1,26 @@
+package dev.bloomstarter.internal.snapshot;
+
+import java.io.IOException;
+
+import dev.bloomstarter.SavedSnapshot;
+import dev.bloomstarter.SnapshotStatus;
+import dev.bloomstarter.internal.support.FilterPart;
+
+/** A filter's snapshots, whether or not it writes any. */
+public interface Snapshots extends FilterPart {
+
+	/** Saves now, changed or not. */
+	SavedSnapshot save();
+
+	/** Saves in the background, if anything has changed. */
+	default void saveSoon() {
+	}
+
+	/** Notes a suspension or its end, and returns whether a restart will know of it. */
+	default boolean noteSuspended(boolean suspended) throws IOException {
+		return false;
+	}
+
+	SnapshotStatus status();
+
+}

@@ -1,0 +1,15 @@
+package dev.bloomstarter.internal.source;
+
+import java.util.List;
+
+/** Takes a source's keys, from any thread. It throws once the read is cancelled. */
+public interface KeySink {
+
+	void accept(Object key);
+
+	/** Takes many keys at once, which is much faster for a large filter. */
+	default void acceptAll(List<?> keys) {
+		keys.forEach(this::accept);
+	}
+
+}

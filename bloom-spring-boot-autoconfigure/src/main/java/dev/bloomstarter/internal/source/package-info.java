@@ -1,0 +1,7 @@
+/**
+ * Reads keys from SQL, files and beans, and knows no filter. Not API.
+ */
+@NullMarked
+package dev.bloomstarter.internal.source;
+
+import org.jspecify.annotations.NullMarked;

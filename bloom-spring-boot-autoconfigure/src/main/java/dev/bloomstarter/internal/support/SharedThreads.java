@@ -1,0 +1,101 @@
+package dev.bloomstarter.internal.support;
+
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
+
+/**
+ * The threads of all filters of one application. A few serve any number of filters, and
+ * one more is added for each task that takes long, so a hung disk or source holds up
+ * nothing else.
+ */
+public final class SharedThreads implements Executor, AutoCloseable {
+
+	private static final Log logger = LogFactory.getLog(SharedThreads.class);
+
+	private static final int FEW = 4;
+
+	private static final Duration SLOW = Duration.ofMillis(200);
+
+	private static final long IDLE_SECONDS = 2;
+
+	private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, daemons("bloom-timer-"),
+			new ThreadPoolExecutor.DiscardPolicy());
+
+	// Grows and shrinks by its core size.
+	@SuppressWarnings("ErroneousThreadPoolConstructorChecker")
+	private final ThreadPoolExecutor workers = new ThreadPoolExecutor(FEW, Integer.MAX_VALUE, IDLE_SECONDS,
+			TimeUnit.SECONDS, new LinkedBlockingQueue<>(), daemons("bloom-worker-"),
+			new ThreadPoolExecutor.DiscardPolicy());
+
+	private final ThreadPoolExecutor unqueued = new ThreadPoolExecutor(0, Integer.MAX_VALUE, IDLE_SECONDS,
+			TimeUnit.SECONDS, new SynchronousQueue<>(), daemons("bloom-reader-"));
+
+	private final Map<Thread, Long> busySince = new ConcurrentHashMap<>();
+
+	public SharedThreads() {
+		workers.allowCoreThreadTimeOut(true);
+		replaceSlowWorkers();
+	}
+
+	public static ThreadFactory daemons(String prefix) {
+		CustomizableThreadFactory factory = new CustomizableThreadFactory(prefix);
+		factory.setDaemon(true);
+		return factory;
+	}
+
+	@Override
+	public void execute(Runnable task) {
+		workers.execute(() -> {
+			busySince.put(Thread.currentThread(), System.nanoTime());
+			try {
+				task.run();
+			}
+			catch (RuntimeException | Error ex) {
+				logger.error("Unexpected failure of a Bloom filter's background task: " + Secrets.describe(ex),
+						Secrets.ifHarmless(ex));
+			}
+			finally {
+				busySince.remove(Thread.currentThread());
+			}
+		});
+	}
+
+	/** Returns where to run a task that somebody waits for, and that must not queue. */
+	public ExecutorService unqueued() {
+		return unqueued;
+	}
+
+	/** Runs a task that never blocks, after a delay. */
+	@SuppressWarnings("FutureReturnValueIgnored")
+	public void after(Duration delay, Runnable task) {
+		timer.schedule(task, TimeUnit.NANOSECONDS.convert(delay), TimeUnit.NANOSECONDS);
+	}
+
+	private void replaceSlowWorkers() {
+		long now = System.nanoTime();
+		workers.setCorePoolSize(
+				FEW + (int) busySince.values().stream().filter((since) -> now - since > SLOW.toNanos()).count());
+		after(SLOW.dividedBy(2), this::replaceSlowWorkers);
+	}
+
+	@Override
+	public void close() {
+		timer.shutdownNow();
+		workers.shutdown();
+		unqueued.shutdown();
+	}
+
+}

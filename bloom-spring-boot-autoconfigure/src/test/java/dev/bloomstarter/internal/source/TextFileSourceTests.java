@@ -1,0 +1,114 @@
+package dev.bloomstarter.internal.source;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.zip.GZIPOutputStream;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.core.io.DefaultResourceLoader;
+
+import dev.bloomstarter.store.SnapshotSlot;
+import dev.bloomstarter.store.SnapshotStore;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
+
+class TextFileSourceTests {
+
+	private static final List<String> KEYS = List.of("alice", "Zoë Smith", "42");
+
+	@TempDir
+	Path directory;
+
+	@ParameterizedTest
+	@ValueSource(strings = { "alice\nZoë Smith\n42\n", "alice\r\nZoë Smith\r\n42\r\n", "alice\rZoë Smith\r42",
+			"\uFEFFalice\nZoë Smith\n\uFEFF42", "\n\nalice\n \t\n\nZoë Smith\n42\n\n", " alice\t\nZoë Smith  \n42" })
+	void filesAsPeopleSaveThemGiveTheSameKeys(String text) throws IOException {
+		assertThat(read("keys.txt", text.getBytes(StandardCharsets.UTF_8))).isEqualTo(KEYS);
+	}
+
+	@Test
+	void readsGzipAndRefusesOneThatIsCutShort() throws IOException {
+		ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+		List<String> many = IntStream.range(0, 50_000).mapToObj((index) -> "key" + index).toList();
+		try (OutputStream out = new GZIPOutputStream(bytes)) {
+			out.write(String.join("\n", many).getBytes(StandardCharsets.UTF_8));
+		}
+		assertThat(read("keys.txt.GZ", bytes.toByteArray())).isEqualTo(many);
+		assertThatIOException().isThrownBy(() -> read("cut.gz", Arrays.copyOf(bytes.toByteArray(), bytes.size() - 20)))
+			.withMessageContaining("cut.gz cannot be read");
+		assertThatIOException().isThrownBy(() -> read("misnamed.txt", bytes.toByteArray()))
+			.withMessageContaining(".gz");
+	}
+
+	@ParameterizedTest
+	@ValueSource(strings = { "UTF-16", "UTF-16LE", "UTF-16BE", "windows-1252" })
+	void anotherCharsetIsRefusedUntilItIsNamed(String name) throws IOException {
+		Charset charset = Charset.forName(name);
+		byte[] bytes = String.join("\n", KEYS).getBytes(charset);
+		assertThatIOException().isThrownBy(() -> read("keys.txt", bytes))
+			.withMessageContainingAll("keys.txt is not UTF-8", "source.charset");
+		assertThat(read("keys.txt", bytes, charset, true)).isEqualTo(KEYS);
+	}
+
+	@Test
+	void asciiInUtf16IsRefusedThoughItsBytesAreValid() {
+		assertThatIOException().isThrownBy(() -> read("keys.txt", "alice".getBytes(StandardCharsets.UTF_16LE)))
+			.withMessageContaining("UTF-16");
+	}
+
+	@Test
+	void aLineMayBeAsLongAsTheLimit() throws IOException {
+		String longest = "x".repeat(TextFileSource.MAX_LINE_LENGTH);
+		assertThat(read("keys.txt", ("a\n" + longest + "\n" + longest).getBytes(StandardCharsets.UTF_8))).hasSize(3);
+		assertThatIOException()
+			.isThrownBy(() -> read("keys.txt", ("a\n" + longest + "x\nb").getBytes(StandardCharsets.UTF_8)))
+			.withMessageContainingAll("keys.txt", "longer than 65536", "one key on each line");
+	}
+
+	@Test
+	void trimmingCanBeTurnedOff() throws IOException {
+		assertThat(read("keys.txt", " a \r\n\r\nb".getBytes(StandardCharsets.UTF_8), StandardCharsets.UTF_8, false))
+			.containsExactly(" a ", "b");
+	}
+
+	@Test
+	void aFileWithNoBytesIsTakenForAFailedExport() throws IOException {
+		assertThatIOException().isThrownBy(() -> read("keys.txt", new byte[0])).withMessageContaining("it is empty");
+		assertThat(read("keys.txt", new byte[] { '\n' })).isEmpty();
+	}
+
+	@Test
+	void aMissingFileIsNotAnEmptyOne() {
+		assertThatIOException().isThrownBy(() -> read(directory.resolve("missing.txt"), StandardCharsets.UTF_8, true))
+			.withMessageContainingAll("missing.txt", "does not exist");
+	}
+
+	private List<Object> read(String name, byte[] bytes) throws IOException {
+		return read(name, bytes, StandardCharsets.UTF_8, true);
+	}
+
+	private List<Object> read(String name, byte[] bytes, Charset charset, boolean trim) throws IOException {
+		return read(Files.write(directory.resolve(name), bytes), charset, trim);
+	}
+
+	private static List<Object> read(Path file, Charset charset, boolean trim) throws IOException {
+		List<Object> keys = new ArrayList<>();
+		SnapshotSlot slot = SnapshotStore.standard(new DefaultResourceLoader()).slot(file.toString());
+		new TextFileSource(slot, file.toString(), charset, trim).readAll(keys::add);
+		return keys;
+	}
+
+}
