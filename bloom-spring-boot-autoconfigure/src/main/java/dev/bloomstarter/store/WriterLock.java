@@ -3,14 +3,15 @@ package dev.bloomstarter.store;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 import org.jspecify.annotations.Nullable;
@@ -21,8 +22,13 @@ final class WriterLock {
 	private static final long POLL_MILLIS = 50;
 
 	// Closing any channel to a file frees all of the process's locks on it, so a second
-	// user in this JVM must be turned away before it opens one.
-	private static final Set<Path> HELD_HERE = ConcurrentHashMap.newKeySet();
+	// user in this JVM must be turned away before it opens one. A system property marks
+	// the file, since each class loader has static fields of its own.
+	private static final String MARK = "dev.bloomstarter.lock:";
+
+	// Channels that met a holder in this JVM which sets no mark, as version 0.1.0. They
+	// stay open for as long as it holds the lock.
+	private static final Map<Path, FileChannel> KEPT_OPEN = new ConcurrentHashMap<>();
 
 	private final Path file;
 
@@ -43,7 +49,7 @@ final class WriterLock {
 		while (!tryAcquire()) {
 			if (Duration.ofNanos(System.nanoTime() - start).compareTo(timeout) >= 0) {
 				throw new SnapshotInUseException(
-						(HELD_HERE.contains(realPath()) ? "another application context in this JVM" : "another process")
+						(isHeldHere(realPath()) ? "another application context in this JVM" : "another process")
 								+ " holds " + file + " and did not let go within " + timeout.toMillis() + " ms");
 			}
 			try {
@@ -86,32 +92,63 @@ final class WriterLock {
 				released.channel().close();
 			}
 			finally {
-				HELD_HERE.remove(released.realPath());
+				System.clearProperty(MARK + released.realPath());
 			}
 		}
 	}
 
 	private boolean tryAcquire() throws IOException {
 		Path realPath = realPath();
-		if (!HELD_HERE.add(realPath)) {
+		if (System.getProperties().putIfAbsent(MARK + realPath, "held") != null) {
 			return false;
 		}
-		FileChannel channel = null;
 		try {
-			channel = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-			if (channel.tryLock() != null) {
-				held = new Held(channel, realPath, fileKey());
+			closeKeptChannel(realPath);
+			if (!KEPT_OPEN.containsKey(realPath)) {
+				held = tryLock(FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE), realPath);
 			}
 			return held != null;
 		}
 		finally {
 			if (held == null) {
-				if (channel != null) {
-					channel.close();
-				}
-				HELD_HERE.remove(realPath);
+				System.clearProperty(MARK + realPath);
 			}
 		}
+	}
+
+	// It is not used for the lock, since the file may have been replaced meanwhile.
+	private static void closeKeptChannel(Path realPath) throws IOException {
+		FileChannel kept = KEPT_OPEN.remove(realPath);
+		if (kept != null) {
+			try {
+				kept.tryLock();
+				kept.close();
+			}
+			catch (OverlappingFileLockException ex) {
+				KEPT_OPEN.put(realPath, kept);
+			}
+		}
+	}
+
+	/** Locks the channel, or else closes it or keeps it open. */
+	private @Nullable Held tryLock(FileChannel channel, Path realPath) throws IOException {
+		Held locked = null;
+		try {
+			locked = (channel.tryLock() != null) ? new Held(channel, realPath, fileKey()) : null;
+		}
+		catch (OverlappingFileLockException ex) {
+			KEPT_OPEN.put(realPath, channel);
+		}
+		finally {
+			if (locked == null && !KEPT_OPEN.containsKey(realPath)) {
+				channel.close();
+			}
+		}
+		return locked;
+	}
+
+	private static boolean isHeldHere(Path realPath) {
+		return System.getProperty(MARK + realPath) != null || KEPT_OPEN.containsKey(realPath);
 	}
 
 	private Path realPath() throws IOException {
