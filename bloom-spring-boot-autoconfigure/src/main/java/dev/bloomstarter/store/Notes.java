@@ -7,7 +7,7 @@ import java.nio.charset.StandardCharsets;
 /** A slot's note as bytes. */
 final class Notes {
 
-	private static final int MAX_BYTES = 256;
+	private static final int MAX_BYTES = 1024;
 
 	private Notes() {
 	}

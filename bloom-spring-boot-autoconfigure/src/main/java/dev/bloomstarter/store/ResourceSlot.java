@@ -16,6 +16,8 @@ import org.springframework.core.io.Resource;
 import org.springframework.core.io.ResourceLoader;
 import org.springframework.core.io.WritableResource;
 
+import dev.bloomstarter.store.UrlDownload.UnexpectedStatus;
+
 /**
  * A snapshot in a Spring resource, such as one on the class path or in an object store.
  */
@@ -39,9 +41,7 @@ final class ResourceSlot implements SnapshotSlot {
 	// The length is left out: many resources read themselves whole to learn it.
 	@Override
 	public Optional<StoredSnapshot> read() throws IOException {
-		Resource resource = resource("");
-		return resource.exists() ? Optional.of(new StoredSnapshot(resource.getInputStream(), OptionalLong.empty()))
-				: Optional.empty();
+		return Resources.open(resource("")).map((in) -> new StoredSnapshot(in, OptionalLong.empty()));
 	}
 
 	// Some object stores commit on close() even after a failed write, so theirs is opened
@@ -67,12 +67,17 @@ final class ResourceSlot implements SnapshotSlot {
 
 	@Override
 	public String readNote() throws IOException {
-		Resource note = resource(".state");
-		if (!note.exists()) {
-			return "";
-		}
-		try (InputStream in = note.getInputStream()) {
+		try (InputStream in = Resources.open(resource(".state")).orElseGet(InputStream::nullInputStream)) {
 			return Notes.read(in);
+		}
+		catch (UnexpectedStatus ex) {
+			// The suffix has gone into the query, and spoilt a signature that is good for
+			// the snapshot alone.
+			if (ex.isRefusal() && location.contains("?")) {
+				return "";
+			}
+			throw new IOException(
+					ex.getMessage() + " for the .state file beside it, which must be readable or give 404");
 		}
 	}
 

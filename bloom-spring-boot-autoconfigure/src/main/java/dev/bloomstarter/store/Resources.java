@@ -1,0 +1,72 @@
+package dev.bloomstarter.store;
+
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.NoSuchFileException;
+import java.util.Optional;
+
+import org.springframework.core.io.AbstractResource;
+import org.springframework.core.io.Resource;
+import org.springframework.core.io.UrlResource;
+
+/**
+ * Tells a missing resource from one that cannot be read. {@code exists()} alone does not,
+ * since it may be false after any error.
+ */
+final class Resources {
+
+	private Resources() {
+	}
+
+	/** Opens the resource, or returns nothing if it certainly does not exist. */
+	static Optional<InputStream> open(Resource resource) throws IOException {
+		try {
+			// A subclass may connect in a way of its own.
+			if (resource.getClass() == UrlResource.class) {
+				return new UrlDownload(resource.getURL()).open(UrlDownload.timeoutMillis());
+			}
+			return (resource.exists() || hasContent(resource)) ? Optional.of(resource.getInputStream())
+					: Optional.empty();
+		}
+		catch (RuntimeException ex) {
+			throw new IOException(ex);
+		}
+	}
+
+	// Some streams ask their store only at the first read.
+	private static boolean hasContent(Resource resource) throws IOException {
+		try (InputStream in = resource.getInputStream()) {
+			return in.read() >= 0;
+		}
+		catch (IOException | RuntimeException ex) {
+			if (confirmsAbsence(ex, resource)) {
+				return false;
+			}
+			throw ex;
+		}
+	}
+
+	private static boolean confirmsAbsence(Exception failure, Resource resource) {
+		boolean inputFailed = false;
+		for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+			if (cause instanceof FileNotFoundException || cause instanceof NoSuchFileException) {
+				return true;
+			}
+			inputFailed |= cause instanceof IOException;
+		}
+		// An object store has unchecked exceptions of its own for a missing object, and
+		// an exists() of its own that knows them.
+		return !inputFailed && hasOwnExists(resource);
+	}
+
+	private static boolean hasOwnExists(Resource resource) {
+		try {
+			return resource.getClass().getMethod("exists").getDeclaringClass() != AbstractResource.class;
+		}
+		catch (NoSuchMethodException ex) {
+			throw new IllegalStateException(ex);
+		}
+	}
+
+}

@@ -1,0 +1,80 @@
+package dev.bloomstarter.store;
+
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.HttpURLConnection;
+import java.net.URL;
+import java.net.URLConnection;
+import java.nio.file.NoSuchFileException;
+import java.util.Optional;
+
+import org.springframework.core.io.UrlResource;
+
+/**
+ * Reads a URL with one request that cannot wait for ever. It extends Spring's resource to
+ * send the URL's credentials as that does.
+ */
+final class UrlDownload extends UrlResource {
+
+	private static final int DEFAULT_TIMEOUT_MILLIS = 60_000;
+
+	UrlDownload(URL url) {
+		super(url);
+	}
+
+	/** Returns the JDK's own setting, or a minute where that would be no limit. */
+	static int timeoutMillis() {
+		int configured = Integer.getInteger("sun.net.client.defaultReadTimeout", 0);
+		return (configured > 0) ? configured : DEFAULT_TIMEOUT_MILLIS;
+	}
+
+	/** Opens the body, or returns nothing if the answer is "not found". */
+	Optional<InputStream> open(int timeoutMillis) throws IOException {
+		URLConnection connection = getURL().openConnection();
+		customizeConnection(connection);
+		connection.setConnectTimeout(timeoutMillis);
+		connection.setReadTimeout(timeoutMillis);
+		if (connection instanceof HttpURLConnection http && !isFound(http)) {
+			return Optional.empty();
+		}
+		try {
+			return Optional.of(new WholeBody(connection.getInputStream(), connection.getContentLengthLong()));
+		}
+		catch (FileNotFoundException | NoSuchFileException ex) {
+			return Optional.empty();
+		}
+	}
+
+	// The JDK would hand out the page of a redirect that it does not follow as the body.
+	private static boolean isFound(HttpURLConnection http) throws IOException {
+		int status = http.getResponseCode();
+		if (status == HttpURLConnection.HTTP_OK || status == HttpURLConnection.HTTP_NOT_AUTHORITATIVE) {
+			return true;
+		}
+		http.disconnect();
+		if (status == HttpURLConnection.HTTP_NOT_FOUND || status == HttpURLConnection.HTTP_GONE) {
+			return false;
+		}
+		throw new UnexpectedStatus(status);
+	}
+
+	/** The server sent neither the content nor "not found". */
+	static final class UnexpectedStatus extends IOException {
+
+		private static final long serialVersionUID = 1L;
+
+		private final int status;
+
+		UnexpectedStatus(int status) {
+			super("the server answered with status " + status);
+			this.status = status;
+		}
+
+		boolean isRefusal() {
+			return status >= HttpURLConnection.HTTP_BAD_REQUEST && status <= HttpURLConnection.HTTP_FORBIDDEN;
+		}
+
+	}
+
+}
