@@ -8,8 +8,9 @@ import java.lang.annotation.Target;
 
 /**
  * Skips a bean's method when its key is certainly absent, and returns the empty value of
- * its type instead: an empty {@code Optional}, collection, map or array, {@code false},
- * or else {@code null}. The method runs when the key is {@code null} or the filter is not
+ * its type instead: an empty {@code Optional}, collection, map or array, {@code false}, a
+ * {@code ResponseEntity} with status 404, or else {@code null}. With {@link #orThrow} it
+ * throws instead. The method runs when the key is {@code null} or the filter is not
  * ready.
  * <p>
  * The guard runs outside caching and transactions, so a skipped call takes no connection.
@@ -28,5 +29,17 @@ public @interface BloomGuard {
 	 * or {@code #p0}. Defaults to the only argument.
 	 */
 	String key() default "";
+
+	/**
+	 * The exception that the method throws when it finds nothing, and that a skipped call
+	 * then throws too. The method may return {@code void} or a number, and must declare a
+	 * checked exception.
+	 * <p>
+	 * The guard uses the longest constructor whose parameters have the names and types of
+	 * some of the method's, and passes it those arguments; that may be the one without
+	 * parameters. Failing that, one that takes a {@code String} gets "Not found". The
+	 * default means that nothing is thrown.
+	 */
+	Class<? extends Throwable> orThrow() default Throwable.class;
 
 }

@@ -10,6 +10,7 @@ import java.util.concurrent.Future;
 import java.util.stream.BaseStream;
 
 import org.springframework.core.KotlinDetector;
+import org.springframework.core.Nullness;
 import org.springframework.core.ReactiveAdapterRegistry;
 import org.springframework.util.ClassUtils;
 
@@ -19,15 +20,22 @@ import dev.bloomstarter.InvalidSettingException;
  * One annotation on one method of a bean.
  *
  * @param method the method that carries it, whose parameter names its key uses
- * @param returnType what the bean's own version of that method returns
+ * @param implementation the bean's own version of that method
+ * @param returnType what that version returns
  */
-record Declaration(String annotation, Method method, Class<?> returnType, String filter, String key) {
+record Declaration(String annotation, Method method, Method implementation, Class<?> returnType, String filter,
+		String key) {
 
 	private static final List<Class<?>> DEFERRED = List.of(Future.class, CompletionStage.class, Callable.class,
 			Flow.Publisher.class, BaseStream.class, Iterator.class);
 
 	boolean returnsVoid() {
 		return returnType == void.class || returnType == Void.class;
+	}
+
+	boolean isNullable() {
+		return Nullness.forMethodReturnType(method) == Nullness.NULLABLE
+				|| Nullness.forMethodReturnType(implementation) == Nullness.NULLABLE;
 	}
 
 	/** Refuses a method whose outcome is not known yet when it returns. */

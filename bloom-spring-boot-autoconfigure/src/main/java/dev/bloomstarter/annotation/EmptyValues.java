@@ -37,6 +37,9 @@ final class EmptyValues {
 		if (type.isPrimitive() || declaration.returnsVoid()) {
 			throw refusal(declaration);
 		}
+		if (HttpResponses.isResponse(type)) {
+			return HttpResponses::notFound;
+		}
 		// A byte[] is one value, not a collection.
 		if (type.isArray() && type != byte[].class) {
 			return () -> Array.newInstance(type.getComponentType(), 0);
@@ -65,7 +68,8 @@ final class EmptyValues {
 
 	private static InvalidSettingException refusal(Declaration declaration) {
 		return declaration.returnTypeRefusal("which has no empty value",
-				"Return an Optional, a boolean, a List, Set or Map, or an object that may be null.");
+				"Return an Optional, a boolean, a List, Set or Map, or an object that may be null. "
+						+ "If the method throws when it finds nothing, name the exception in orThrow.");
 	}
 
 	static boolean isEmpty(@Nullable Object value) {

@@ -1,15 +1,14 @@
 package dev.bloomstarter.annotation;
 
-import java.util.function.Supplier;
-
 import org.jspecify.annotations.Nullable;
 
 /** The advice of {@link BloomGuard}. */
 final class GuardOperation extends Operation {
 
-	private final Supplier<@Nullable Object> empty;
+	private final Absence absence;
 
-	GuardOperation(Declaration declaration, KeyExpression key, NamedFilters filters) {
+	GuardOperation(Declaration declaration, KeyExpression key, NamedFilters filters,
+			Class<? extends Throwable> orThrow) {
 		super(declaration, key, filters);
 		if (key.usesResult()) {
 			throw declaration.refusal("uses #result, which a skipped method does not have",
@@ -18,7 +17,12 @@ final class GuardOperation extends Operation {
 		key.checkType(false);
 		declaration
 			.checkOutcomeIsImmediate("Guard a method that returns its result, or call isCertainlyAbsent yourself.");
-		this.empty = EmptyValues.of(declaration);
+		this.absence = Absence.of(declaration, orThrow);
+	}
+
+	/** Returns whether a skipped call gives a {@code null} that callers do not expect. */
+	boolean answersUndeclaredNull() {
+		return absence.answersNull() && !declaration.isNullable();
 	}
 
 	@Override
@@ -30,15 +34,26 @@ final class GuardOperation extends Operation {
 		NamedFilter named = filter();
 		if (named.filter().isCertainlyAbsent(value)) {
 			named.spared().increment();
-			return empty.get();
+			return absence.answer(arguments);
 		}
-		Object result = body.run();
-		// Asking for the state only now keeps its cost off the calls that find something.
-		// The filter may have become ready meanwhile, hence the second lookup.
-		if (EmptyValues.isEmpty(result) && named.ready().getAsBoolean() && !named.filter().isCertainlyAbsent(value)) {
+		Object result;
+		try {
+			result = body.run();
+		}
+		catch (Throwable ex) {
+			count(absence.ofFailure(ex), named, value);
+			throw ex;
+		}
+		count(absence.ofResult(result), named, value);
+		return result;
+	}
+
+	// Asking for the state only now keeps its cost off the calls that find something.
+	// The filter may have become ready meanwhile, hence the second lookup.
+	private static void count(Outcome outcome, NamedFilter named, Object key) {
+		if (outcome == Outcome.NOT_FOUND && named.ready().getAsBoolean() && !named.filter().isCertainlyAbsent(key)) {
 			named.falsePositives().increment();
 		}
-		return result;
 	}
 
 }

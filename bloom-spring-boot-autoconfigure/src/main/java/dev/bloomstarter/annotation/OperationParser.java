@@ -6,7 +6,11 @@ import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.context.expression.BeanFactoryResolver;
@@ -20,7 +24,12 @@ import org.springframework.expression.spel.support.StandardEvaluationContext;
 /** Turns a method's annotations into operations, and refuses those that cannot work. */
 final class OperationParser {
 
+	private static final Log logger = LogFactory.getLog(OperationParser.class);
+
 	private final NamedFilters filters;
+
+	// A method is parsed again for each interface and proxy that it is seen through.
+	private final Set<Method> warnedOf = ConcurrentHashMap.newKeySet();
 
 	private final StandardEvaluationContext sharedContext = new StandardEvaluationContext();
 
@@ -41,7 +50,7 @@ final class OperationParser {
 				throw guard.refusal("would skip every new key that its @BloomAdd is to add",
 						"Guard the method that reads, and add in the one that writes.");
 			}
-			operations.add(new GuardOperation(guard, key(guard), filters));
+			operations.add(guard(guard, annotations.get(BloomGuard.class).synthesize()));
 		}
 		// Outside the adds, so that a key which is both added and removed is never
 		// missing.
@@ -50,6 +59,17 @@ final class OperationParser {
 		}
 		adds.forEach((add) -> operations.add(new AddOperation(add, key(add), filters)));
 		return operations;
+	}
+
+	private GuardOperation guard(Declaration declaration, BloomGuard annotation) {
+		GuardOperation guard = new GuardOperation(declaration, key(declaration), filters, annotation.orThrow());
+		if (guard.answersUndeclaredNull() && warnedOf.add(declaration.method())) {
+			logger.warn(declaration.label() + " returns null for a key that is not in the filter '"
+					+ declaration.filter()
+					+ "', but the method is not @Nullable. If it throws when it finds nothing, name the exception in "
+					+ "orThrow. Otherwise mark it @Nullable, or return an Optional.");
+		}
+		return guard;
 	}
 
 	private KeyExpression key(Declaration declaration) {
@@ -70,7 +90,7 @@ final class OperationParser {
 		// The methods of a JDK proxy, such as a repository, are final and have no
 		// generics.
 		Method implementation = Proxy.isProxyClass(beanClass) ? annotated : method;
-		Declaration declaration = new Declaration(annotation.getType().getSimpleName(), annotated,
+		Declaration declaration = new Declaration(annotation.getType().getSimpleName(), annotated, implementation,
 				ResolvableType.forMethodReturnType(implementation, beanClass).resolve(method.getReturnType()),
 				annotation.getString("filter"), annotation.getString("key"));
 		int hidden = implementation.getModifiers() & (Modifier.PRIVATE | Modifier.STATIC | Modifier.FINAL);

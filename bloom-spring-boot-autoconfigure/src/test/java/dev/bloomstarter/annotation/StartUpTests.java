@@ -1,5 +1,6 @@
 package dev.bloomstarter.annotation;
 
+import java.io.IOException;
 import java.time.Instant;
 import java.util.concurrent.Flow;
 import java.util.concurrent.Future;
@@ -10,6 +11,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.springframework.boot.LazyInitializationBeanFactoryPostProcessor;
+import org.springframework.dao.DataAccessException;
 
 import dev.bloomstarter.InvalidSettingException;
 
@@ -101,6 +103,27 @@ class StartUpTests {
 					String method() {
 						return "";
 					}
+				}), mistake("IOException, which is a checked exception that the method does not declare", new Object() {
+					@BloomGuard(filter = "keys", orThrow = IOException.class)
+					void method(String key) {
+					}
+				}), mistake("DataAccessException, which is abstract", new Object() {
+					@BloomGuard(filter = "keys", orThrow = DataAccessException.class)
+					void method(String key) {
+					}
+				}), mistake("no constructor that the guard can call. Give it one", new Object() {
+					@BloomGuard(filter = "keys", orThrow = NoSuchRow.class)
+					void method(long key) {
+					}
+				}), mistake("NoSuchRow, which has no constructor", new Object() {
+					@BloomGuard(filter = "keys", orThrow = NoSuchRow.class)
+					void method(String id) {
+					}
+				}), mistake("return type Future, whose outcome comes later", new Object() {
+					@BloomGuard(filter = "keys", orThrow = IllegalStateException.class)
+					Future<String> method(String key) {
+						return null;
+					}
 				}), mistake("would skip every new key", new Object() {
 					@BloomGuard(filter = "keys")
 					@BloomAdd(filter = "keys")
@@ -132,6 +155,13 @@ class StartUpTests {
 	}
 
 	interface Page extends Iterable<String> {
+
+	}
+
+	static class NoSuchRow extends RuntimeException {
+
+		NoSuchRow(long id) {
+		}
 
 	}
 
