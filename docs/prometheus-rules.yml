@@ -32,6 +32,15 @@ groups:
           summary: Bloom filter {{ $labels.filter }} on {{ $labels.instance }} has long had unsaved changes
           description: Its snapshot is {{ $value | humanizeDuration }} old. Check snapshot.interval and the store.
 
+      - alert: BloomFilterSourceFailing
+        expr: bloom_filter_source_failing == 1
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: Bloom filter {{ $labels.filter }} on {{ $labels.instance }} could not be loaded or rebuilt
+          description: See source.lastError at /actuator/bloomfilters/{{ $labels.filter }}.
+
       # Keep the time above that of a full load from the source.
       - alert: BloomFilterUnready
         expr: bloom_filter_ready == 0

@@ -40,6 +40,13 @@ public interface BloomFilterStats {
 	/** Returns how often a key that was never added reads as present now. */
 	double estimatedFalsePositiveProbability();
 
+	/** Returns whether the estimated rate has passed twice the target. */
+	default boolean isOverCapacity() {
+		double target = falsePositiveProbability();
+		// No rate can pass twice a target of a half or more.
+		return estimatedFalsePositiveProbability() > Math.min(2 * target, (1 + target) / 2);
+	}
+
 	/** Returns how many counters have reached their maximum; 0 unless counting. */
 	long stuckCounters();
 

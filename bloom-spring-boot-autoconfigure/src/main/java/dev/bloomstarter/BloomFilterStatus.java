@@ -34,6 +34,13 @@ public interface BloomFilterStatus {
 	 */
 	List<String> warnings();
 
+	/**
+	 * Returns those of the warnings that degrade health, such as a failed rebuild.
+	 */
+	default List<String> problems() {
+		return List.of();
+	}
+
 	/** Returns how its snapshots are doing. */
 	SnapshotStatus snapshot();
 
@@ -45,6 +52,13 @@ public interface BloomFilterStatus {
 	 * off.
 	 */
 	long calls(Call call);
+
+	/**
+	 * Returns how many keys an add called known only because the filter was not ready.
+	 */
+	default long unreadyAdds() {
+		return 0;
+	}
 
 	/** The outcomes that are counted, once for each key. */
 	enum Call {

@@ -13,6 +13,16 @@ public interface SourceStatus {
 	/** Returns how many keys the current or else the latest load has read. */
 	long keys();
 
+	/** Returns how many {@code NULL} values it has skipped. */
+	default long nulls() {
+		return 0;
+	}
+
+	/** Returns whether a load has failed, and none has made up for it since. */
+	default boolean failing() {
+		return lastError() != null;
+	}
+
 	/** Returns that load's speed. */
 	double keysPerSecond();
 

@@ -8,14 +8,6 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.ToDoubleFunction;
 
-import io.micrometer.core.instrument.FunctionCounter;
-import io.micrometer.core.instrument.Gauge;
-import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.core.instrument.Tags;
-import io.micrometer.core.instrument.binder.BaseUnits;
-import io.micrometer.core.instrument.binder.MeterBinder;
-import org.jspecify.annotations.Nullable;
-
 import dev.bloomstarter.BloomFilterRegistry;
 import dev.bloomstarter.BloomFilterState;
 import dev.bloomstarter.BloomFilterStatus;
@@ -24,6 +16,13 @@ import dev.bloomstarter.BloomFilterType;
 import dev.bloomstarter.BloomGuardCounts;
 import dev.bloomstarter.SavedSnapshot;
 import dev.bloomstarter.SnapshotStatus;
+import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
+import io.micrometer.core.instrument.binder.BaseUnits;
+import io.micrometer.core.instrument.binder.MeterBinder;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The meters {@code bloom.filter.*} and {@code bloom.snapshot.*}, tagged {@code filter}.
@@ -61,6 +60,9 @@ public class BloomFilterMetrics implements MeterBinder {
 			if (countCalls) {
 				bindCalls(meters, status.stats().type());
 			}
+			if (status.source() != null) {
+				bindSource(meters);
+			}
 			if (!status.snapshot().readOnly()) {
 				bindSnapshot(meters);
 			}
@@ -70,6 +72,9 @@ public class BloomFilterMetrics implements MeterBinder {
 	private void bindFilter(Meters meters, BloomFilterType type) {
 		meters.gauge("bloom.filter.ready", null, "1 while the filter's 'absent' can be trusted",
 				(status) -> (status.state() == BloomFilterState.READY) ? 1 : 0);
+		meters.counter("bloom.filter.adds.unready", Tags.empty(),
+				"Keys that an add called known only because the filter was not ready",
+				(status) -> (double) status.unreadyAdds());
 		meters.gauge("bloom.filter.fill.ratio", null, "Share of cells in use; about half at capacity",
 				(status) -> status.stats().fillRatio());
 		meters.gauge("bloom.filter.capacity.used", null, "Estimated keys as a share of the capacity",
@@ -90,6 +95,13 @@ public class BloomFilterMetrics implements MeterBinder {
 			meters.gauge("bloom.filter.layers", null, "Layers of a scalable filter",
 					(status) -> status.stats().parts().size());
 		}
+	}
+
+	private void bindSource(Meters meters) {
+		meters.gauge("bloom.filter.source.failing", null, "1 while the latest load or rebuild has failed",
+				(status) -> Objects.requireNonNull(status.source()).failing() ? 1 : 0);
+		meters.gauge("bloom.filter.source.nulls", null, "NULL values that the latest load skipped",
+				(status) -> (double) Objects.requireNonNull(status.source()).nulls());
 	}
 
 	private void bindGuard(Meters meters, String name) {

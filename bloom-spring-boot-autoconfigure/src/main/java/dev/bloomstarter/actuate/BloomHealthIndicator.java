@@ -6,15 +6,15 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
-import org.springframework.boot.health.contributor.Health;
-import org.springframework.boot.health.contributor.HealthIndicator;
-import org.springframework.boot.health.contributor.Status;
-
 import dev.bloomstarter.BloomFilterRegistry;
 import dev.bloomstarter.BloomFilterState;
 import dev.bloomstarter.BloomFilterStats;
 import dev.bloomstarter.BloomFilterStatus;
 import dev.bloomstarter.SnapshotStatus;
+
+import org.springframework.boot.health.contributor.Health;
+import org.springframework.boot.health.contributor.HealthIndicator;
+import org.springframework.boot.health.contributor.Status;
 
 /**
  * Reports {@code UP}, or {@code DEGRADED} with the reasons for each filter. That status
@@ -71,13 +71,12 @@ public class BloomHealthIndicator implements HealthIndicator {
 			reasons.add("saves are overdue");
 		}
 		BloomFilterStats stats = status.stats();
-		double target = stats.falsePositiveProbability();
-		// No rate can pass twice a target of a half or more.
-		if (stats.estimatedFalsePositiveProbability() > Math.min(2 * target, (1 + target) / 2)) {
+		if (stats.isOverCapacity()) {
 			reasons.add(String.format(Locale.ROOT,
 					"over capacity: the false-positive rate is %.3g against a target of %.3g",
-					stats.estimatedFalsePositiveProbability(), target));
+					stats.estimatedFalsePositiveProbability(), stats.falsePositiveProbability()));
 		}
+		reasons.addAll(status.problems());
 		return reasons;
 	}
 

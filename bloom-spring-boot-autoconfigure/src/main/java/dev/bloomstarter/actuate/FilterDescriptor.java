@@ -5,9 +5,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 
-import org.jspecify.annotations.Nullable;
-import org.springframework.boot.actuate.endpoint.OperationResponseBody;
-
 import dev.bloomstarter.BloomFilterState;
 import dev.bloomstarter.BloomFilterStats;
 import dev.bloomstarter.BloomFilterStatus;
@@ -16,14 +13,17 @@ import dev.bloomstarter.BloomGuardCounts;
 import dev.bloomstarter.SavedSnapshot;
 import dev.bloomstarter.SnapshotStatus;
 import dev.bloomstarter.SourceStatus;
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.boot.actuate.endpoint.OperationResponseBody;
 
 /** A filter as the endpoint shows it. The names of the components are the JSON's. */
 record FilterDescriptor(String type, String backend, BloomFilterState state, @Nullable String reason, String hash,
 		long expectedInsertions, double falsePositiveProbability, long memoryBytes, double fillRatio,
 		double capacityUsed, long estimatedInsertions, double estimatedFalsePositiveProbability,
-		@Nullable Double measuredFalsePositiveProbability, Guard guard, long stuckCounters, Sizing configured,
-		List<String> warnings, @Nullable List<Part> layers, @Nullable List<Part> generations, Snapshot snapshot,
-		@Nullable Source source) implements OperationResponseBody {
+		@Nullable Double measuredFalsePositiveProbability, Guard guard, long unreadyAdds, long stuckCounters,
+		Sizing configured, List<String> warnings, @Nullable List<Part> layers, @Nullable List<Part> generations,
+		Snapshot snapshot, @Nullable Source source) implements OperationResponseBody {
 
 	static FilterDescriptor of(String name, BloomFilterStatus status, BloomGuardCounts guards) {
 		BloomFilterStats stats = status.stats();
@@ -33,7 +33,8 @@ record FilterDescriptor(String type, String backend, BloomFilterState state, @Nu
 				lowerCase(stats.hash()), stats.expectedInsertions(), stats.falsePositiveProbability(),
 				stats.memoryBytes(), stats.fillRatio(), stats.capacityUsed(), stats.estimatedInsertions(),
 				stats.estimatedFalsePositiveProbability(), guards.measuredFalsePositiveProbability(name),
-				new Guard(guards.callsSpared(name), guards.falsePositives(name)), stats.stuckCounters(),
+				new Guard(guards.callsSpared(name), guards.falsePositives(name)), status.unreadyAdds(),
+				stats.stuckCounters(),
 				new Sizing(status.configuredInsertions(), status.configuredFalsePositiveProbability(),
 						status.configuredMemoryBytes()),
 				status.warnings(), (stats.type() == BloomFilterType.SCALABLE) ? parts : null,
@@ -87,11 +88,11 @@ record FilterDescriptor(String type, String backend, BloomFilterState state, @Nu
 
 	}
 
-	record Source(boolean running, long keys, long keysPerSecond, @Nullable String lastSuccess,
+	record Source(boolean running, long keys, long nulls, long keysPerSecond, @Nullable String lastSuccess,
 			@Nullable String lastError) {
 
 		static Source of(SourceStatus status) {
-			return new Source(status.running(), status.keys(), Math.round(status.keysPerSecond()),
+			return new Source(status.running(), status.keys(), status.nulls(), Math.round(status.keysPerSecond()),
 					text(status.lastSuccess()), status.lastError());
 		}
 

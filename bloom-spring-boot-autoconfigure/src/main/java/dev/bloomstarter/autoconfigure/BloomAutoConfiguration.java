@@ -2,16 +2,16 @@ package dev.bloomstarter.autoconfigure;
 
 import java.util.Optional;
 
+import dev.bloomstarter.BloomFilterRegistry;
+import dev.bloomstarter.internal.bean.ManagedFilters;
+import dev.bloomstarter.store.SnapshotStore;
+
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
-
-import dev.bloomstarter.BloomFilterRegistry;
-import dev.bloomstarter.internal.bean.ManagedFilters;
-import dev.bloomstarter.store.SnapshotStore;
 
 /** Creates a bean for each filter under {@code bloom.filters}, and their registry. */
 @AutoConfiguration
@@ -21,6 +21,8 @@ import dev.bloomstarter.store.SnapshotStore;
 public final class BloomAutoConfiguration {
 
 	static final String REGISTRY = "bloomFilterRegistry";
+
+	static final String LIFECYCLE = "bloomFiltersLifecycle";
 
 	BloomAutoConfiguration() {
 	}
@@ -36,7 +38,7 @@ public final class BloomAutoConfiguration {
 		return new FilterBeanRegistrar.Factory(filters);
 	}
 
-	@Bean
+	@Bean(LIFECYCLE)
 	FiltersLifecycle bloomFiltersLifecycle(ConfigurableApplicationContext context, ManagedFilters filters) {
 		return new FiltersLifecycle(context, filters);
 	}

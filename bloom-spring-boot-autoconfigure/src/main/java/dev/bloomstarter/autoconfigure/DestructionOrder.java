@@ -4,38 +4,57 @@ import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
+import dev.bloomstarter.annotation.BloomAdd;
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.aop.framework.Advised;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 
 /**
- * Has the registry destroyed after every bean that may write to a filter, and before
- * every client through which its last save may go. Neither need be tied to it by
- * injection: a writer may be a task in an executor, and a client may sit behind a
- * resource loader.
+ * Has the registry destroyed last, since any bean may write to a filter as it closes. A
+ * save may also go through a client, which would be closed by then. So one more is made,
+ * by the lifecycle bean, after all beans but those that look like clients. Neither kind
+ * need be tied to the registry by injection: a writer may be a task in an executor, and a
+ * client may sit behind a resource loader.
  */
 final class DestructionOrder {
 
 	private DestructionOrder() {
 	}
 
-	static void arrange(ConfigurableListableBeanFactory beans, String registry) {
-		Set<String> users = new HashSet<>();
-		collect(registry, beans::getDependentBeans, users);
-		Set<String> outliving = new HashSet<>();
-		collect(registry, beans::getDependenciesForBean, outliving);
+	static void arrange(ConfigurableListableBeanFactory beans, String registry, String lifecycle) {
 		String[] names = beans.getSingletonNames();
+		Set<String> writers = new HashSet<>();
+		collect(registry, beans::getDependentBeans, writers);
+		Stream.of(names)
+			.filter((name) -> hasBloomAdvice(beans.getSingleton(name)))
+			.forEach((name) -> collect(name, beans::getDependentBeans, writers));
 		for (String name : names) {
 			Object bean = beans.getSingleton(name);
-			if (bean instanceof AutoCloseable && !(bean instanceof Executor) && !users.contains(name)) {
-				collect(name, beans::getDependenciesForBean, outliving);
-				beans.registerDependentBean(name, registry);
+			if (bean instanceof AutoCloseable && !(bean instanceof Executor) && !writers.contains(name)) {
+				beans.registerDependentBean(name, lifecycle);
 			}
 		}
+		destroyAfterAllThatItDoesNotNeed(lifecycle, names, beans);
+		destroyAfterAllThatItDoesNotNeed(registry, names, beans);
+	}
+
+	private static boolean hasBloomAdvice(@Nullable Object bean) {
+		return bean instanceof Advised proxy && Stream.of(proxy.getAdvisors())
+			.anyMatch((advisor) -> advisor.getClass().getPackageName().equals(BloomAdd.class.getPackageName()));
+	}
+
+	private static void destroyAfterAllThatItDoesNotNeed(String bean, String[] names,
+			ConfigurableListableBeanFactory beans) {
+		Set<String> needed = new HashSet<>();
+		collect(bean, beans::getDependenciesForBean, needed);
 		// Dependents are destroyed in the order of their registration, so this keeps
 		// Spring's.
 		for (int i = names.length - 1; i >= 0; i--) {
-			if (!outliving.contains(names[i])) {
-				beans.registerDependentBean(registry, names[i]);
+			if (!needed.contains(names[i])) {
+				beans.registerDependentBean(bean, names[i]);
 			}
 		}
 	}

@@ -3,15 +3,15 @@ package dev.bloomstarter.autoconfigure;
 import java.nio.charset.Charset;
 import java.time.Duration;
 
-import org.jspecify.annotations.Nullable;
-import org.springframework.boot.context.properties.bind.DefaultValue;
-import org.springframework.util.unit.DataSize;
-
 import dev.bloomstarter.BloomFilterType;
 import dev.bloomstarter.HashAlgorithm;
 import dev.bloomstarter.internal.settings.SnapshotSettings.OnInvalid;
 import dev.bloomstarter.internal.settings.SourceSettings.OnRestore;
 import dev.bloomstarter.internal.settings.WhenUnready;
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.util.unit.DataSize;
 
 /**
  * One filter's properties, or the defaults for all; {@code null} where none was given.
@@ -91,13 +91,15 @@ record FilterProperties(@Nullable BloomFilterType type, @Nullable Long expectedI
 	 * gzipped if it ends in ".gz".
 	 * @param charset Charset of the text file.
 	 * @param trim Whether to strip white space around each line of the text file.
-	 * @param onRestore When a restored filter catches up from its source.
+	 * @param onRestore When a restored filter catches up from its source. Defaults to
+	 * always where the source can list its recent keys, and otherwise to if-unclean.
+	 * @param timeout Longest time that the source may go without giving a key.
 	 * @param overlap Time before the snapshot's at which a catch-up begins. It must cover
 	 * the longest transaction and any clock skew.
 	 */
 	record Source(@Nullable String bean, @Nullable String sql, @Nullable String catchUpSql, @Nullable String location,
 			@Nullable Charset charset, @Nullable Boolean trim, @Nullable OnRestore onRestore,
-			@Nullable Duration overlap) {
+			@Nullable Duration timeout, @Nullable Duration overlap) {
 	}
 
 	/**

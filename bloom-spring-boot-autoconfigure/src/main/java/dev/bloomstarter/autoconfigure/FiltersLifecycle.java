@@ -1,5 +1,8 @@
 package dev.bloomstarter.autoconfigure;
 
+import dev.bloomstarter.internal.bean.ManagedFilters;
+
+import org.springframework.beans.factory.DisposableBean;
 import org.springframework.boot.context.event.ApplicationFailedEvent;
 import org.springframework.context.ApplicationEvent;
 import org.springframework.context.ApplicationListener;
@@ -8,14 +11,12 @@ import org.springframework.context.SmartLifecycle;
 import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.context.event.ContextRefreshedEvent;
 
-import dev.bloomstarter.internal.bean.ManagedFilters;
-
 /**
  * Ties the filters to their context. They start once it has refreshed, are saved after
  * the web server, listeners and executors have stopped, and are saved again, if they
  * changed, after the other beans have been destroyed.
  */
-final class FiltersLifecycle implements SmartLifecycle, ApplicationListener<ApplicationEvent> {
+final class FiltersLifecycle implements SmartLifecycle, DisposableBean, ApplicationListener<ApplicationEvent> {
 
 	private final ConfigurableApplicationContext context;
 
@@ -41,7 +42,8 @@ final class FiltersLifecycle implements SmartLifecycle, ApplicationListener<Appl
 			filters.startUpFailed();
 		}
 		else if (event instanceof ContextClosedEvent && context.equals(event.getSource())) {
-			DestructionOrder.arrange(context.getBeanFactory(), BloomAutoConfiguration.REGISTRY);
+			DestructionOrder.arrange(context.getBeanFactory(), BloomAutoConfiguration.REGISTRY,
+					BloomAutoConfiguration.LIFECYCLE);
 		}
 	}
 
@@ -61,7 +63,12 @@ final class FiltersLifecycle implements SmartLifecycle, ApplicationListener<Appl
 	@Override
 	public void stop() {
 		running = false;
-		filters.stop();
+		filters.stop(context.isClosed());
+	}
+
+	@Override
+	public void destroy() {
+		filters.flush();
 	}
 
 	@Override

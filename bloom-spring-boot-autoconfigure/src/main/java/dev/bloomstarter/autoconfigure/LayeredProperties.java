@@ -5,13 +5,12 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.Objects;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.bloomstarter.InvalidSettingException;
 import dev.bloomstarter.internal.settings.Schedule;
 import dev.bloomstarter.internal.support.Secrets;
 import dev.bloomstarter.store.SnapshotSlot;
 import dev.bloomstarter.store.SnapshotStore;
+import org.jspecify.annotations.Nullable;
 
 /** One filter's properties over the defaults. */
 record LayeredProperties(String name, FilterProperties own, FilterProperties defaults) {
@@ -39,6 +38,14 @@ record LayeredProperties(String name, FilterProperties own, FilterProperties def
 		if (duration.isNegative() || duration.toDays() > 36_500) {
 			throw new InvalidSettingException(setting, "is " + duration,
 					"Give a time from 0 to 100 years, such as 30s.");
+		}
+		return duration;
+	}
+
+	Duration positiveDuration(String setting, Getter<Duration> getter, Duration fallback) {
+		Duration duration = duration(setting, getter, fallback);
+		if (duration.isZero()) {
+			throw new InvalidSettingException(setting, "is 0", "Give a time such as 1m, or remove the setting.");
 		}
 		return duration;
 	}

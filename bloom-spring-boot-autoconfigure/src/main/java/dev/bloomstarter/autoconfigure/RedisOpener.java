@@ -1,14 +1,6 @@
 package dev.bloomstarter.autoconfigure;
 
-import org.jspecify.annotations.Nullable;
-import org.springframework.beans.factory.BeanFactoryUtils;
-import org.springframework.beans.factory.BeanNotOfRequiredTypeException;
-import org.springframework.beans.factory.NoSuchBeanDefinitionException;
-import org.springframework.beans.factory.NoUniqueBeanDefinitionException;
-import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
-import org.springframework.data.redis.connection.RedisConnectionFactory;
-import org.springframework.util.ClassUtils;
-import org.springframework.util.StringUtils;
+import java.util.function.BooleanSupplier;
 
 import dev.bloomstarter.InvalidSettingException;
 import dev.bloomstarter.internal.lifecycle.FilterParts;
@@ -16,6 +8,17 @@ import dev.bloomstarter.internal.redis.RedisFilterFactory;
 import dev.bloomstarter.internal.settings.FilterSettings;
 import dev.bloomstarter.internal.settings.RedisSettings;
 import dev.bloomstarter.internal.support.SharedThreads;
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.beans.factory.BeanFactoryUtils;
+import org.springframework.beans.factory.BeanNotOfRequiredTypeException;
+import org.springframework.beans.factory.NoSuchBeanDefinitionException;
+import org.springframework.beans.factory.NoUniqueBeanDefinitionException;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.data.redis.connection.RedisConnectionFactory;
+import org.springframework.util.ClassUtils;
+import org.springframework.util.StringUtils;
 
 /** Opens filters in Redis, or says what the application lacks for that. */
 final class RedisOpener {
@@ -32,9 +35,12 @@ final class RedisOpener {
 
 	private @Nullable Connected connected;
 
-	RedisOpener(ConfigurableListableBeanFactory beans, RedisProperties properties, SharedThreads threads) {
+	private final BooleanSupplier closing;
+
+	RedisOpener(ConfigurableApplicationContext context, RedisProperties properties, SharedThreads threads) {
 		this.threads = threads;
-		this.beans = beans;
+		this.beans = context.getBeanFactory();
+		this.closing = context::isClosed;
 		this.settings = properties.resolve();
 		this.factoryName = properties.connectionFactory();
 	}
@@ -61,7 +67,7 @@ final class RedisOpener {
 					false, false)) {
 				beans.registerDependentBean(name, BloomAutoConfiguration.REGISTRY);
 			}
-			this.filters = new RedisFilterFactory(settings, factory, threads);
+			this.filters = new RedisFilterFactory(settings, factory, threads, closing);
 		}
 
 		private RedisConnectionFactory factory() {

@@ -7,18 +7,6 @@ import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.StreamSupport;
 
-import org.apache.commons.logging.Log;
-import org.apache.commons.logging.LogFactory;
-import org.jspecify.annotations.Nullable;
-import org.springframework.beans.factory.BeanFactory;
-import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
-import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
-import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
-import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
-import org.springframework.boot.io.ApplicationResourceLoader;
-import org.springframework.context.ConfigurableApplicationContext;
-import org.springframework.core.io.ResourceLoader;
-
 import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.InvalidSettingException;
 import dev.bloomstarter.internal.bean.ManagedFilters;
@@ -27,6 +15,18 @@ import dev.bloomstarter.internal.lifecycle.FilterParts;
 import dev.bloomstarter.internal.settings.FilterSettings;
 import dev.bloomstarter.internal.support.SharedThreads;
 import dev.bloomstarter.store.SnapshotStore;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
+import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
+import org.springframework.boot.io.ApplicationResourceLoader;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.core.io.ResourceLoader;
 
 /** Resolves every filter's settings, and only then opens the filters. */
 final class RegistryFactory {
@@ -63,7 +63,7 @@ final class RegistryFactory {
 		SnapshotStore store = (customStore != null) ? customStore : SnapshotStore.standard(resources);
 		SourceResolver sources = new SourceResolver(context, resources, clock);
 		SettingsResolver resolver = new SettingsResolver(store, sources, properties.metrics().countCalls(), clock);
-		RedisOpener redis = new RedisOpener(context.getBeanFactory(), properties.redis(), threads);
+		RedisOpener redis = new RedisOpener(context, properties.redis(), threads);
 		Map<String, Supplier<FilterParts>> openers = new LinkedHashMap<>();
 		for (LayeredProperties filter : properties.layered()) {
 			String name = filter.name();

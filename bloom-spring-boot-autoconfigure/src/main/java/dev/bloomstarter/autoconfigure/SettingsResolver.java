@@ -6,10 +6,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 
-import org.jspecify.annotations.Nullable;
-import org.springframework.util.NumberUtils;
-import org.springframework.util.unit.DataSize;
-
 import dev.bloomstarter.BloomFilterType;
 import dev.bloomstarter.InvalidSettingException;
 import dev.bloomstarter.internal.format.FilterSpec;
@@ -23,6 +19,10 @@ import dev.bloomstarter.internal.settings.WhenUnready;
 import dev.bloomstarter.internal.support.Secrets;
 import dev.bloomstarter.store.SnapshotSlot;
 import dev.bloomstarter.store.SnapshotStore;
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.util.NumberUtils;
+import org.springframework.util.unit.DataSize;
 
 /** Turns each filter's properties into its settings, and refuses those that conflict. */
 final class SettingsResolver {
@@ -52,7 +52,8 @@ final class SettingsResolver {
 		FilterSettings settings = new FilterSettings(filter.name(), shape(filter),
 				Objects.requireNonNullElse(bytes("max-memory", filter.get(FilterProperties::maxMemory)),
 						Long.MAX_VALUE),
-				filter.get(FilterProperties::whenUnready, WhenUnready.MAYBE), countCalls, snapshot, source, clock);
+				filter.get(FilterProperties::whenUnready, WhenUnready.MAYBE),
+				filter.get(FilterProperties::whenUnready) != null, countCalls, snapshot, source, clock);
 		if (snapshot != null && snapshot.enabled()) {
 			checkLocationIsFree(settings, snapshot, filter);
 		}
@@ -154,12 +155,8 @@ final class SettingsResolver {
 			throw new InvalidSettingException("snapshot.cron", "is set beside snapshot.interval",
 					"Keep one of the two.");
 		}
-		Duration interval = filter.duration("snapshot.interval", (p) -> p.snapshot().interval(), Duration.ZERO);
-		if (interval.isZero()) {
-			throw new InvalidSettingException("snapshot.interval", "is 0",
-					"Give a time such as 1m, or remove the setting.");
-		}
-		return Schedule.every(interval);
+		return Schedule
+			.every(filter.positiveDuration("snapshot.interval", (p) -> p.snapshot().interval(), Duration.ZERO));
 	}
 
 	private void checkLocationIsFree(FilterSettings settings, SnapshotSettings snapshot, LayeredProperties filter) {

@@ -14,22 +14,21 @@ import java.util.stream.Stream;
 
 import javax.sql.DataSource;
 
-import org.jspecify.annotations.Nullable;
-import org.springframework.aop.scope.ScopedProxyUtils;
-import org.springframework.beans.factory.ListableBeanFactory;
-import org.springframework.core.Conventions;
-import org.springframework.core.io.ResourceLoader;
-
 import dev.bloomstarter.BloomFilterSource;
 import dev.bloomstarter.InvalidSettingException;
 import dev.bloomstarter.internal.settings.Schedule;
 import dev.bloomstarter.internal.settings.SourceSettings;
-import dev.bloomstarter.internal.settings.SourceSettings.OnRestore;
 import dev.bloomstarter.internal.source.BeanSource;
 import dev.bloomstarter.internal.source.KeySource;
 import dev.bloomstarter.internal.source.SqlSource;
 import dev.bloomstarter.internal.source.TextFileSource;
 import dev.bloomstarter.store.SnapshotStore;
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.aop.scope.ScopedProxyUtils;
+import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.core.Conventions;
+import org.springframework.core.io.ResourceLoader;
 
 /**
  * Finds each filter's source. It creates no bean while it does: a source may depend on
@@ -40,6 +39,8 @@ final class SourceResolver {
 	private static final Duration DEFAULT_OVERLAP = Duration.ofMinutes(5);
 
 	private static final Duration DEFAULT_GRACE = Duration.ofSeconds(30);
+
+	private static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(10);
 
 	private static final Pattern SINCE = Pattern.compile("(?<!:):since\\b");
 
@@ -69,7 +70,8 @@ final class SourceResolver {
 			checkExpectsNoSource(filter.own());
 			return null;
 		}
-		return new SourceSettings(source, filter.get((p) -> p.source().onRestore(), OnRestore.IF_UNCLEAN),
+		return new SourceSettings(source, filter.get((p) -> p.source().onRestore()),
+				filter.positiveDuration("source.timeout", (p) -> p.source().timeout(), DEFAULT_TIMEOUT),
 				filter.duration("source.overlap", (p) -> p.source().overlap(), DEFAULT_OVERLAP), rebuilds,
 				filter.duration("rebuild.grace", (p) -> p.rebuild().grace(), DEFAULT_GRACE));
 	}
@@ -78,6 +80,7 @@ final class SourceResolver {
 	private static void checkExpectsNoSource(FilterProperties own) {
 		Map<String, @Nullable Object> settings = new LinkedHashMap<>();
 		settings.put("source.on-restore", own.source().onRestore());
+		settings.put("source.timeout", own.source().timeout());
 		settings.put("source.overlap", own.source().overlap());
 		settings.put("source.charset", own.source().charset());
 		settings.put("source.trim", own.source().trim());
@@ -139,7 +142,7 @@ final class SourceResolver {
 					"Declare that bean, or name one of " + sourceBeans + ".");
 		}
 		usedBeans.add(name);
-		return new BeanSource(() -> beans.getBean(name, BloomFilterSource.class));
+		return new BeanSource(name, () -> beans.getBean(name, BloomFilterSource.class));
 	}
 
 	private KeySource sql(String sql, @Nullable String catchUpSql) {
@@ -154,7 +157,7 @@ final class SourceResolver {
 		}
 		return new SqlSource(
 				() -> beans.getBean(SqlSourceConfiguration.BEAN_NAME, SqlSourceConfiguration.SqlSources.class)
-					.dataSource(),
+					.database(),
 				sql, catchUpSql);
 	}
 

@@ -2,6 +2,8 @@ package dev.bloomstarter.autoconfigure;
 
 import javax.sql.DataSource;
 
+import dev.bloomstarter.internal.source.Database;
+
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
 import org.springframework.context.annotation.Bean;
@@ -20,10 +22,10 @@ final class SqlSourceConfiguration {
 	@Lazy
 	@DependsOnDatabaseInitialization
 	SqlSources bloomSqlSources(DataSource dataSource) {
-		return new SqlSources(dataSource);
+		return new SqlSources(new Database(dataSource));
 	}
 
-	record SqlSources(DataSource dataSource) {
+	record SqlSources(Database database) {
 
 	}
 

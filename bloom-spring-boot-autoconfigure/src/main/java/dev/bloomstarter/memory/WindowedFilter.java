@@ -3,7 +3,6 @@ package dev.bloomstarter.memory;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
 
 import dev.bloomstarter.BloomFilterStats;
@@ -31,10 +30,7 @@ final class WindowedFilter extends HashedFilter {
 	// The generations have one layout, so a key has the same stripe in all.
 	private final WriteGuard guard;
 
-	private final long windowMillis;
-
-	// The latest epoch written to. Time never runs back past it, whatever the clock does.
-	private final AtomicLong latestEpoch = new AtomicLong(Long.MIN_VALUE);
+	private final WindowClock clock;
 
 	WindowedFilter(Blueprint blueprint) {
 		super(blueprint);
@@ -42,7 +38,7 @@ final class WindowedFilter extends HashedFilter {
 		Arrays.setAll(bits, (slot) -> new Bits(blueprint.layout()));
 		this.guard = new WriteGuard(bits[0].stretches());
 		Arrays.setAll(generations, (slot) -> new Generation(bits[slot], guard, slot));
-		this.windowMillis = blueprint.spec().window().toMillis();
+		this.clock = new WindowClock(blueprint.clock(), blueprint.spec().window());
 	}
 
 	@Override
@@ -54,7 +50,8 @@ final class WindowedFilter extends HashedFilter {
 	private boolean isInLiveGeneration(long lower, long upper) {
 		for (Generation generation : generations) {
 			// The clock is read only for a key whose bits are there.
-			if (generation.bits.containsUnlikely(lower, upper) && generation.holds(lower, upper, oldestLive(epoch()))) {
+			if (generation.bits.containsUnlikely(lower, upper)
+					&& generation.holds(lower, upper, oldestLive(clock.now()))) {
 				return true;
 			}
 		}
@@ -68,10 +65,7 @@ final class WindowedFilter extends HashedFilter {
 		guard.lock(stripe);
 		try {
 			// Under the lock, since the wait for it can outlast an epoch.
-			long epoch = epoch();
-			if (epoch > latestEpoch.get()) {
-				latestEpoch.accumulateAndGet(epoch, Math::max);
-			}
+			long epoch = clock.write();
 			boolean present = false;
 			for (Generation generation : generations) {
 				present = present || generation.holds(lower, upper, oldestLive(epoch));
@@ -84,8 +78,9 @@ final class WindowedFilter extends HashedFilter {
 		}
 	}
 
-	private long epoch() {
-		return Math.max(latestEpoch.get(), Math.floorDiv(2 * blueprint.clock().millis(), windowMillis));
+	@Override
+	public boolean hasClockJumped() {
+		return clock.hasJumped();
 	}
 
 	private static long oldestLive(long epoch) {
@@ -100,7 +95,7 @@ final class WindowedFilter extends HashedFilter {
 	public BloomFilterStats stats() {
 		FilterSpec spec = blueprint.spec();
 		Blueprint part = blueprint.part(spec.expectedInsertions(), spec.rate() * RATE_SHARE, blueprint.layout());
-		long now = epoch();
+		long now = clock.now();
 		List<BloomFilterStats> parts = LongStream.rangeClosed(oldestLive(now), now)
 			.mapToObj((epoch) -> Stats.of(part, generation(epoch).countInUse(epoch), 0, 0))
 			.toList();
@@ -115,10 +110,7 @@ final class WindowedFilter extends HashedFilter {
 
 	@Override
 	Payload payload() {
-		long latest = latestEpoch.get();
-		// Not the clock's epoch: if that has jumped ahead by mistake, nothing is lost
-		// yet.
-		long newest = (latest != Long.MIN_VALUE) ? latest : epoch();
+		long newest = clock.newestToSave();
 		return new Payload(GENERATIONS, blueprint.initialBytes(), (writer) -> {
 			for (long epoch = oldestLive(newest); epoch <= newest; epoch++) {
 				generation(epoch).writeTo(writer, epoch);
@@ -128,14 +120,16 @@ final class WindowedFilter extends HashedFilter {
 
 	@Override
 	void readPayload(SnapshotReader reader) throws IOException {
+		long newest = 0;
 		for (int part = 0; part < GENERATIONS; part++) {
 			long epoch = reader.read();
-			if (part > 0 && epoch != latestEpoch.get() + 1) {
+			if (part > 0 && epoch != newest + 1) {
 				throw SnapshotHeader.corrupt("its generations do not follow one another");
 			}
 			generation(epoch).readFrom(reader, epoch);
-			latestEpoch.set(epoch);
+			newest = epoch;
 		}
+		clock.restore(newest, reader.header().savedAt());
 	}
 
 }

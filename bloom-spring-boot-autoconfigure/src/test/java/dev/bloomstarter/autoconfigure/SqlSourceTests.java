@@ -14,20 +14,21 @@ import java.util.TimeZone;
 import java.util.UUID;
 import java.util.stream.LongStream;
 
+import dev.bloomstarter.BloomFilterState;
+import dev.bloomstarter.internal.source.Database;
+import dev.bloomstarter.internal.source.SqlSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+
 import org.springframework.boot.LazyInitializationBeanFactoryPostProcessor;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.jdbc.autoconfigure.DataSourceAutoConfiguration;
 import org.springframework.boot.jdbc.autoconfigure.DataSourceInitializationAutoConfiguration;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
-
-import dev.bloomstarter.BloomFilterState;
-import dev.bloomstarter.internal.source.SqlSource;
 
 import static dev.bloomstarter.autoconfigure.FilterContexts.assertHolds;
 import static dev.bloomstarter.autoconfigure.FilterContexts.filter;
@@ -118,8 +119,9 @@ class SqlSourceTests {
 		try {
 			List<Object> keys = new ArrayList<>();
 			String query = "select 'recent' where timestamp '2026-01-10 12:01:00' >= cast(:since as timestamp)";
-			SqlSource source = new SqlSource(() -> new DriverManagerDataSource("jdbc:h2:mem:;TIME ZONE=" + zone),
-					"select 1", query);
+			SqlSource source = new SqlSource(
+					() -> new Database(new DriverManagerDataSource("jdbc:h2:mem:;TIME ZONE=" + zone)), "select 1",
+					query);
 			source.readSince(Instant.parse("2026-01-10T12:00:00Z"), keys::add);
 			assertThat(keys).containsExactly("recent");
 		}

@@ -7,8 +7,7 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
-
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.atomic.LongAdder;
 
 import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.BloomFilterStats;
@@ -23,6 +22,7 @@ import dev.bloomstarter.internal.lifecycle.StateMachine;
 import dev.bloomstarter.internal.settings.FilterSettings;
 import dev.bloomstarter.internal.settings.WhenUnready;
 import dev.bloomstarter.internal.snapshot.Saveable;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The bean of a filter on any back end. It hashes keys, counts calls, and answers by
@@ -35,6 +35,8 @@ class FilterBean implements BloomFilter {
 	final KeyHasher hasher;
 
 	final CallCounter calls;
+
+	final LongAdder unreadyAdds = new LongAdder();
 
 	private final StateMachine state;
 
@@ -190,7 +192,11 @@ class FilterBean implements BloomFilter {
 
 	/** Returns how many keys the caller is told were new, and counts that. */
 	private long reported(long added, long total, @Nullable String doubt) {
-		long told = (doubt != null && assumesPresent(doubt, settings.whenUnready(), true)) ? 0 : added;
+		long told = added;
+		if (doubt != null && assumesPresent(doubt, settings.whenUnready(), true)) {
+			unreadyAdds.add(added);
+			told = 0;
+		}
 		calls.adds(told, total - told);
 		return told;
 	}

@@ -3,19 +3,18 @@ package dev.bloomstarter.internal.bean;
 import java.util.List;
 import java.util.Map;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.bloomstarter.BloomFilterState;
 import dev.bloomstarter.BloomFilterStats;
 import dev.bloomstarter.BloomFilterStatus;
 import dev.bloomstarter.SnapshotStatus;
 import dev.bloomstarter.SourceStatus;
 import dev.bloomstarter.internal.format.FilterSpec;
+import org.jspecify.annotations.Nullable;
 
 /** A configured filter at one moment. */
 record FilterStatus(String backend, BloomFilterState state, @Nullable String reason, BloomFilterStats stats,
-		FilterSpec configured, List<String> warnings, SnapshotStatus snapshot, @Nullable SourceStatus source,
-		Map<Call, Long> counts) implements BloomFilterStatus {
+		FilterSpec configured, List<String> warnings, List<String> problems, SnapshotStatus snapshot,
+		@Nullable SourceStatus source, Map<Call, Long> counts, long unreadyAdds) implements BloomFilterStatus {
 
 	@Override
 	public long configuredInsertions() {

@@ -4,10 +4,11 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-
-import org.apache.commons.logging.Log;
-import org.apache.commons.logging.LogFactory;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 
 import dev.bloomstarter.BloomFilterStats;
 import dev.bloomstarter.BloomFilterStatus;
@@ -15,8 +16,12 @@ import dev.bloomstarter.BloomFilterType;
 import dev.bloomstarter.internal.format.FilterSpec;
 import dev.bloomstarter.internal.lifecycle.FilterParts;
 import dev.bloomstarter.internal.lifecycle.StateMachine;
+import dev.bloomstarter.internal.settings.FilterSettings;
 import dev.bloomstarter.internal.support.FilterPart;
 import dev.bloomstarter.internal.support.Findings;
+import dev.bloomstarter.internal.support.Secrets;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
 
 /** One configured filter: its bean, its status, and the order in which its parts stop. */
 final class ManagedFilter implements FilterPart {
@@ -27,37 +32,68 @@ final class ManagedFilter implements FilterPart {
 
 	final FilterBean bean;
 
+	private final AtomicReference<List<String>> logged = new AtomicReference<>(List.of());
+
+	// The latest step of stopping, behind which the next one queues.
+	private CompletableFuture<?> stopping = CompletableFuture.completedFuture(true);
+
 	ManagedFilter(FilterParts parts) {
 		this.parts = parts;
 		this.bean = (parts.configured().type() == BloomFilterType.COUNTING) ? new CountingFilterBean(parts)
 				: new FilterBean(parts);
-		logStart(status());
+		logStart();
 	}
 
-	private void logStart(BloomFilterStatus status) {
-		BloomFilterStats stats = status.stats();
+	private void logStart() {
+		BloomFilterStats stats = bean.stats();
 		BigDecimal rate = new BigDecimal(stats.falsePositiveProbability(), new MathContext(3)).stripTrailingZeros();
 		logger.info(String.format(Locale.ROOT, "%s: %s, %.2f MB, %,d keys at a false-positive rate of %s, %s, %s", bean,
 				FilterSpec.name(stats.type()), stats.memoryBytes() / (double) (1 << 20), stats.expectedInsertions(),
-				rate, parts.origin(), status.state()));
-		status.warnings().forEach((warning) -> logger.warn(bean + ": " + warning));
+				rate, parts.origin(), parts.state().phase().state()));
+		findings(stats);
 	}
 
 	BloomFilterStatus status() {
 		StateMachine.Phase phase = parts.state().phase();
+		BloomFilterStats stats = bean.stats();
+		Findings findings = findings(stats);
+		return new FilterStatus(parts.backend().name(), phase.state(), phase.reason(), stats, parts.configured(),
+				findings.warnings(), findings.problems(), parts.snapshots().status(), parts.loads().status(),
+				bean.calls.totals(), bean.unreadyAdds.sum());
+	}
+
+	/** Collects what is amiss, and logs what is new. */
+	private Findings findings(BloomFilterStats stats) {
 		Findings findings = new Findings();
 		List.of(parts.snapshots(), parts.backend(), parts.loads()).forEach((part) -> part.report(findings));
-		return new FilterStatus(parts.backend().name(), phase.state(), phase.reason(), parts.backend().stats(),
-				parts.configured(), findings.warnings(), parts.snapshots().status(), parts.loads().status(),
-				bean.calls.totals());
+		if (stats.isOverCapacity()) {
+			findings.warn(
+					"It is over capacity, and errs more than twice as often as configured. Raise expected-insertions.");
+		}
+		FilterSettings settings = parts.settings();
+		if (stats.type() == BloomFilterType.WINDOWED && settings.source() != null && !settings.whenUnreadyChosen()) {
+			findings.warn(
+					"While it is not ready, add calls every key a duplicate. Set when-unready: best-effort or fail to drop no event, or maybe to accept that.");
+		}
+		List<String> warnings = findings.warnings();
+		List<String> known = Objects.requireNonNull(logged.getAndSet(warnings));
+		warnings.stream()
+			.filter((warning) -> !known.contains(warning))
+			.forEach((warning) -> logger.warn(bean + ": " + warning));
+		return findings;
 	}
 
-	synchronized void suspend() {
-		parts.loads().suspend();
-	}
-
-	synchronized CompletableFuture<Void> resume() {
-		return parts.loads().resume();
+	/** Runs a step of stopping in the background, after the steps before it. */
+	synchronized CompletableFuture<?> enqueue(Consumer<ManagedFilter> step, Executor threads) {
+		stopping = stopping.thenRunAsync(() -> {
+			try {
+				step.accept(this);
+			}
+			catch (RuntimeException ex) {
+				logger.error(bean + " did not shut down properly: " + Secrets.describe(ex), Secrets.ifHarmless(ex));
+			}
+		}, threads);
+		return stopping;
 	}
 
 	@Override
@@ -68,6 +104,8 @@ final class ManagedFilter implements FilterPart {
 	@Override
 	public void tick() {
 		parts.backend().tick();
+		parts.snapshots().tick();
+		findings(bean.stats());
 	}
 
 	@Override

@@ -6,11 +6,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-
-import org.apache.commons.logging.Log;
-import org.apache.commons.logging.LogFactory;
 
 import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.BloomFilterRegistry;
@@ -18,14 +16,14 @@ import dev.bloomstarter.BloomFilterStatus;
 import dev.bloomstarter.CountingBloomFilter;
 import dev.bloomstarter.SavedSnapshot;
 import dev.bloomstarter.internal.lifecycle.FilterParts;
-import dev.bloomstarter.internal.support.Secrets;
 import dev.bloomstarter.internal.support.SharedThreads;
 import dev.bloomstarter.internal.support.Worker;
 
 /** The registry, which also starts, stops and closes its filters together. */
 public final class ManagedFilters implements BloomFilterRegistry, AutoCloseable {
 
-	private static final Log logger = LogFactory.getLog(ManagedFilters.class);
+	// How long a closing application waits for one filter before the others go on.
+	private static final Duration PATIENCE = Duration.ofSeconds(3);
 
 	private static final Duration TICK = Duration.ofSeconds(1);
 
@@ -36,6 +34,8 @@ public final class ManagedFilters implements BloomFilterRegistry, AutoCloseable 
 	private final Worker ticker;
 
 	private volatile boolean running;
+
+	private boolean closed;
 
 	// True from the end of a successful start-up. Nothing is saved unasked without it.
 	private volatile boolean started;
@@ -67,32 +67,49 @@ public final class ManagedFilters implements BloomFilterRegistry, AutoCloseable 
 		started = false;
 	}
 
-	public synchronized void stop() {
+	/**
+	 * Ends background work and saves.
+	 * @param closing whether a close follows, which will wait for filters that are slow
+	 */
+	public synchronized void stop(boolean closing) {
 		if (running) {
 			running = false;
 			filters.values().forEach(ManagedFilter::stop);
-			forEach((filter) -> filter.finishStop(started));
+			CompletableFuture<?> stopped = inParallel((filter) -> filter.finishStop(started));
+			(closing ? stopped.copy().completeOnTimeout(null, PATIENCE.toMillis(), TimeUnit.MILLISECONDS) : stopped)
+				.join();
+		}
+	}
+
+	/** Saves what needs one of the application's clients, before those are closed. */
+	public synchronized void flush() {
+		if (started && !closed) {
+			CompletableFuture
+				.allOf(filters.values()
+					.stream()
+					.filter((filter) -> filter.parts.snapshots().needsClient())
+					.map((filter) -> filter.enqueue((each) -> each.parts.snapshots().finishStop(true), threads))
+					.toArray(CompletableFuture[]::new))
+				.join();
 		}
 	}
 
 	@Override
-	public void close() {
-		stop();
-		forEach((filter) -> filter.close(started));
-		threads.close();
+	public synchronized void close() {
+		if (!closed) {
+			closed = true;
+			stop(true);
+			inParallel((filter) -> filter.close(started)).join();
+			threads.close();
+		}
 	}
 
-	// One filter's failure must not cost the others their last save.
-	private void forEach(Consumer<ManagedFilter> action) {
-		filters.forEach((name, filter) -> {
-			try {
-				action.accept(filter);
-			}
-			catch (RuntimeException ex) {
-				logger.error("Bloom filter '" + name + "' did not shut down properly: " + Secrets.describe(ex),
-						Secrets.ifHarmless(ex));
-			}
-		});
+	// One filter's failure or hung disk must not cost the others their last save.
+	private CompletableFuture<?> inParallel(Consumer<ManagedFilter> step) {
+		return CompletableFuture.allOf(filters.values()
+			.stream()
+			.map((filter) -> filter.enqueue(step, threads))
+			.toArray(CompletableFuture[]::new));
 	}
 
 	@Override
@@ -131,12 +148,12 @@ public final class ManagedFilters implements BloomFilterRegistry, AutoCloseable 
 
 	@Override
 	public void suspend(String name) {
-		filter(name).suspend();
+		filter(name).parts.loads().suspend();
 	}
 
 	@Override
 	public CompletableFuture<Void> resume(String name) {
-		return filter(name).resume();
+		return filter(name).parts.loads().resume();
 	}
 
 	private ManagedFilter filter(String name) {

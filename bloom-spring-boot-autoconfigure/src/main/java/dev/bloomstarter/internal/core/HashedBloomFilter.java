@@ -15,6 +15,13 @@ public interface HashedBloomFilter extends BloomFilter {
 
 	void containsRun(HashRun run, boolean[] found, int offset);
 
+	/**
+	 * Returns whether a windowed filter still holds keys from before its clock went back.
+	 */
+	default boolean hasClockJumped() {
+		return false;
+	}
+
 	/** A counting filter, likewise. */
 	interface Counting extends HashedBloomFilter, CountingBloomFilter {
 

@@ -2,8 +2,6 @@ package dev.bloomstarter.internal.heap;
 
 import java.util.List;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.BloomFilterState;
 import dev.bloomstarter.BloomFilterStats;
@@ -15,7 +13,10 @@ import dev.bloomstarter.internal.lifecycle.Backend;
 import dev.bloomstarter.internal.lifecycle.StateMachine;
 import dev.bloomstarter.internal.settings.FilterSettings;
 import dev.bloomstarter.internal.settings.SnapshotSettings;
+import dev.bloomstarter.internal.snapshot.Provenance;
+import dev.bloomstarter.internal.snapshot.RestoredFilter;
 import dev.bloomstarter.internal.support.Findings;
+import org.jspecify.annotations.Nullable;
 
 /** A filter on this process's heap. By itself it stays the same filter for life. */
 public class HeapBackend implements Backend {
@@ -31,14 +32,17 @@ public class HeapBackend implements Backend {
 	// Of the filters that served before, and one for each load. Guarded by this object.
 	private long earlierChanges;
 
+	private Provenance provenance;
+
 	private volatile boolean closed;
 
-	HeapBackend(FilterSettings settings, StateMachine state, HashedBloomFilter filter, List<String> sizingDifferences) {
+	HeapBackend(FilterSettings settings, StateMachine state, RestoredFilter restored) {
 		this.settings = settings;
 		this.state = state;
-		this.serving = filter;
-		this.sizingDifferences = sizingDifferences;
-		state.serve(filter);
+		this.serving = restored.filter();
+		this.sizingDifferences = restored.sizingDifferences();
+		this.provenance = (settings.source() != null) ? restored.lastRun().provenance() : Provenance.NONE;
+		state.serve(serving);
 	}
 
 	@Override
@@ -128,21 +132,33 @@ public class HeapBackend implements Backend {
 	}
 
 	@Override
-	public @Nullable Image image() {
-		long changes = changes();
-		return state.is(BloomFilterState.READY) ? new Image(changes, serving::save) : null;
+	public synchronized @Nullable Image image() {
+		return state.is(BloomFilterState.READY) ? new Image(changes(), provenance, serving::save) : null;
 	}
 
-	/** Counts as a change: a load that added nothing is worth a snapshot for its time. */
-	final synchronized void touch() {
+	/**
+	 * Ends a load, which counts as a change: even one that added nothing is worth a
+	 * snapshot for its time.
+	 * @param filter what serves from now on, if it is a new one
+	 * @param source the fingerprint of the source, if it has been read whole
+	 */
+	final synchronized void loaded(@Nullable HashedBloomFilter filter, @Nullable String source) {
 		earlierChanges++;
+		if (source != null) {
+			provenance = new Provenance(source);
+		}
+		if (filter != null) {
+			earlierChanges = changes();
+			serving = filter;
+			sizingDifferences = List.of();
+			state.serve(filter);
+		}
 	}
 
-	final synchronized void serve(HashedBloomFilter filter) {
-		earlierChanges = changes() + 1;
-		serving = filter;
-		sizingDifferences = List.of();
-		state.serve(filter);
+	/** Returns what will give the filter its configured size, as a sentence. */
+	String resizeOutlook() {
+		return (settings.source() != null) ? "A rebuild will resize it."
+				: "To resize it, give it a source, or delete the snapshot.";
 	}
 
 	/** Returns whether the serving filter's sizing differs from the settings. */
@@ -154,9 +170,11 @@ public class HeapBackend implements Backend {
 	public void report(Findings findings) {
 		List<String> differences = sizingDifferences;
 		if (!differences.isEmpty()) {
-			findings
-				.warn("Its sizing is the snapshot's: " + String.join("; ", differences) + ((settings.source() != null)
-						? ". A rebuild will resize it." : ". To resize it, give it a source, or delete the snapshot."));
+			findings.warn("Its sizing is the snapshot's: " + String.join("; ", differences) + ". " + resizeOutlook());
+		}
+		if (serving.hasClockJumped()) {
+			findings.degrade(
+					"Its clock has jumped back. Keys expire at the usual pace again, but if the clock had been ahead, older ones were forgotten early.");
 		}
 	}
 

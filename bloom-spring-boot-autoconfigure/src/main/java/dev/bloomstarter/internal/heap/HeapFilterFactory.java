@@ -72,7 +72,8 @@ public final class HeapFilterFactory {
 		if (source == null) {
 			checkNeedsNoSource(restored.lastRun());
 			StateMachine state = new StateMachine(settings.label(), StateMachine.Phase.COMPLETE);
-			HeapBackend backend = new HeapBackend(settings, state, restored.filter(), restored.sizingDifferences());
+			HeapBackend backend = ResizingWindowBackend.ifNeeded(settings, state, restored)
+				.orElseGet(() -> new HeapBackend(settings, state, restored));
 			return new FilterParts(settings, restored.configured(), origin, state, backend,
 					saving.apply(backend, restored.report()), new Loads.WithoutSource(settings));
 		}
@@ -81,8 +82,7 @@ public final class HeapFilterFactory {
 				(writer && restored.lastRun().isSuspended()) ? StateMachine.Phase.ON_HOLD
 						: (missing != null) ? new StateMachine.Phase(BloomFilterState.LOADING, missing.reason)
 								: StateMachine.Phase.COMPLETE);
-		SwappingBackend backend = new SwappingBackend(settings, state, restored.filter(), restored.sizingDifferences(),
-				source.grace());
+		SwappingBackend backend = new SwappingBackend(settings, state, restored, source.grace());
 		Snapshots snapshots = saving.apply(backend,
 				(missing != null) ? restored.report().madeUpFor() : restored.report());
 		return new FilterParts(settings, restored.configured(), origin, state, backend, snapshots,

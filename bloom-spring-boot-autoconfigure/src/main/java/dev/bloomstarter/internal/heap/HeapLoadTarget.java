@@ -2,17 +2,8 @@ package dev.bloomstarter.internal.heap;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.time.Instant;
-import java.util.function.BooleanSupplier;
-
-import org.apache.commons.logging.Log;
-import org.apache.commons.logging.LogFactory;
-import org.jspecify.annotations.Nullable;
 
 import dev.bloomstarter.BloomFilterState;
-import dev.bloomstarter.BloomFilterType;
-import dev.bloomstarter.internal.core.HashSink;
-import dev.bloomstarter.internal.core.HashedBloomFilter;
 import dev.bloomstarter.internal.format.FilterSpec;
 import dev.bloomstarter.internal.lifecycle.LoadTarget;
 import dev.bloomstarter.internal.lifecycle.SourceScan;
@@ -20,10 +11,13 @@ import dev.bloomstarter.internal.lifecycle.StateMachine;
 import dev.bloomstarter.internal.settings.FilterSettings;
 import dev.bloomstarter.internal.settings.SourceSettings;
 import dev.bloomstarter.internal.snapshot.Snapshots;
-import dev.bloomstarter.internal.support.Heap;
+import dev.bloomstarter.internal.support.Findings;
 import dev.bloomstarter.internal.support.Secrets;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
 
-/** Seeds, repairs and rebuilds a filter on the heap, and moves its state accordingly. */
+/** Decides how a filter on the heap is loaded, and moves its state accordingly. */
 final class HeapLoadTarget implements LoadTarget {
 
 	private static final Log logger = LogFactory.getLog(HeapLoadTarget.class);
@@ -38,6 +32,8 @@ final class HeapLoadTarget implements LoadTarget {
 
 	private final Snapshots snapshots;
 
+	private final HeapFill fill;
+
 	// Changed under this object's lock, together with the state.
 	private volatile @Nullable MissingKeys missing;
 
@@ -47,6 +43,10 @@ final class HeapLoadTarget implements LoadTarget {
 	// A resize that has no room would otherwise force a collection at every try.
 	private volatile boolean resizeRefused;
 
+	private boolean catchUpTried;
+
+	private volatile @Nullable String catchUpError;
+
 	HeapLoadTarget(SourceSettings source, FilterSpec spec, SwappingBackend backend, Snapshots snapshots,
 			@Nullable MissingKeys missing) {
 		this.settings = backend.settings;
@@ -54,7 +54,27 @@ final class HeapLoadTarget implements LoadTarget {
 		this.spec = spec;
 		this.backend = backend;
 		this.snapshots = snapshots;
+		this.fill = new HeapFill(spec, backend, source.grace());
 		this.missing = missing;
+	}
+
+	@Override
+	public synchronized void sourceOpened() {
+		if (missing != null && missing.remedy == MissingKeys.Remedy.CATCH_UP_IF_POSSIBLE
+				&& !source.keys().canCatchUp()) {
+			missing = null;
+			backend.state.fire(StateMachine.Event.COMPLETE, null);
+		}
+	}
+
+	@Override
+	public void report(Findings findings) {
+		String error = catchUpError;
+		if (error != null && backend.doubt() == null) {
+			findings.warn(
+					"Its catch-up (source.catch-up-sql or forEachKeySince) fails, so a full scan stands in at every start: "
+							+ error);
+		}
 	}
 
 	@Override
@@ -66,69 +86,51 @@ final class HeapLoadTarget implements LoadTarget {
 	public void load(Demand demand, SourceScan scan) throws Exception {
 		MissingKeys lack = missing;
 		supplying = lack;
-		if (lack == null) {
-			if (demand != Demand.REPAIR || needsLoad()) {
-				scan.begin("is being rebuilt from its source");
-				resizeRefused = !Heap.hasRoomFor(bytesNeeded());
-				if (resizeRefused) {
-					throw noRoom();
-				}
-				fill(settings.build(spec), null, scan);
+		if (lack != null) {
+			supply(lack, demand != Demand.REPAIR, scan);
+		}
+		else if (demand != Demand.REPAIR || needsLoad()) {
+			scan.begin("is being rebuilt from its source");
+			resizeRefused = !fill.replace(demand != Demand.REBUILD, scan);
+			if (resizeRefused) {
+				throw fill.noRoom();
 			}
-		}
-		else if (lack.since != null && demand == Demand.REPAIR && source.keys().canCatchUp()) {
-			scan.begin("is catching up from its source, since " + lack.since);
-			fill(null, lack.since, scan);
-		}
-		else {
-			scan.begin("is loading all keys from its source");
-			// Adding to the serving filter is always safe, and needs no more memory. But
-			// counting
-			// a key twice would keep it past its remove.
-			boolean worthReplacing = lack.afresh || demand != Demand.REPAIR || backend.needsResize()
-					|| (isCounting() && backend.stats().fillRatio() > 0);
-			fill((worthReplacing && Heap.hasRoomFor(bytesNeeded())) ? settings.build(spec) : null, null, scan);
 		}
 	}
 
-	/** Reads keys into a new filter, which then serves, or else into the serving one. */
-	private void fill(@Nullable HashedBloomFilter next, @Nullable Instant since, SourceScan scan) throws Exception {
-		HashedBloomFilter filter = (next != null) ? next : backend.serving();
-		RemovalCheck check = !isCounting() ? RemovalCheck.NONE : (since != null) ? RemovalCheck.refusingAll()
-				: RemovalCheck.forFullScan(spec, backend.stats().estimatedInsertions());
-		if (next != null) {
-			check.replacing(backend.serving());
+	private void supply(MissingKeys lack, boolean rebuild, SourceScan scan) throws Exception {
+		if (lack.remedy.isCatchUp() && !rebuild && source.keys().canCatchUp()) {
+			scan.begin("is catching up from its source, since " + lack.since);
+			if (catchesUp(scan, () -> fill.catchUp(lack.since, scan))) {
+				return;
+			}
 		}
-		HashSink sink = !isCounting() ? HashSink.into(filter) : (lower, upper) -> {
-			filter.addHash(lower, upper);
-			check.scanned(lower, upper);
-		};
+		scan.begin("is loading all keys from its source");
+		fill.complete(rebuild || lack.remedy == MissingKeys.Remedy.REPLACE, scan);
+		// Or a mistake in it would show only at the next start.
+		if (!catchUpTried) {
+			catchesUp(scan, () -> scan.checkCatchUp(spec.hasher()));
+		}
+	}
+
+	private boolean catchesUp(SourceScan scan, Attempt attempt) {
+		catchUpTried = true;
 		try {
-			scan.await(() -> backend.tryBegin(next, check));
-			BooleanSupplier committed = backend.replayRecentAdds();
-			if (next != null && !committed.getAsBoolean()) {
-				logger.info(settings.label() + " waits for its many recent adds to be committed before it is rebuilt");
-				scan.await(committed);
-			}
-			if (since != null) {
-				scan.readSince(since, spec.hasher(), sink);
-			}
-			else {
-				scan.readAll(spec.hasher(), sink);
-			}
-			scan.await(backend::tryCommit);
-			check.endAfter(source.grace());
+			attempt.run();
+			catchUpError = null;
 		}
-		finally {
-			backend.abandon();
+		catch (Exception ex) {
+			scan.checkNotCancelled();
+			catchUpError = Secrets.describe(ex);
 		}
+		return catchUpError == null;
 	}
 
 	@Override
 	public synchronized void conclude(SourceScan scan, @Nullable String error) {
 		boolean current = supplying != null && supplying == missing;
 		if (error == null && scan.hasBegun()) {
-			backend.touch();
+
 			if (current) {
 				missing = null;
 				backend.state.fire(StateMachine.Event.COMPLETE, null);
@@ -142,8 +144,8 @@ final class HeapLoadTarget implements LoadTarget {
 
 	@Override
 	public void checkRebuild(boolean loading) {
-		if (backend.state.is(BloomFilterState.READY) && !loading && !Heap.hasRoomFor(bytesNeeded())) {
-			throw noRoom();
+		if (backend.state.is(BloomFilterState.READY) && !loading && !fill.hasRoom()) {
+			throw fill.noRoom();
 		}
 	}
 
@@ -159,15 +161,18 @@ final class HeapLoadTarget implements LoadTarget {
 	}
 
 	@Override
-	public boolean resume() {
-		if (!backend.state.is(BloomFilterState.SUSPENDED)) {
-			return false;
-		}
+	public boolean isSuspended() {
+		return backend.state.is(BloomFilterState.SUSPENDED);
+	}
+
+	@Override
+	public void resume() {
 		note(false, "resumed");
 		synchronized (this) {
-			MissingKeys imported = new MissingKeys("it was resumed and is being rebuilt from its source", null, true);
+			MissingKeys imported = MissingKeys.ofAnyAge("it was resumed and is being rebuilt from its source",
+					MissingKeys.Remedy.REPLACE);
 			missing = imported;
-			return backend.state.fire(StateMachine.Event.RESUME, imported.reason);
+			backend.state.fire(StateMachine.Event.RESUME, imported.reason);
 		}
 	}
 
@@ -182,19 +187,10 @@ final class HeapLoadTarget implements LoadTarget {
 		}
 	}
 
-	private IllegalStateException noRoom() {
-		return new IllegalStateException(
-				settings.label() + " cannot be rebuilt: the heap has no room for a second filter of " + bytesNeeded()
-						+ " bytes. Raise -Xmx, or restart without its snapshot to load it in place.");
-	}
+	private interface Attempt {
 
-	private long bytesNeeded() {
-		long grown = (spec.type() == BloomFilterType.SCALABLE) ? backend.stats().memoryBytes() : 0;
-		return Math.max(grown, settings.bytesFor(spec));
-	}
+		void run() throws Exception;
 
-	private boolean isCounting() {
-		return spec.type() == BloomFilterType.COUNTING;
 	}
 
 }

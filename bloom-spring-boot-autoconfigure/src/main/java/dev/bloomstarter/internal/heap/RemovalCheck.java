@@ -3,8 +3,6 @@ package dev.bloomstarter.internal.heap;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.bloomstarter.BloomFilterType;
 import dev.bloomstarter.InvalidSettingException;
 import dev.bloomstarter.internal.core.HashedBloomFilter;
@@ -13,6 +11,7 @@ import dev.bloomstarter.internal.hash.Layout;
 import dev.bloomstarter.internal.support.Heap;
 import dev.bloomstarter.memory.BloomFilterBuilder;
 import dev.bloomstarter.memory.BloomFilters;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Screens a counting filter's removes for a while after a load. A row that was deleted
@@ -50,8 +49,10 @@ final class RemovalCheck {
 			.falsePositiveProbability(RATE)
 			.hash(spec.hash());
 		try {
-			return Heap.hasRoomFor(builder.memoryBytesFor(BloomFilterType.STANDARD))
-					? new RemovalCheck((HashedBloomFilter) builder.build(), true) : refusingAll();
+			return Heap
+				.allocate(builder.memoryBytesFor(BloomFilterType.STANDARD),
+						() -> new RemovalCheck((HashedBloomFilter) builder.build(), true))
+				.orElseGet(RemovalCheck::refusingAll);
 		}
 		catch (InvalidSettingException ex) {
 			return refusingAll();

@@ -1,11 +1,8 @@
 package dev.bloomstarter.internal.heap;
 
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
-
-import org.jspecify.annotations.Nullable;
 
 import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.WritePause;
@@ -14,9 +11,11 @@ import dev.bloomstarter.internal.core.HashedBloomFilter;
 import dev.bloomstarter.internal.lifecycle.RecentAdds;
 import dev.bloomstarter.internal.lifecycle.StateMachine;
 import dev.bloomstarter.internal.settings.FilterSettings;
+import dev.bloomstarter.internal.snapshot.RestoredFilter;
+import org.jspecify.annotations.Nullable;
 
 /** A filter on the heap that another can replace while writes go on. */
-final class SwappingBackend extends HeapBackend {
+class SwappingBackend extends HeapBackend {
 
 	/*
 	 * Writers pass a gate, which is closed to change where they write. So a write falls
@@ -40,9 +39,8 @@ final class SwappingBackend extends HeapBackend {
 
 	private volatile Route route = new Route(null, RemovalCheck.NONE, RemovalCheck.NONE);
 
-	SwappingBackend(FilterSettings settings, StateMachine state, HashedBloomFilter filter,
-			List<String> sizingDifferences, Duration grace) {
-		super(settings, state, filter, sizingDifferences);
+	SwappingBackend(FilterSettings settings, StateMachine state, RestoredFilter restored, Duration grace) {
+		super(settings, state, restored);
 		this.recentAdds = new RecentAdds(grace);
 	}
 
@@ -153,13 +151,13 @@ final class SwappingBackend extends HeapBackend {
 		return recentAdds.replay(load::copy);
 	}
 
-	/** Ends a load and swaps its filter in, unless a pause or merge is under way. */
-	boolean tryCommit() {
+	/**
+	 * Ends a load and swaps its filter in, unless a pause or merge is under way.
+	 * @param source the fingerprint of the source, if it has been read whole
+	 */
+	boolean tryCommit(@Nullable String source) {
 		return tryReroute(() -> {
-			HashedBloomFilter next = route.next();
-			if (next != null) {
-				serve(next);
-			}
+			loaded(route.next(), source);
 			route = new Route(null, route.nextCheck(), RemovalCheck.NONE);
 		});
 	}

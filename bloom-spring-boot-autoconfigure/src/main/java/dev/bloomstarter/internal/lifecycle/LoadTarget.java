@@ -2,10 +2,19 @@ package dev.bloomstarter.internal.lifecycle;
 
 import java.time.Instant;
 
+import dev.bloomstarter.internal.support.Findings;
 import org.jspecify.annotations.Nullable;
 
 /** A back end's side of a load from the source. {@link SourceLoader} decides when. */
 public interface LoadTarget {
+
+	/** Hears that the source is open, and so known for what it is. */
+	default void sourceOpened() {
+	}
+
+	/** Says what is amiss with its source, without any I/O. */
+	default void report(Findings findings) {
+	}
 
 	/** Returns whether a load is needed that nobody has asked for. Does no I/O. */
 	boolean needsLoad();
@@ -34,8 +43,9 @@ public interface LoadTarget {
 
 	void suspend();
 
-	/** Ends a suspension, and returns whether there was one. */
-	boolean resume();
+	boolean isSuspended();
+
+	void resume();
 
 	/** What a load is for, from the least to the most. */
 	enum Demand {

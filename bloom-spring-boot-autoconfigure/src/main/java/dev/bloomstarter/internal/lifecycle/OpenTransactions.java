@@ -7,12 +7,13 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 
-import org.jspecify.annotations.Nullable;
-import org.springframework.transaction.support.TransactionSynchronization;
-import org.springframework.transaction.support.TransactionSynchronizationManager;
-
 import dev.bloomstarter.internal.core.HashRun;
 import dev.bloomstarter.internal.core.HashSink;
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.core.Ordered;
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /** The hashes added in Spring transactions that have not ended. Needs spring-tx. */
 final class OpenTransactions {
@@ -35,6 +36,15 @@ final class OpenTransactions {
 		TransactionSynchronizationManager.unbindResourceIfPossible(this);
 		TransactionSynchronizationManager.bindResource(this, adds);
 		TransactionSynchronizationManager.registerSynchronization(adds);
+	}
+
+	/** Returns whether the caller's transaction has added too many keys to keep. */
+	static boolean currentHasOverflowed() {
+		return TransactionSynchronizationManager.isSynchronizationActive()
+				&& TransactionSynchronizationManager.getResourceMap()
+					.values()
+					.stream()
+					.anyMatch((bound) -> bound instanceof Adds adds && adds.copy().isEmpty());
 	}
 
 	/**
@@ -62,6 +72,12 @@ final class OpenTransactions {
 
 		synchronized Optional<HashRun> copy() {
 			return Optional.ofNullable(hashes).map((run) -> run.copy(run.size()));
+		}
+
+		// Before any callback that may wait for a rebuild, which waits for this.
+		@Override
+		public int getOrder() {
+			return Ordered.HIGHEST_PRECEDENCE;
 		}
 
 		@Override

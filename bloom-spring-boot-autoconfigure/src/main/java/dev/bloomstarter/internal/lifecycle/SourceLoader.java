@@ -6,19 +6,21 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-
-import org.apache.commons.logging.Log;
-import org.apache.commons.logging.LogFactory;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Supplier;
 
 import dev.bloomstarter.BloomFilterState;
 import dev.bloomstarter.SourceStatus;
 import dev.bloomstarter.internal.settings.FilterSettings;
 import dev.bloomstarter.internal.settings.Schedule;
 import dev.bloomstarter.internal.settings.SourceSettings;
+import dev.bloomstarter.internal.support.Findings;
+import dev.bloomstarter.internal.support.Interrupts;
 import dev.bloomstarter.internal.support.Secrets;
 import dev.bloomstarter.internal.support.SharedThreads;
 import dev.bloomstarter.internal.support.Worker;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a filter's loads from its source in the background, one at a time: when the filter
@@ -43,13 +45,16 @@ public final class SourceLoader implements Loads {
 
 	private final Worker worker;
 
+	// Keeps a suspend and a resume apart.
+	private final Object operations = new Object();
+
 	// The rest is guarded by this object, which is never held during I/O.
 
 	private @Nullable Request request;
 
 	private @Nullable SourceScan attempt;
 
-	private SourceStatus finished = SourceReport.IDLE;
+	private final LoadHistory history = new LoadHistory();
 
 	private boolean running;
 
@@ -59,8 +64,6 @@ public final class SourceLoader implements Loads {
 
 	private boolean retryScheduled;
 
-	private int failuresInARow;
-
 	public SourceLoader(FilterSettings settings, SourceSettings source, StateMachine state, LoadTarget target,
 			SharedThreads threads) {
 		this.settings = settings;
@@ -68,12 +71,13 @@ public final class SourceLoader implements Loads {
 		this.state = state;
 		this.target = target;
 		this.threads = threads;
-		this.worker = new Worker(threads, threads);
+		this.worker = new Worker(threads, (task) -> source.keys().queue(threads).execute(task));
 	}
 
 	@Override
 	public void start() {
 		source.keys().open();
+		target.sourceOpened();
 		synchronized (this) {
 			running = true;
 			queued = false;
@@ -118,38 +122,79 @@ public final class SourceLoader implements Loads {
 	@Override
 	public CompletableFuture<Void> rebuild() {
 		target.checkRebuild(status().running());
-		return request(LoadTarget.Demand.REBUILD);
+		// It would wait for the end of a transaction whose adds are too many to remember.
+		return (Transactions.PRESENT && OpenTransactions.currentHasOverflowed())
+				? AfterTransaction.run(settings.label(), () -> request(LoadTarget.Demand.REBUILD))
+				: request(LoadTarget.Demand.REBUILD);
 	}
 
 	@Override
 	public void suspend() {
-		target.suspend();
-		cancel();
+		operate(() -> {
+			target.suspend();
+			cancel();
+			return true;
+		});
 	}
 
+	// A scan that began inside the import's transaction would not see its rows.
 	@Override
 	public CompletableFuture<Void> resume() {
-		if (!target.resume()) {
+		if (Transactions.PRESENT && AfterTransaction.isPossible()) {
+			checkSuspended();
+			return AfterTransaction.run(settings.label(), this::resumeNow);
+		}
+		return resumeNow();
+	}
+
+	private CompletableFuture<Void> resumeNow() {
+		return operate(() -> {
+			checkSuspended();
+			target.resume();
+			return request(LoadTarget.Demand.REPAIR);
+		});
+	}
+
+	private void checkSuspended() {
+		if (!target.isSuspended()) {
 			throw new IllegalStateException(settings.label() + " cannot be resumed: it is not suspended.");
 		}
-		return request(LoadTarget.Demand.REPAIR);
+	}
+
+	private <T> T operate(Supplier<T> operation) {
+		synchronized (operations) {
+			return Interrupts.setAside(operation);
+		}
 	}
 
 	@Override
 	public synchronized SourceStatus status() {
-		return (attempt != null && attempt.hasBegun())
-				? attempt.status(true, finished.lastSuccess(), finished.lastError()) : finished;
+		return history.status(attempt);
+	}
+
+	@Override
+	public synchronized void report(Findings findings) {
+		history.report(findings, state.is(BloomFilterState.READY));
+		target.report(findings);
 	}
 
 	/** Returns why the latest load failed, unless none has been needed since. */
 	public synchronized @Nullable String obstacle() {
-		return (failuresInARow > 0) ? finished.lastError() : null;
+		return history.obstacle();
+	}
+
+	/**
+	 * Hears that a later load has begun, on any instance, whose outcome counts instead.
+	 */
+	public synchronized void forgetFailure() {
+		history.forgetFailure();
 	}
 
 	/** Begins a load if there is reason for one. */
 	public synchronized void wake() {
 		if (!target.needsLoad()) {
-			failuresInARow = 0;
+			history.noLoadIsNeeded();
+			retryScheduled = false;
 		}
 		if (running && !queued && hasWork()) {
 			queued = true;
@@ -235,18 +280,18 @@ public final class SourceLoader implements Loads {
 		Request served = null;
 		try {
 			if (!target.claim(scan)) {
-				record(scan, null);
+				record(scan, null, LoadTarget.Demand.REPAIR);
 				return;
 			}
 			served = takeRequest();
 			target.load(served.demand(), scan);
 			scan.checkNotCancelled();
-			target.conclude(scan, record(scan, null));
+			target.conclude(scan, record(scan, null, served.demand()));
 			served.result().complete(null);
 		}
 		catch (Exception | Error ex) {
 			served = (served != null) ? served : takeRequest();
-			target.conclude(scan, record(scan, ex));
+			target.conclude(scan, record(scan, ex, served.demand()));
 			served.result()
 				.completeExceptionally(scan.isCancelled() ? scan.cancellation() : Objects
 					.requireNonNullElseGet(Secrets.ifHarmless(ex), () -> new IOException(Secrets.describe(ex))));
@@ -258,21 +303,21 @@ public final class SourceLoader implements Loads {
 	}
 
 	/** Notes how an attempt has ended, and returns what went wrong. */
-	private synchronized @Nullable String record(SourceScan scan, @Nullable Throwable failure) {
+	private synchronized @Nullable String record(SourceScan scan, @Nullable Throwable failure,
+			LoadTarget.Demand demand) {
 		attempt = null;
 		if (failure == null) {
 			if (scan.hasBegun()) {
-				failuresInARow = 0;
-				finished = scan.status(false, settings.clock().instant(), null);
+				history.succeeded(scan, settings.clock().instant());
 				logger.info(settings.label() + " has loaded " + scan);
 			}
 			return null;
 		}
 		String error = Secrets.describe(failure);
-		finished = scan.status(false, finished.lastSuccess(), scan.isCancelled() ? finished.lastError() : error);
+		history.failed(scan, error, demand);
 		if (!scan.isCancelled()) {
 			logger.warn(settings.label() + " could not load from its source; what is ready keeps serving" + retryLater()
-					+ ". " + error, (failuresInARow <= 1) ? Secrets.ifHarmless(failure) : null);
+					+ ". " + error, history.isRepeatedFailure() ? null : Secrets.ifHarmless(failure));
 		}
 		return error;
 	}
@@ -281,7 +326,7 @@ public final class SourceLoader implements Loads {
 		if (retryScheduled || !target.needsLoad()) {
 			return "";
 		}
-		Duration delay = Worker.backOff(++failuresInARow);
+		Duration delay = history.nextRetry();
 		retryScheduled = true;
 		worker.after(delay, () -> {
 			synchronized (this) {

@@ -1,29 +1,21 @@
 package dev.bloomstarter.internal.lifecycle;
 
-import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
-import org.apache.commons.logging.Log;
-import org.apache.commons.logging.LogFactory;
-import org.jspecify.annotations.Nullable;
-
+import dev.bloomstarter.BloomFilterStats;
 import dev.bloomstarter.SourceStatus;
-import dev.bloomstarter.internal.core.HashRun;
 import dev.bloomstarter.internal.core.HashSink;
 import dev.bloomstarter.internal.hash.KeyHasher;
 import dev.bloomstarter.internal.settings.SourceSettings;
-import dev.bloomstarter.internal.source.KeySink;
 import dev.bloomstarter.internal.support.SharedThreads;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One attempt to read a source, with its progress. It can be cancelled from any thread.
@@ -36,17 +28,15 @@ public final class SourceScan {
 
 	private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
 
-	// An interrupt can close an embedded database's files, so a cancelled read is given
-	// time to notice first.
-	private static final Duration PATIENCE = Duration.ofSeconds(2);
-
 	private final String label;
 
 	private final SourceSettings source;
 
 	private final SharedThreads threads;
 
-	private final AtomicLong keys = new AtomicLong();
+	private volatile @Nullable SourceRead read;
+
+	private long loggedNanos = System.nanoTime();
 
 	private final CountDownLatch ended = new CountDownLatch(1);
 
@@ -69,51 +59,48 @@ public final class SourceScan {
 		begun = true;
 	}
 
-	public void readAll(KeyHasher hasher, HashSink target) throws Exception {
-		read(source.keys()::readAll, new Sink(hasher, target));
+	/** Reads every key, and returns the source's fingerprint. */
+	public String readAll(KeyHasher hasher, HashSink target) throws Exception {
+		return counted(source.keys()::readAll, new SourceRead(hasher, target));
 	}
 
 	public void readSince(Instant since, KeyHasher hasher, HashSink target) throws Exception {
-		read((sink) -> source.keys().readSince(since, sink), new Sink(hasher, target));
+		counted((sink) -> {
+			source.keys().readSince(since, sink);
+			return true;
+		}, new SourceRead(hasher, target));
 	}
 
-	// On another thread, so that a source which hangs can be left behind.
-	private void read(Reading reading, Sink sink) throws Exception {
-		Future<?> reader = threads.unqueued().submit(() -> {
-			reading.into(sink);
+	public void checkCatchUp(KeyHasher hasher) throws Exception {
+		run((sink) -> {
+			source.keys().checkCatchUp(sink);
 			return true;
-		});
-		try {
-			long logged = System.nanoTime();
-			while (!isDone(reader, POLL_NANOS)) {
-				if (cancelled) {
-					isDone(reader, PATIENCE.toNanos());
-					break;
-				}
-				if (System.nanoTime() - logged >= LOG_NANOS) {
-					logged = System.nanoTime();
-					logger.info(label + " is loading: " + this);
-				}
+		}, new SourceRead(hasher, (lower, upper) -> {
+		}));
+	}
+
+	private <T> T counted(SourceRead.Reading<T> reading, SourceRead next) throws Exception {
+		read = next;
+		return run(reading, next);
+	}
+
+	private <T> T run(SourceRead.Reading<T> reading, SourceRead next) throws Exception {
+		checkNotCancelled();
+		return next.run(reading, source.timeout(), "source.timeout", threads, () -> {
+			checkNotCancelled();
+			if (System.nanoTime() - loggedNanos >= LOG_NANOS) {
+				loggedNanos = System.nanoTime();
+				logger.info(label + " is loading: " + this);
 			}
-			// A source that swallowed the sink's exception has not given all its keys.
-			sink.checkOpen();
-		}
-		finally {
-			sink.refusal = cancellation();
-			reader.cancel(true);
-		}
+		});
 	}
 
-	private static boolean isDone(Future<?> reader, long nanos) throws Exception {
-		try {
-			reader.get(nanos, TimeUnit.NANOSECONDS);
-			return true;
-		}
-		catch (TimeoutException ex) {
-			return false;
-		}
-		catch (ExecutionException ex) {
-			throw (ex.getCause() instanceof Exception cause) ? cause : ex;
+	/** Refuses an unwatched rebuild that has most likely met a table in mid-reload. */
+	public void checkFoundEnough(BloomFilterStats rebuilt, BloomFilterStats serving) {
+		if (rebuilt.estimatedInsertions() < serving.estimatedInsertions() / 10.0) {
+			throw new SourceException("it gave about " + rebuilt.estimatedInsertions() + " keys, under a tenth of the "
+					+ serving.estimatedInsertions()
+					+ " that the filter has. If that is right, rebuild the filter by hand");
 		}
 	}
 
@@ -156,7 +143,7 @@ public final class SourceScan {
 	/** Waits a while for a cancelled scan to let go of what it holds. */
 	void awaitEnd() {
 		try {
-			if (!ended.await(2 * PATIENCE.toNanos(), TimeUnit.NANOSECONDS)) {
+			if (!ended.await(2 * SourceRead.PATIENCE.toNanos(), TimeUnit.NANOSECONDS)) {
 				logger.debug(label + " leaves a load behind that has not ended");
 			}
 		}
@@ -165,71 +152,34 @@ public final class SourceScan {
 		}
 	}
 
-	SourceStatus status(boolean running, @Nullable Instant lastSuccess, @Nullable String lastError) {
-		return new SourceReport(running, keys.get(), keysPerSecond(), lastSuccess, lastError);
+	SourceStatus status(boolean running, boolean failing, @Nullable Instant lastSuccess, @Nullable String lastError) {
+		SourceRead latest = read;
+		return new SourceReport(running, keys(), (latest != null) ? latest.nulls.get() : 0, keysPerSecond(), failing,
+				lastSuccess, lastError);
+	}
+
+	private long keys() {
+		SourceRead latest = read;
+		return (latest != null) ? latest.keys.get() : 0;
 	}
 
 	private double keysPerSecond() {
-		return keys.get() * 1e9 / Math.max(1.0, (double) (System.nanoTime() - startNanos));
+		return keys() * 1e9 / Math.max(1.0, (double) (System.nanoTime() - startNanos));
 	}
 
 	@Override
 	public String toString() {
-		return keys.get() + " keys in " + TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos) + " ms, "
+		return keys() + " keys in " + TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos) + " ms, "
 				+ Math.round(keysPerSecond()) + " a second";
 	}
 
-	private interface Reading {
+	/** The source has answered, with something that cannot be used. */
+	private static final class SourceException extends IllegalStateException {
 
-		void into(KeySink sink) throws Exception;
+		private static final long serialVersionUID = 1L;
 
-	}
-
-	private final class Sink implements KeySink {
-
-		private final KeyHasher hasher;
-
-		private final HashSink target;
-
-		private volatile @Nullable RuntimeException refusal;
-
-		Sink(KeyHasher hasher, HashSink target) {
-			this.hasher = hasher;
-			this.target = target;
-		}
-
-		@Override
-		public void accept(Object key) {
-			take(1, () -> target.accept(hasher.hashAny(key), hasher.upperHalf()));
-		}
-
-		@Override
-		public void acceptAll(List<?> batch) {
-			take(batch.size(), () -> {
-				HashRun run = new HashRun(batch.size());
-				run.fill(hasher, batch.iterator());
-				target.accept(run);
-			});
-		}
-
-		private void take(int count, Runnable step) {
-			checkOpen();
-			try {
-				step.run();
-				keys.addAndGet(count);
-			}
-			catch (RuntimeException ex) {
-				refusal = ex;
-				throw ex;
-			}
-		}
-
-		void checkOpen() {
-			checkNotCancelled();
-			RuntimeException cause = refusal;
-			if (cause != null) {
-				throw cause;
-			}
+		SourceException(String message) {
+			super(message);
 		}
 
 	}

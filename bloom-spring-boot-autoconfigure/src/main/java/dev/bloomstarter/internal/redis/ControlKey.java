@@ -8,12 +8,13 @@ import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 
+import dev.bloomstarter.internal.settings.RedisSettings;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
-
-import dev.bloomstarter.internal.settings.RedisSettings;
+import org.jspecify.annotations.Nullable;
 
 /**
  * This instance's side of the control key, through which instances agree on who builds,
@@ -50,7 +51,9 @@ final class ControlKey {
 	private Runnable onLeaseLost = () -> {
 	};
 
-	private volatile View view = new View(Duration.ZERO, 0, false, NONE, NONE, NONE, 0);
+	private volatile View view = new View(Duration.ZERO, 0, false, NONE, NONE, NONE, NONE, 0);
+
+	private volatile String source = NONE;
 
 	ControlKey(RedisLink link, ShardFormat format, RedisSettings settings, Duration grace) {
 		this.link = link;
@@ -124,6 +127,35 @@ final class ControlKey {
 		}
 	}
 
+	/**
+	 * Names this instance's source, which Redis takes for the filter's if it knows of
+	 * none.
+	 */
+	void offerSource(@Nullable String fingerprint) {
+		source = Objects.requireNonNullElse(fingerprint, NONE);
+	}
+
+	/**
+	 * Records the source of a build. One of some shards leaves the others as they were.
+	 */
+	synchronized void built(String fingerprint, boolean allShards) {
+		source = (allShards || fingerprint.equals(view.source())) ? fingerprint : "mixed";
+		try {
+			call(Operation.SOURCE);
+		}
+		catch (RedisFailure ex) {
+			logger.debug("The old source stays on record", ex);
+		}
+		finally {
+			source = fingerprint;
+		}
+	}
+
+	boolean wasBuiltFromAnotherSource() {
+		String stored = view.source();
+		return !source.equals(NONE) && !stored.equals(NONE) && !stored.equals(source);
+	}
+
 	synchronized void setSuspended(boolean suspended) {
 		call(suspended ? Operation.SUSPEND : Operation.RESUME);
 	}
@@ -150,7 +182,7 @@ final class ControlKey {
 
 	private View call(Operation operation, Duration stay, String acknowledged, Instant occasion) {
 		List<?> arguments = List.of(operation, id, stay.toMillis(), acknowledged, view.suspension(), view.suspended(),
-				lease, settings.lease().toMillis(), occasion.toEpochMilli());
+				lease, settings.lease().toMillis(), occasion.toEpochMilli(), source);
 		byte[] reply = RedisLink
 			.await(link.send(Script.CONTROL, new byte[][] { ShardFormat.ascii(format.controlKey()) },
 					ShardFormat.ascii(format.description()), arguments), settings.timeout())
@@ -169,12 +201,13 @@ final class ControlKey {
 
 	private View parse(String[] fields) {
 		Map<String, Roster.Member> listed = new HashMap<>();
-		for (int i = 7; i < fields.length; i += 3) {
+		for (int i = 8; i < fields.length; i += 3) {
 			listed.put(fields[i], new Roster.Member(Duration.ofMillis(Long.parseLong(fields[i + 1])), fields[i + 2]));
 		}
 		roster.update(listed);
 		return new View(Duration.ofMillis(Long.parseLong(fields[1])), Long.parseLong(fields[2]),
-				Boolean.parseBoolean(fields[3]), fields[4], fields[5], fields[6], roster.missingFrom(fields[5]));
+				Boolean.parseBoolean(fields[3]), fields[4], fields[5], fields[6], fields[7],
+				roster.missingFrom(fields[5]));
 	}
 
 	/**
@@ -185,10 +218,11 @@ final class ControlKey {
 	 * @param lease the token of the build that has the lease
 	 * @param build the token of the latest build that was announced
 	 * @param scheduler the instance that has the latest scheduled rebuild
+	 * @param source the fingerprint of the source that the shards were built from
 	 * @param awaited how many instances have yet to acknowledge that build
 	 */
 	record View(Duration age, long suspension, boolean suspended, String lease, String build, String scheduler,
-			long awaited) {
+			String source, long awaited) {
 
 		boolean leased() {
 			return !lease.equals(NONE);
@@ -198,7 +232,7 @@ final class ControlKey {
 
 	private enum Operation {
 
-		CHECK_IN, CLAIM, ANNOUNCE, RELEASE, SUSPEND, RESUME, SCHEDULE
+		CHECK_IN, CLAIM, ANNOUNCE, RELEASE, SUSPEND, RESUME, SCHEDULE, SOURCE
 
 	}
 

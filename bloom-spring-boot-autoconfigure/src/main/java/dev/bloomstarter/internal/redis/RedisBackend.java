@@ -6,8 +6,6 @@ import java.nio.LongBuffer;
 import java.time.Instant;
 import java.util.function.Supplier;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.BloomFilterState;
 import dev.bloomstarter.BloomFilterStats;
@@ -22,7 +20,9 @@ import dev.bloomstarter.internal.hash.Layout;
 import dev.bloomstarter.internal.lifecycle.Backend;
 import dev.bloomstarter.internal.lifecycle.StateMachine;
 import dev.bloomstarter.internal.settings.FilterSettings;
+import dev.bloomstarter.internal.snapshot.Provenance;
 import dev.bloomstarter.internal.support.Findings;
+import org.jspecify.annotations.Nullable;
 
 /** A filter whose bits are in Redis, shared by all instances. */
 final class RedisBackend implements Backend {
@@ -42,6 +42,8 @@ final class RedisBackend implements Backend {
 	private final ShardPoller poller;
 
 	private final RedisLink link;
+
+	private volatile boolean closed;
 
 	RedisBackend(FilterSettings settings, StateMachine state, Shards shards, KeyCalls calls,
 			RecentAddsHandover handover, ShardPoller poller, RedisLink link) {
@@ -68,6 +70,7 @@ final class RedisBackend implements Backend {
 	// header, in the call that fetches it.
 	@Override
 	public @Nullable String lookUp(HashRun keys, boolean[] found, int offset, boolean evenInDoubt) {
+		rejoinIfClosing();
 		String known = state.phase().reason();
 		if (known != null && !evenInDoubt) {
 			return known;
@@ -89,6 +92,7 @@ final class RedisBackend implements Backend {
 
 	@Override
 	public @Nullable String add(HashRun keys, boolean[] isNew) {
+		rejoinIfClosing();
 		// The other filter may have fewer shards, and none of its builds would ask for
 		// these keys.
 		String mismatch = poller.mismatch();
@@ -114,7 +118,8 @@ final class RedisBackend implements Backend {
 
 	@Override
 	public @Nullable Image image() {
-		return (poller.pollIfRunning() && state.is(BloomFilterState.READY)) ? new Image(changes(), this::save) : null;
+		return (poller.pollIfRunning() && state.is(BloomFilterState.READY))
+				? new Image(changes(), Provenance.NONE, this::save) : null;
 	}
 
 	private SavedSnapshot save(OutputStream out) throws IOException {
@@ -172,6 +177,7 @@ final class RedisBackend implements Backend {
 
 	@Override
 	public void close(boolean save) {
+		closed = true;
 		poller.stop();
 		link.close();
 	}
@@ -179,6 +185,16 @@ final class RedisBackend implements Backend {
 	@Override
 	public void report(Findings findings) {
 		poller.report(findings);
+	}
+
+	// For a bean that uses the filter as it is destroyed, after this instance has left.
+	private void rejoinIfClosing() {
+		if (!closed && link.reviveIfClosing()) {
+			poller.start();
+			if (!state.is(BloomFilterState.READY)) {
+				poller.pollIfRunning();
+			}
+		}
 	}
 
 	private UnsupportedOperationException unsupported(String what, String cure) {

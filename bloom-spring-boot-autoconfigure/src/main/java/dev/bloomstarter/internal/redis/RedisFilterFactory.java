@@ -2,8 +2,7 @@ package dev.bloomstarter.internal.redis;
 
 import java.time.Duration;
 import java.util.Objects;
-
-import org.springframework.data.redis.connection.RedisConnectionFactory;
+import java.util.function.BooleanSupplier;
 
 import dev.bloomstarter.BloomFilterState;
 import dev.bloomstarter.BloomFilterType;
@@ -24,10 +23,10 @@ import dev.bloomstarter.internal.snapshot.Snapshots;
 import dev.bloomstarter.internal.snapshot.StateFile;
 import dev.bloomstarter.internal.support.SharedThreads;
 
+import org.springframework.data.redis.connection.RedisConnectionFactory;
+
 /** Puts filters in Redis together. */
 public final class RedisFilterFactory {
-
-	private static final Duration CONNECT_PATIENCE = Duration.ofSeconds(10);
 
 	// Other instances may have a source though this one has none, as while one is being
 	// rolled out.
@@ -39,9 +38,10 @@ public final class RedisFilterFactory {
 
 	private final SharedThreads threads;
 
-	public RedisFilterFactory(RedisSettings redis, RedisConnectionFactory connections, SharedThreads threads) {
+	public RedisFilterFactory(RedisSettings redis, RedisConnectionFactory connections, SharedThreads threads,
+			BooleanSupplier closing) {
 		this.redis = redis;
-		this.link = new RedisLink(connections, redis);
+		this.link = new RedisLink(connections, redis, closing);
 		this.threads = threads;
 	}
 
@@ -69,12 +69,13 @@ public final class RedisFilterFactory {
 		RecentAddsHandover handover = new RecentAddsHandover(calls, control, grace);
 		ShardPoller poller = new ShardPoller(settings, redis, shards, control, handover, state, threads);
 		RedisBackend backend = new RedisBackend(settings, state, shards, calls, handover, poller, link);
-		RedisLoadTarget target = new RedisLoadTarget(settings, redis, shards, control, poller);
+		RedisLoadTarget target = new RedisLoadTarget(settings, redis, shards, control, poller, backend, state);
 		Loads loads = (source != null) ? poller.reportTo(new SourceLoader(settings, source, state, target, threads))
 				: new Loads.WithoutSource(settings, target::acceptLoss);
+		control.offerSource((source != null) ? source.keys().fingerprint() : null);
 		Snapshots snapshots = snapshots(settings, backend);
 		try {
-			link.open(CONNECT_PATIENCE);
+			link.open();
 			// A client's first calls are slow, and one time-out should not skip the
 			// checks.
 			poller.poll()

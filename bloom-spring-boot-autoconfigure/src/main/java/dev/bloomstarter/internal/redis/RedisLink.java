@@ -13,13 +13,16 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
-
-import org.jspecify.annotations.Nullable;
-import org.springframework.data.redis.connection.RedisConnectionFactory;
-import org.springframework.util.ClassUtils;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 
 import dev.bloomstarter.internal.settings.RedisSettings;
 import dev.bloomstarter.internal.support.SharedThreads;
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.context.Lifecycle;
+import org.springframework.data.redis.connection.RedisConnectionFactory;
+import org.springframework.util.ClassUtils;
 
 /**
  * Runs scripts under the starter's own deadline. Connections come straight from the
@@ -32,6 +35,10 @@ final class RedisLink {
 
 	private static final int THREADS = 16;
 
+	private static final Duration CONNECT_PATIENCE = Duration.ofSeconds(10);
+
+	private static final long TRY_AGAIN_MILLIS = 10;
+
 	private final Transport transport;
 
 	private final ThreadPoolExecutor threads;
@@ -40,7 +47,13 @@ final class RedisLink {
 
 	private final AtomicInteger users = new AtomicInteger();
 
-	RedisLink(RedisConnectionFactory factory, RedisSettings settings) {
+	private final RedisConnectionFactory factory;
+
+	private final BooleanSupplier closing;
+
+	RedisLink(RedisConnectionFactory factory, RedisSettings settings, BooleanSupplier closing) {
+		this.factory = factory;
+		this.closing = closing;
 		this.threads = new ThreadPoolExecutor(THREADS, THREADS, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(),
 				SharedThreads.daemons("bloom-redis-"));
 		this.threads.allowCoreThreadTimeOut(true);
@@ -53,10 +66,34 @@ final class RedisLink {
 	 * Takes on one more filter. A first connection gets more time than a call does, and
 	 * the next call reports a failure.
 	 */
-	void open(Duration patience) {
+	void open() {
 		if (users.getAndIncrement() == 0) {
-			await(transport.connect().thenApply((connection) -> new byte[0]), patience);
+			connect();
 		}
+	}
+
+	private void connect() {
+		await(transport.connect().thenApply((connection) -> new byte[0]), CONNECT_PATIENCE);
+	}
+
+	/**
+	 * Returns whether the application is closing, with the link still usable. Spring
+	 * stops the factory before it destroys the beans that may add, so the factory is
+	 * started again. Its own destruction, which comes after the filters', stops it for
+	 * good.
+	 */
+	boolean reviveIfClosing() {
+		if (!closing.getAsBoolean() || threads.isShutdown()) {
+			return false;
+		}
+		synchronized (this) {
+			if (factory instanceof Lifecycle lifecycle && !lifecycle.isRunning()) {
+				lifecycle.start();
+				transport.close();
+				connect();
+			}
+		}
+		return true;
 	}
 
 	/**
@@ -72,11 +109,37 @@ final class RedisLink {
 		for (Object argument : arguments) {
 			all[index++] = (argument instanceof byte[] bytes) ? bytes : ShardFormat.ascii(argument);
 		}
+		CompletableFuture<byte[]> result = new CompletableFuture<>();
+		attempt(() -> transport.run(script, keys, all), result);
+		return result;
+	}
+
+	// A cluster refuses a script while its slot moves. The caller's deadline ends the
+	// tries.
+	@SuppressWarnings("FutureReturnValueIgnored")
+	private void attempt(Supplier<CompletableFuture<byte[]>> call, CompletableFuture<byte[]> result) {
 		try {
-			return transport.run(script, keys, all);
+			CompletableFuture<byte[]> sent = call.get();
+			result.whenComplete((reply, failure) -> sent.cancel(false));
+			sent.whenComplete((reply, failure) -> {
+				if (failure == null) {
+					result.complete(reply);
+				}
+				else if (RedisFailure.hasCode(failure, "TRYAGAIN")) {
+					CompletableFuture.delayedExecutor(TRY_AGAIN_MILLIS, TimeUnit.MILLISECONDS, Runnable::run)
+						.execute(() -> {
+							if (!result.isDone()) {
+								attempt(call, result);
+							}
+						});
+				}
+				else {
+					result.completeExceptionally(failure);
+				}
+			});
 		}
 		catch (RejectedExecutionException ex) {
-			return CompletableFuture.failedFuture(new IllegalStateException("the application has closed"));
+			result.completeExceptionally(new IllegalStateException("the application has closed"));
 		}
 	}
 

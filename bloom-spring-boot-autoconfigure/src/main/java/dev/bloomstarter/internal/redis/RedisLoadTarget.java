@@ -4,14 +4,17 @@ import java.time.Instant;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 
+import dev.bloomstarter.BloomFilterState;
+import dev.bloomstarter.internal.lifecycle.Backend;
+import dev.bloomstarter.internal.lifecycle.LoadTarget;
+import dev.bloomstarter.internal.lifecycle.SourceScan;
+import dev.bloomstarter.internal.lifecycle.StateMachine;
+import dev.bloomstarter.internal.settings.FilterSettings;
+import dev.bloomstarter.internal.settings.RedisSettings;
+import dev.bloomstarter.internal.support.Findings;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
-
-import dev.bloomstarter.internal.lifecycle.LoadTarget;
-import dev.bloomstarter.internal.lifecycle.SourceScan;
-import dev.bloomstarter.internal.settings.FilterSettings;
-import dev.bloomstarter.internal.settings.RedisSettings;
 
 /** Builds a shared filter's shards under the lease, and suspends it for all instances. */
 final class RedisLoadTarget implements LoadTarget {
@@ -28,10 +31,16 @@ final class RedisLoadTarget implements LoadTarget {
 
 	private final ShardPoller poller;
 
+	private final Backend backend;
+
+	private final StateMachine state;
+
 	private String token = "";
 
-	RedisLoadTarget(FilterSettings settings, RedisSettings redis, Shards shards, ControlKey control,
-			ShardPoller poller) {
+	RedisLoadTarget(FilterSettings settings, RedisSettings redis, Shards shards, ControlKey control, ShardPoller poller,
+			Backend backend, StateMachine state) {
+		this.backend = backend;
+		this.state = state;
 		this.settings = settings;
 		this.redis = redis;
 		this.shards = shards;
@@ -42,6 +51,15 @@ final class RedisLoadTarget implements LoadTarget {
 	@Override
 	public boolean needsLoad() {
 		return poller.foundUnfinishedShards();
+	}
+
+	// No rebuild by itself, or the old and new instances of a rollout would take turns.
+	@Override
+	public void report(Findings findings) {
+		if (control.wasBuiltFromAnotherSource()) {
+			findings.warn(
+					"It was built from another source than this instance has, and may lack that one's keys. Once all instances have the new source, rebuild it.");
+		}
 	}
 
 	@Override
@@ -63,7 +81,12 @@ final class RedisLoadTarget implements LoadTarget {
 			List<ShardFormat.Shard> targets = (demand != Demand.REPAIR) ? all : shards.inspect().unfinished();
 			if (!targets.isEmpty()) {
 				scan.begin("is loading " + targets.size() + " of " + all.size() + " shards from its source");
-				new ShardBuild(settings, shards, control, token, scan, redis.rollCall()).run(targets, poller::poll);
+				new ShardBuild(settings, shards, control, token, scan, redis.rollCall()).run(targets, poller::poll,
+						(scanned) -> {
+							if (demand != Demand.REBUILD && state.is(BloomFilterState.READY)) {
+								scan.checkFoundEnough(scanned, backend.stats());
+							}
+						});
 			}
 		}
 		catch (RedisFailure ex) {
@@ -99,17 +122,19 @@ final class RedisLoadTarget implements LoadTarget {
 		});
 	}
 
+	@Override
+	public boolean isSuspended() {
+		return operate("resumed", () -> control.checkIn().suspended());
+	}
+
 	// The marks are set again, since the suspension may have broken off before it set
 	// them all.
 	@Override
-	public boolean resume() {
-		return operate("resumed", () -> {
-			boolean suspended = control.checkIn().suspended();
-			if (suspended) {
-				shards.suspend();
-				control.setSuspended(false);
-			}
-			return suspended;
+	public void resume() {
+		operate("resumed", () -> {
+			shards.suspend();
+			control.setSuspended(false);
+			return true;
 		});
 	}
 

@@ -143,70 +143,72 @@ enum Script {
 			"""),
 
 	/** See {@link ControlKey}. */
-	CONTROL("#!lua flags=allow-oom\n" + Lua.SERVER + """
-			local key, settings, op, member, stay, ack = KEYS[1], ARGV[1], ARGV[3], ARGV[4], ARGV[5], ARGV[6]
-			local known_version, known_suspended, token, lease, occasion = ARGV[7], ARGV[8], ARGV[9], ARGV[10], ARGV[11]
-			local time = redis.call('TIME')
-			local now = time[1] * 1000 + math.floor(time[2] / 1000)
-			local stored, fields = redis.call('HGETALL', key), {}
-			for i = 1, #stored, 2 do fields[stored[i]] = stored[i + 1] end
-			local function text(number) return string.format('%.0f', number) end
-			local function number(field) return tonumber(fields[field] or '0') end
-			local function set(field, value)
-			  if fields[field] ~= value then
-			    fields[field] = value
-			    redis.call('HSET', key, field, value)
-			  end
-			end
+	CONTROL("#!lua flags=allow-oom\n" + Lua.SERVER
+			+ """
+					local key, settings, op, member, stay, ack = KEYS[1], ARGV[1], ARGV[3], ARGV[4], ARGV[5], ARGV[6]
+					local known_version, known_suspended, token, lease, occasion = ARGV[7], ARGV[8], ARGV[9], ARGV[10], ARGV[11]
+					local time = redis.call('TIME')
+					local now = time[1] * 1000 + math.floor(time[2] / 1000)
+					local stored, fields = redis.call('HGETALL', key), {}
+					for i = 1, #stored, 2 do fields[stored[i]] = stored[i + 1] end
+					local function text(number) return string.format('%.0f', number) end
+					local function number(field) return tonumber(fields[field] or '0') end
+					local function set(field, value)
+					  if fields[field] ~= value then
+					    fields[field] = value
+					    redis.call('HSET', key, field, value)
+					  end
+					end
 
-			if fields.settings and fields.settings ~= settings then return 'F' .. fields.settings end
-			if not fields.settings or (server and fields.server ~= server) then
-			  set('settings', settings)
-			  set('server', server or '-')
-			  set('since', text(now))
-			  set('lease-until', '0')
-			end
-			if number('since') > now then set('since', text(now)) end
-			set('member:' .. member, text(now + stay) .. ' ' .. ack)
+					if fields.settings and fields.settings ~= settings then return 'F' .. fields.settings end
+					if not fields.settings or (server and fields.server ~= server) then
+					  set('settings', settings)
+					  set('server', server or '-')
+					  set('since', text(now))
+					  set('lease-until', '0')
+					end
+					if number('since') > now then set('since', text(now)) end
+					set('member:' .. member, text(now + stay) .. ' ' .. ack)
 
-			if tonumber(known_version) > number('suspension') then
-			  set('suspension', known_version)
-			  set('suspended', known_suspended)
-			end
-			-- A resume that arrives late must not end a later suspension.
-			if op == 'SUSPEND' or (op == 'RESUME' and tonumber(known_version) == number('suspension')) then
-			  set('suspension', text(math.max(now, number('suspension') + 1)))
-			  set('suspended', tostring(op == 'SUSPEND'))
-			end
-			local suspended = fields.suspended == 'true'
+					if tonumber(known_version) > number('suspension') then
+					  set('suspension', known_version)
+					  set('suspended', known_suspended)
+					end
+					-- A resume that arrives late must not end a later suspension.
+					if op == 'SUSPEND' or (op == 'RESUME' and tonumber(known_version) == number('suspension')) then
+					  set('suspension', text(math.max(now, number('suspension') + 1)))
+					  set('suspended', tostring(op == 'SUSPEND'))
+					end
+					local suspended = fields.suspended == 'true'
 
-			local leased = number('lease-until') > now
-			if op == 'CLAIM' and not leased and not suspended then
-			  set('lease', token)
-			  leased = true
-			end
-			if leased and fields.lease == token then
-			  leased = op ~= 'RELEASE' and not suspended
-			  set('lease-until', leased and text(now + lease) or '0')
-			  if leased and op == 'ANNOUNCE' then set('build', token) end
-			end
-			if op == 'SCHEDULE' and tonumber(occasion) > number('occasion') then
-			  set('occasion', occasion)
-			  set('occasion-member', member)
-			end
+					local leased = number('lease-until') > now
+					if op == 'CLAIM' and not leased and not suspended then
+					  set('lease', token)
+					  leased = true
+					end
+					if leased and fields.lease == token then
+					  leased = op ~= 'RELEASE' and not suspended
+					  set('lease-until', leased and text(now + lease) or '0')
+					  if leased and op == 'ANNOUNCE' then set('build', token) end
+					end
+					if op == 'SCHEDULE' and tonumber(occasion) > number('occasion') then
+					  set('occasion', occasion)
+					  set('occasion-member', member)
+					end
 
-			local reply = {'R', text(now - number('since')), fields.suspension or '0', tostring(suspended),
-			  leased and fields.lease or '-', fields.build or '-', fields['occasion-member'] or '-'}
-			for field, value in pairs(fields) do
-			  if string.sub(field, 1, 7) == 'member:' then
-			    local expiry, acknowledged = string.match(value, '(%d+) (.*)')
-			    if now - expiry > 60000 then redis.call('HDEL', key, field) else
-			      reply[#reply + 1] = string.sub(field, 8) .. ' ' .. text(expiry - now) .. ' ' .. acknowledged
-			    end
-			  end
-			end
-			return table.concat(reply, ' ')
-			""");
+					if ARGV[12] ~= '-' and (op == 'SOURCE' or not fields.source) then set('source', ARGV[12]) end
+					local reply = {'R', text(now - number('since')), fields.suspension or '0', tostring(suspended),
+					  leased and fields.lease or '-', fields.build or '-', fields['occasion-member'] or '-', fields.source or '-'}
+					for field, value in pairs(fields) do
+					  if string.sub(field, 1, 7) == 'member:' then
+					    local expiry, acknowledged = string.match(value, '(%d+) (.*)')
+					    if now - expiry > 60000 then redis.call('HDEL', key, field) else
+					      reply[#reply + 1] = string.sub(field, 8) .. ' ' .. text(expiry - now) .. ' ' .. acknowledged
+					    end
+					  end
+					end
+					return table.concat(reply, ' ')
+					""");
 
 	/** The code of the error with which a script says that it may not run INFO. */
 	static final String NO_INFO = "BLOOMNOINFO";

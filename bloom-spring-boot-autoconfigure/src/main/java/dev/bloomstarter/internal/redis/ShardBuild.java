@@ -6,10 +6,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 
-import org.apache.commons.logging.Log;
-import org.apache.commons.logging.LogFactory;
-
+import dev.bloomstarter.BloomFilterStats;
 import dev.bloomstarter.internal.core.HashSink;
 import dev.bloomstarter.internal.core.HashedBloomFilter;
 import dev.bloomstarter.internal.format.PayloadSink;
@@ -19,6 +18,8 @@ import dev.bloomstarter.internal.lifecycle.SourceScan;
 import dev.bloomstarter.internal.redis.ShardFormat.Shard;
 import dev.bloomstarter.internal.settings.FilterSettings;
 import dev.bloomstarter.internal.support.Heap;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
 
 /**
  * One attempt to fill some shards from the source, by the instance that has the lease.
@@ -72,13 +73,13 @@ final class ShardBuild {
 	/**
 	 * Builds shards anew.
 	 * @param poll makes this instance answer the announcement without delay
+	 * @param check may refuse the scanned keys
 	 */
-	void run(List<Shard> targets, Runnable poll) throws Exception {
+	void run(List<Shard> targets, Runnable poll, Consumer<BloomFilterStats> check) throws Exception {
 		long bytes = shards.format().layout().bytes(1);
-		if (!Heap.hasRoomFor(bytes)) {
-			throw new IllegalStateException(
-					"the heap has no room for the " + bytes + " bytes in which the filter is built. Raise -Xmx.");
-		}
+		HashedBloomFilter local = Heap.allocate(bytes, () -> settings.build(settings.shape().withDefaults()))
+			.orElseThrow(() -> new IllegalStateException("the heap has no room for a second filter of " + bytes
+					+ " bytes, in which the shards are built. Raise -Xmx."));
 		boolean complete = false;
 		try {
 			for (Shard shard : targets) {
@@ -87,10 +88,11 @@ final class ShardBuild {
 			}
 			control.announce();
 			awaitInstances(poll);
-			HashedBloomFilter local = settings.build(settings.shape().withDefaults());
-			scan.readAll(shards.format().spec().hasher(), HashSink.into(local));
+			String source = scan.readAll(shards.format().spec().hasher(), HashSink.into(local));
+			check.accept(local.stats());
 			local.save(new Upload(Set.copyOf(targets)));
 			complete = true;
+			control.built(source, targets.size() == shards.format().shards().size());
 		}
 		finally {
 			if (!complete) {

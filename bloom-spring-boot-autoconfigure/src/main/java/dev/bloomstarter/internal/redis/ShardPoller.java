@@ -5,10 +5,6 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 
-import org.apache.commons.logging.Log;
-import org.apache.commons.logging.LogFactory;
-import org.jspecify.annotations.Nullable;
-
 import dev.bloomstarter.internal.lifecycle.Loads;
 import dev.bloomstarter.internal.lifecycle.SourceLoader;
 import dev.bloomstarter.internal.lifecycle.StateMachine;
@@ -18,6 +14,9 @@ import dev.bloomstarter.internal.settings.SnapshotSettings;
 import dev.bloomstarter.internal.support.Findings;
 import dev.bloomstarter.internal.support.SharedThreads;
 import dev.bloomstarter.internal.support.Worker;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Polls a shared filter: reads all headers, checks in at the control key, gives a new
@@ -59,6 +58,8 @@ final class ShardPoller {
 	private long nextPolicyCheck = System.nanoTime();
 
 	private long storedChanges;
+
+	private String latestBuild = "";
 
 	private boolean polledBefore;
 
@@ -142,7 +143,8 @@ final class ShardPoller {
 	void report(Findings findings) {
 		String policy = evictionPolicy;
 		if (policy != null) {
-			findings.warn(evictionWarning(policy));
+			findings.warn("Redis has maxmemory-policy " + policy
+					+ " and may evict its shards, which makes it unready each time. Use noeviction or a volatile-* policy.");
 		}
 		SnapshotSettings snapshot = settings.snapshot();
 		if (snapshot != null && snapshot.enabled() && snapshot.readOnly()) {
@@ -187,6 +189,10 @@ final class ShardPoller {
 
 	private void conclude(ShardSurvey survey, ControlKey.View view) {
 		SourceLoader loader = this.loader;
+		if (loader != null && !view.build().equals(latestBuild)) {
+			latestBuild = view.build();
+			loader.forgetFailure();
+		}
 		String failure = (loader != null) ? loader.obstacle() : null;
 		if (survey.unready().isEmpty()) {
 			move(StateMachine.Event.COMPLETE, null);
@@ -226,18 +232,8 @@ final class ShardPoller {
 		if (System.nanoTime() - nextPolicyCheck < 0) {
 			return;
 		}
-		String policy = shards.harmfulEvictionPolicy().orElse(null);
-		// The first is logged with the start-up line.
-		if (policy != null && evictionPolicy == null && running) {
-			logger.warn(settings.label() + ": " + evictionWarning(policy));
-		}
-		evictionPolicy = policy;
+		evictionPolicy = shards.harmfulEvictionPolicy().orElse(null);
 		nextPolicyCheck = System.nanoTime() + POLICY_CHECK_NANOS;
-	}
-
-	private static String evictionWarning(String policy) {
-		return "Redis has maxmemory-policy " + policy
-				+ " and may evict its shards, which makes it unready each time. Use noeviction or a volatile-* policy.";
 	}
 
 }

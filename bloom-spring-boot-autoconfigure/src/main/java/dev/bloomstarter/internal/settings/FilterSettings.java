@@ -2,23 +2,24 @@ package dev.bloomstarter.internal.settings;
 
 import java.time.Clock;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.bloomstarter.BloomFilterType;
 import dev.bloomstarter.BloomFilterUnavailableException;
 import dev.bloomstarter.internal.core.HashedBloomFilter;
 import dev.bloomstarter.internal.format.FilterSpec;
 import dev.bloomstarter.memory.BloomFilterBuilder;
 import dev.bloomstarter.memory.BloomFilters;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One filter's settings, resolved.
  *
+ * @param whenUnreadyChosen whether that is not just the default
  * @param snapshot {@code null} without a location
  * @param source {@code null} without a source
  */
 public record FilterSettings(String name, ShapeSettings shape, long maxMemoryBytes, WhenUnready whenUnready,
-		boolean countCalls, @Nullable SnapshotSettings snapshot, @Nullable SourceSettings source, Clock clock) {
+		boolean whenUnreadyChosen, boolean countCalls, @Nullable SnapshotSettings snapshot,
+		@Nullable SourceSettings source, Clock clock) {
 
 	public BloomFilterUnavailableException unready(String reason, boolean keysRecorded) {
 		return new BloomFilterUnavailableException(label() + " is not ready: " + reason, keysRecorded, null);

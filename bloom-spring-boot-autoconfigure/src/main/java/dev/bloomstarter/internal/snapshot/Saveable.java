@@ -3,9 +3,8 @@ package dev.bloomstarter.internal.snapshot;
 import java.io.IOException;
 import java.io.OutputStream;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.bloomstarter.SavedSnapshot;
+import org.jspecify.annotations.Nullable;
 
 /** A filter, as the saver sees it. */
 public interface Saveable {
@@ -21,7 +20,7 @@ public interface Saveable {
 	 *
 	 * @param changes how many changes the content has at least
 	 */
-	record Image(long changes, Content content) {
+	record Image(long changes, Provenance provenance, Content content) {
 	}
 
 	/** Writes a snapshot. */

@@ -2,12 +2,11 @@ package dev.bloomstarter.internal.snapshot;
 
 import java.io.IOException;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.bloomstarter.internal.settings.FilterSettings;
 import dev.bloomstarter.internal.settings.SnapshotSettings;
 import dev.bloomstarter.internal.support.Secrets;
 import dev.bloomstarter.store.SnapshotInUseException;
+import org.jspecify.annotations.Nullable;
 
 /** A filter cannot start because of its snapshot. */
 public final class SnapshotFailure extends IllegalStateException {
@@ -38,7 +37,7 @@ public final class SnapshotFailure extends IllegalStateException {
 							+ "or raise snapshot.lock-timeout. In tests, set bloom.defaults.snapshot.enabled=false.");
 		}
 		return new SnapshotFailure(settings, snapshot, "cannot be written", cause,
-				"Name a file in a directory that the application may write to, or set snapshot.read-only to true.");
+				"Name a file in a directory that the application may write to, or give the filter a source. snapshot.read-only does only for a filter that takes no adds.");
 	}
 
 	public String problem() {

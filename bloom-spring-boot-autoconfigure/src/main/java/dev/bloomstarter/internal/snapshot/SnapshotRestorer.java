@@ -8,8 +8,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.BloomFilterType;
 import dev.bloomstarter.InvalidSnapshotException;
@@ -25,6 +23,7 @@ import dev.bloomstarter.internal.settings.SnapshotSettings.OnInvalid;
 import dev.bloomstarter.memory.BloomFilterLoader;
 import dev.bloomstarter.memory.BloomFilters;
 import dev.bloomstarter.store.StoredSnapshot;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a snapshot and its state file at start-up, and holds them against the settings.
@@ -53,7 +52,7 @@ public final class SnapshotRestorer {
 			// The state file first: a writer may replace both meanwhile, and an older
 			// line is the safe one.
 			if (snapshot.isWritten() || (snapshot.enabled() && settings.source() != null)) {
-				lastRun = stateFile.read();
+				readStateFile();
 			}
 			Optional<StoredSnapshot> found = snapshot.slot().read();
 			if (found.isPresent()) {
@@ -66,6 +65,9 @@ public final class SnapshotRestorer {
 			return refuse(ex);
 		}
 		catch (IOException ex) {
+			if (stateFile.obstacle() != null && !snapshot.required()) {
+				return empty(null);
+			}
 			throw new SnapshotFailure(settings, snapshot, "cannot be read", ex,
 					"Make it readable, or correct snapshot.location.");
 		}
@@ -74,6 +76,18 @@ public final class SnapshotRestorer {
 					"Put it there, correct snapshot.location, or set snapshot.required to false.");
 		}
 		return empty(null);
+	}
+
+	private void readStateFile() throws IOException {
+		try {
+			lastRun = stateFile.read();
+		}
+		catch (IOException ex) {
+			// To a reader, no line only means a full scan.
+			if (snapshot.isWritten()) {
+				throw ex;
+			}
+		}
 	}
 
 	private RestoredFilter read(StoredSnapshot stored) throws IOException {
@@ -99,8 +113,10 @@ public final class SnapshotRestorer {
 		BloomFilter filter = (found.type() == BloomFilterType.COUNTING) ? loader.loadCounting(in) : loader.load(in);
 		Restore outcome = snapshot.readOnly() ? Restore.READ_ONLY
 				: stateFile.lastRunEndedCleanlyWith(header.savedAt()) ? Restore.CLEAN : Restore.UNCLEAN;
-		return new RestoredFilter((HashedBloomFilter) filter, configured,
-				found.sizingDifferences("the snapshot", configured, "the settings"), lastRun,
+		List<String> sizing = found.sizingDifferences("the snapshot", configured, "the settings");
+		Successor successor = (found.type() == BloomFilterType.WINDOWED && !sizing.isEmpty())
+				? Successor.read(in, loader, configured) : null;
+		return new RestoredFilter((HashedBloomFilter) filter, configured, sizing, successor, lastRun,
 				new RestoreReport(outcome, new Found(header.savedAt(), header.totalBytes(), Duration.ZERO), null,
 						(outcome == Restore.UNCLEAN) ? header.savedAt() : null));
 	}

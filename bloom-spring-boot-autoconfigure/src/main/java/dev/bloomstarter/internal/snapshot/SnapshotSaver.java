@@ -11,10 +11,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
 
-import org.apache.commons.logging.Log;
-import org.apache.commons.logging.LogFactory;
-import org.jspecify.annotations.Nullable;
-
 import dev.bloomstarter.BloomFilterUnavailableException;
 import dev.bloomstarter.InvalidSnapshotException;
 import dev.bloomstarter.SavedSnapshot;
@@ -23,11 +19,16 @@ import dev.bloomstarter.internal.format.SnapshotHeader;
 import dev.bloomstarter.internal.settings.FilterSettings;
 import dev.bloomstarter.internal.settings.Schedule;
 import dev.bloomstarter.internal.settings.SnapshotSettings;
+import dev.bloomstarter.internal.settings.SourceSettings;
 import dev.bloomstarter.internal.support.Findings;
+import dev.bloomstarter.internal.support.Interrupts;
 import dev.bloomstarter.internal.support.Secrets;
 import dev.bloomstarter.internal.support.SharedThreads;
 import dev.bloomstarter.internal.support.Worker;
 import dev.bloomstarter.store.StoredSnapshot;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Saves a filter: on demand, on its schedule, and again after a failure. One at a time.
@@ -74,6 +75,10 @@ public final class SnapshotSaver implements Snapshots {
 		this.history = new SaveHistory(snapshot, settings.clock(), restored.snapshot());
 		this.invalidInPlace = restored.refusal() != null;
 		this.worker = new Worker(threads, threads);
+		IOException obstacle = stateFile.obstacle();
+		if (obstacle != null) {
+			history.failed(Secrets.describe(obstacle));
+		}
 	}
 
 	@Override
@@ -90,6 +95,14 @@ public final class SnapshotSaver implements Snapshots {
 		}
 	}
 
+	// A volume that comes back empty must not end a suspension.
+	@Override
+	public void tick() {
+		if (stateFile.awaitsRebuild() && stateFile.isExclusive() && !history.isFailing() && !saving.isLocked()) {
+			saveSoon();
+		}
+	}
+
 	@Override
 	public void stop() {
 		history.expectSaves(false);
@@ -103,10 +116,17 @@ public final class SnapshotSaver implements Snapshots {
 		}
 	}
 
+	@Override
+	public boolean needsClient() {
+		return !stateFile.isExclusive();
+	}
+
 	// While a save hangs the claim is kept, or a successor would write beside it.
 	@Override
 	public void close(boolean save) {
-		finishStop(save);
+		if ((save && snapshot.onShutdown()) || stateFile.awaitsRebuild()) {
+			saveIfChanged(true);
+		}
 		closed = true;
 		if (!lock()) {
 			return;
@@ -136,6 +156,12 @@ public final class SnapshotSaver implements Snapshots {
 	@Override
 	public void report(Findings findings) {
 		restored.report(findings);
+		SourceSettings source = settings.source();
+		if (stateFile.hidesThisRun() && source != null && source.onRestore() != SourceSettings.OnRestore.ALWAYS
+				&& !(source.onRestore() == null && source.keys().canCatchUp())) {
+			findings.degrade("Its state file cannot be written, and still says that the snapshot is complete. "
+					+ "Unless a save works first, start it next with source.on-restore=always.");
+		}
 	}
 
 	@Override
@@ -145,6 +171,10 @@ public final class SnapshotSaver implements Snapshots {
 
 	@Override
 	public SavedSnapshot save() {
+		return Interrupts.setAside(this::saveNow);
+	}
+
+	private SavedSnapshot saveNow() {
 		try {
 			return attempt(true, false).orElseThrow(() -> new BloomFilterUnavailableException(
 					settings.label() + " is not ready, and is not saved while it may lack keys", false, null));
@@ -188,12 +218,14 @@ public final class SnapshotSaver implements Snapshots {
 	}
 
 	private Optional<SavedSnapshot> write(boolean evenIfUnchanged, boolean atShutdown) throws IOException {
+		stateFile.keepCurrent();
 		moveInvalidAside();
 		int suspensionChanges = stateFile.suspensionChanges();
 		Saveable.Image image = filter.image();
 		if (image == null || (!evenIfUnchanged && isStored(image.changes()))) {
 			return Optional.empty();
 		}
+		stateFile.saving(image.provenance());
 		long start = System.nanoTime();
 		AtomicReference<@Nullable SavedSnapshot> result = new AtomicReference<>();
 		snapshot.slot().write((out) -> result.set(image.content().writeTo(out)));
@@ -208,7 +240,7 @@ public final class SnapshotSaver implements Snapshots {
 		else {
 			logger.debug(message);
 		}
-		stateFile.saved(suspensionChanges);
+		stateFile.saved(image.provenance(), suspensionChanges);
 		history.succeeded(saved, image.changes(), duration);
 		return Optional.of(saved);
 	}

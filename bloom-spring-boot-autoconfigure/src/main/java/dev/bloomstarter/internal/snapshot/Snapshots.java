@@ -21,6 +21,11 @@ public interface Snapshots extends FilterPart {
 		return false;
 	}
 
+	/** Returns whether a save may go through a client that the application closes. */
+	default boolean needsClient() {
+		return false;
+	}
+
 	SnapshotStatus status();
 
 }

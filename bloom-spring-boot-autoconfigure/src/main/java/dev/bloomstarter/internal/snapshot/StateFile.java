@@ -1,15 +1,17 @@
 package dev.bloomstarter.internal.snapshot;
 
 import java.io.IOException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
-
-import org.apache.commons.logging.Log;
-import org.apache.commons.logging.LogFactory;
 
 import dev.bloomstarter.internal.settings.FilterSettings;
 import dev.bloomstarter.internal.settings.SnapshotSettings;
 import dev.bloomstarter.internal.support.Secrets;
+import dev.bloomstarter.store.SnapshotInUseException;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Holds the claim on a snapshot's place, and keeps the line beside the snapshot true to
@@ -23,17 +25,20 @@ public final class StateFile {
 
 	private final SnapshotSettings snapshot;
 
-	private StateLine found = StateLine.UNKNOWN;
+	// Held during I/O, so what status needs is volatile.
+	private volatile StateLine found = StateLine.UNKNOWN;
+
+	// What the file should say; UNKNOWN for a filter that leaves no line.
+	private volatile StateLine line = StateLine.UNKNOWN;
+
+	// Why this run has not been able to say that it has begun.
+	private volatile @Nullable IOException obstacle;
 
 	// Where the store does not keep other writers out, one run's clean end proves
 	// nothing.
-	private boolean exclusive;
+	private volatile boolean exclusive;
 
-	private boolean begun;
-
-	private StateLine.Kind kind = StateLine.Kind.RUNNING;
-
-	private boolean sourced;
+	private boolean claimed;
 
 	// Tells whether a suspend or a resume came while a save was under way.
 	private int suspensionChanges;
@@ -43,44 +48,77 @@ public final class StateFile {
 		this.snapshot = snapshot;
 	}
 
-	/** Becomes the snapshot's writer. */
+	/** Becomes the snapshot's writer, or else tries again before each save. */
 	public synchronized void claim() {
 		try {
-			exclusive = snapshot.slot().claim(snapshot.lockTimeout());
+			claim(snapshot.lockTimeout());
 		}
 		catch (IOException ex) {
-			throw SnapshotFailure.unwritable(settings, snapshot, ex);
+			putUpWith(ex);
 		}
+	}
+
+	private void claim(Duration timeout) throws IOException {
+		exclusive = snapshot.slot().claim(timeout);
+		claimed = true;
+	}
+
+	// A source can stand in for the disk.
+	private void putUpWith(IOException failure) {
+		if (settings.source() == null || failure instanceof SnapshotInUseException) {
+			throw SnapshotFailure.unwritable(settings, snapshot, failure);
+		}
+		obstacle = failure;
+	}
+
+	@Nullable IOException obstacle() {
+		return obstacle;
+	}
+
+	/**
+	 * Returns whether the file still speaks of a clean end, although this run has begun.
+	 */
+	boolean hidesThisRun() {
+		return obstacle != null && found.kind() == StateLine.Kind.CLEAN;
+	}
+
+	/** Returns whether other writers are kept out, as they are for a file. */
+	boolean isExclusive() {
+		return exclusive;
+	}
+
+	boolean awaitsRebuild() {
+		return line.awaitsRebuild();
 	}
 
 	/** Reads what the last run has left. */
 	synchronized StateLine read() throws IOException {
 		found = StateLine.parse(snapshot.slot().readNote());
-		kind = found.awaitsRebuild() ? found.kind() : StateLine.Kind.RUNNING;
-		sourced = found.sourced() && settings.source() != null;
 		return found;
 	}
 
-	synchronized boolean lastRunEndedCleanlyWith(Instant snapshotTime) {
+	boolean lastRunEndedCleanlyWith(Instant snapshotTime) {
 		return exclusive && found.kind() == StateLine.Kind.CLEAN && found.time().equals(snapshotTime);
 	}
 
 	/** Marks this run as begun. It must not take a write before this has returned. */
 	public synchronized void begin() {
-		begun = true;
+		StateLine known = (settings.source() != null) ? found : found.describing(Provenance.NONE);
+		line = found.awaitsRebuild() ? known : known.as(StateLine.Kind.RUNNING,
+				Objects.requireNonNullElse(found.crashedSince(), settings.clock().instant()));
 		try {
-			if (kind == StateLine.Kind.RUNNING) {
-				writeOrRemove(Objects.requireNonNullElse(found.crashedSince(), settings.clock().instant()));
+			if (claimed && !line.awaitsRebuild()) {
+				writeOrRemove();
 			}
 		}
 		catch (IOException ex) {
-			throw SnapshotFailure.unwritable(settings, snapshot, ex);
+			putUpWith(ex);
 		}
 	}
 
-	private void writeOrRemove(Instant time) throws IOException {
+	private void writeOrRemove() throws IOException {
 		try {
-			write(kind, time);
+			write(line);
 		}
 		catch (IOException ex) {
 			// No line counts as a crash too, and removing one works on a full disk.
@@ -89,12 +127,33 @@ public final class StateFile {
 	}
 
 	/**
+	 * Does what the start could not, and puts back a suspension that a volume has lost.
+	 */
+	synchronized void keepCurrent() throws IOException {
+		if (!claimed) {
+			claim(Duration.ZERO);
+			// Another writer may have replaced the snapshot meanwhile.
+			line = line.describing(Provenance.NONE);
+		}
+		if (keepsLine() && (obstacle != null || (line.awaitsRebuild() && snapshot.slot().readNote().isEmpty()))) {
+			write(line);
+		}
+		obstacle = null;
+	}
+
+	/**
 	 * After a suspension, the snapshot is incomplete until the rebuilt filter is saved.
 	 */
 	synchronized void setSuspended(boolean suspended) throws IOException {
 		suspensionChanges++;
-		if (!write(suspended ? StateLine.Kind.SUSPENDED : StateLine.Kind.INCOMPLETE, settings.clock().instant())
-				&& suspended) {
+		StateLine next = line.as(suspended ? StateLine.Kind.SUSPENDED : StateLine.Kind.INCOMPLETE,
+				settings.clock().instant());
+		if (!suspended && obstacle != null) {
+			line = next;
+			return;
+		}
+		keepCurrent();
+		if (!write(next) && suspended) {
 			throw new IOException("its snapshot store keeps no notes, so a restart would forget the suspension");
 		}
 	}
@@ -104,12 +163,18 @@ public final class StateFile {
 		return suspensionChanges;
 	}
 
-	synchronized void saved(int suspensionChangesBefore) {
-		boolean completes = kind == StateLine.Kind.INCOMPLETE
-				|| (kind == StateLine.Kind.RUNNING && !sourced && settings.source() != null);
-		if (begun && completes && suspensionChanges == suspensionChangesBefore) {
-			sourced = true;
-			writeOrWarn(StateLine.Kind.RUNNING, settings.clock().instant());
+	/** Keeps a crash during the save from leaving one source's name on another's keys. */
+	synchronized void saving(Provenance provenance) throws IOException {
+		if (line.sourced() && !Objects.equals(provenance.source(), line.provenance().source())) {
+			write(line.describing(Provenance.NONE));
+		}
+	}
+
+	synchronized void saved(Provenance provenance, int suspensionChangesBefore) {
+		StateLine next = line.describing(provenance);
+		if (keepsLine() && !line.isSuspended() && suspensionChanges == suspensionChangesBefore
+				&& (line.awaitsRebuild() || !next.equals(line))) {
+			writeOrWarn(next.as(StateLine.Kind.RUNNING, settings.clock().instant()));
 		}
 	}
 
@@ -118,9 +183,8 @@ public final class StateFile {
 	 * @param complete whether it had every key; if not, it only leaves what it found
 	 */
 	synchronized void end(Instant snapshotTime, boolean complete) {
-		if (begun && exclusive && kind == StateLine.Kind.RUNNING
-				&& (complete || lastRunEndedCleanlyWith(snapshotTime))) {
-			writeOrWarn(StateLine.Kind.CLEAN, snapshotTime);
+		if (exclusive && line.kind() == StateLine.Kind.RUNNING && (complete || lastRunEndedCleanlyWith(snapshotTime))) {
+			writeOrWarn(line.as(StateLine.Kind.CLEAN, snapshotTime));
 		}
 	}
 
@@ -134,9 +198,13 @@ public final class StateFile {
 		}
 	}
 
-	private void writeOrWarn(StateLine.Kind next, Instant time) {
+	private boolean keepsLine() {
+		return line.kind() != StateLine.Kind.UNKNOWN;
+	}
+
+	private void writeOrWarn(StateLine next) {
 		try {
-			write(next, time);
+			write(next);
 		}
 		catch (IOException ex) {
 			logger.warn(settings.label()
@@ -145,9 +213,9 @@ public final class StateFile {
 		}
 	}
 
-	private boolean write(StateLine.Kind next, Instant time) throws IOException {
-		boolean kept = snapshot.slot().writeNote(new StateLine(next, time, sourced).toText());
-		kind = kept ? next : kind;
+	private boolean write(StateLine next) throws IOException {
+		boolean kept = snapshot.slot().writeNote(next.toText());
+		line = kept ? next : line;
 		return kept;
 	}
 

@@ -2,35 +2,65 @@ package dev.bloomstarter.internal.snapshot;
 
 import java.time.Instant;
 import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.bloomstarter.internal.format.FilterSpec;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one run tells the next: the line in the state file.
  *
  * @param time when the run began; for a clean one, when its last snapshot began
  * @param sourced whether the snapshot stems from a full load of a source
+ * @param facts what else is known of the snapshot, by name
  */
-public record StateLine(Kind kind, Instant time, boolean sourced) {
+public record StateLine(Kind kind, Instant time, boolean sourced, Map<String, String> facts) {
+
+	private static final String SOURCE = "source";
 
 	/** Stands for a line that is missing or damaged. */
-	public static final StateLine UNKNOWN = new StateLine(Kind.UNKNOWN, Instant.EPOCH, false);
+	public static final StateLine UNKNOWN = new StateLine(Kind.UNKNOWN, Instant.EPOCH, false, Map.of());
 
 	private static final Pattern FORM = Pattern
-		.compile("(running|clean|suspended|incomplete) (-?\\d{1,18}) (sourced|unsourced)");
+		.compile("(running|clean|suspended|incomplete) (-?\\d{1,18}) (sourced|unsourced)( .*)?");
+
+	private static final Pattern FACT = Pattern.compile(" ([a-z]+)=(\\S*)");
 
 	static StateLine parse(String text) {
 		Matcher line = FORM.matcher(text);
-		return line.matches() ? new StateLine(Kind.valueOf(line.group(1).toUpperCase(Locale.ROOT)),
-				Instant.ofEpochMilli(Long.parseLong(line.group(2))), line.group(3).equals("sourced")) : UNKNOWN;
+		if (!line.matches()) {
+			return UNKNOWN;
+		}
+		Map<String, String> facts = new TreeMap<>();
+		FACT.matcher(text).results().forEach((fact) -> facts.put(fact.group(1), fact.group(2)));
+		return new StateLine(Kind.valueOf(line.group(1).toUpperCase(Locale.ROOT)),
+				Instant.ofEpochMilli(Long.parseLong(line.group(2))), line.group(3).equals("sourced"), facts);
 	}
 
+	// A line that awaits a rebuild needs no facts, and without them 0.1.0 heeds it too.
 	String toText() {
-		return FilterSpec.name(kind) + " " + time.toEpochMilli() + (sourced ? " sourced" : " unsourced");
+		StringBuilder text = new StringBuilder(
+				FilterSpec.name(kind) + " " + time.toEpochMilli() + (sourced ? " sourced" : " unsourced"));
+		if (!awaitsRebuild()) {
+			facts.forEach((name, value) -> text.append(' ').append(name).append('=').append(value));
+		}
+		return text.toString();
+	}
+
+	StateLine as(Kind next, Instant since) {
+		return new StateLine(next, since, sourced, facts);
+	}
+
+	StateLine describing(Provenance provenance) {
+		String source = provenance.source();
+		return new StateLine(kind, time, source != null, (source != null) ? Map.of(SOURCE, source) : Map.of());
+	}
+
+	public Provenance provenance() {
+		return new Provenance(facts.get(SOURCE));
 	}
 
 	public boolean isSuspended() {

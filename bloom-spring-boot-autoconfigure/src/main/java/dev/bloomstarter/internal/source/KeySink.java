@@ -7,6 +7,14 @@ public interface KeySink {
 
 	void accept(Object key);
 
+	/** Hears of a row that has no key. */
+	default void skipNull() {
+	}
+
+	/** Takes what ends the read from another thread, should it hang. */
+	default void onAbort(Runnable abort) {
+	}
+
 	/** Takes many keys at once, which is much faster for a large filter. */
 	default void acceptAll(List<?> keys) {
 		keys.forEach(this::accept);

@@ -1,6 +1,12 @@
 package dev.bloomstarter.internal.source;
 
+import java.nio.charset.StandardCharsets;
 import java.time.Instant;
+import java.util.Arrays;
+import java.util.UUID;
+import java.util.concurrent.Executor;
+
+import org.jspecify.annotations.Nullable;
 
 /** Where a filter's keys come from. */
 public interface KeySource {
@@ -9,9 +15,23 @@ public interface KeySource {
 	default void open() {
 	}
 
-	void readAll(KeySink sink) throws Exception;
+	/** Returns where its loads wait for their turn, once it is open. */
+	default Executor queue(Executor threads) {
+		return threads;
+	}
 
-	/** Returns whether it can list its recent keys. */
+	/**
+	 * Returns a text that changes when the source is replaced or edited, or {@code null}
+	 * if only a full read can tell.
+	 */
+	@Nullable String fingerprint();
+
+	/** Reads every key, and returns the fingerprint of what it has read. */
+	String readAll(KeySink sink) throws Exception;
+
+	/**
+	 * Returns whether it can list its recent keys; until it is open, whether it might.
+	 */
 	default boolean canCatchUp() {
 		return false;
 	}
@@ -19,6 +39,15 @@ public interface KeySource {
 	/** Reads at least the keys that were created or changed since an instant. */
 	default void readSince(Instant since, KeySink sink) throws Exception {
 		readAll(sink);
+	}
+
+	/** Tries a catch-up, if that can hold a mistake which only running it shows. */
+	default void checkCatchUp(KeySink discard) throws Exception {
+	}
+
+	/** Returns the fingerprint of a source that these values describe. */
+	static String fingerprintOf(@Nullable Object... values) {
+		return UUID.nameUUIDFromBytes(Arrays.toString(values).getBytes(StandardCharsets.UTF_8)).toString();
 	}
 
 }

@@ -5,17 +5,21 @@ import java.io.FilterReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.OutputStream;
 import java.io.Reader;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.zip.CRC32C;
+import java.util.zip.CheckedInputStream;
 import java.util.zip.GZIPInputStream;
 
 import dev.bloomstarter.internal.support.Secrets;
 import dev.bloomstarter.store.SnapshotSlot;
 import dev.bloomstarter.store.StoredSnapshot;
+import org.jspecify.annotations.Nullable;
 
 /** A text file with one key a line, which is gzipped if its name ends in {@code .gz}. */
 public final class TextFileSource implements KeySource {
@@ -37,19 +41,47 @@ public final class TextFileSource implements KeySource {
 
 	private final boolean trim;
 
+	private final boolean local;
+
 	public TextFileSource(SnapshotSlot file, String location, Charset charset, boolean trim) {
 		this.file = file;
 		this.name = Secrets.mask(file.canonicalLocation().orElse(location));
 		this.charset = charset;
 		this.trim = trim;
+		this.local = file.canonicalLocation().isPresent() || location.startsWith("classpath:");
+	}
+
+	// By content: images and jars give every file the same time. A download is not made
+	// to
+	// hold up the start.
+	@Override
+	public @Nullable String fingerprint() {
+		if (!local) {
+			return null;
+		}
+		try (CheckedInputStream in = content()) {
+			return fingerprint(in);
+		}
+		catch (IOException ex) {
+			return null;
+		}
+	}
+
+	private String fingerprint(CheckedInputStream in) throws IOException {
+		in.transferTo(OutputStream.nullOutputStream());
+		return KeySource.fingerprintOf("file", charset, trim, in.getChecksum().getValue());
+	}
+
+	private CheckedInputStream content() throws IOException {
+		StoredSnapshot stored = file.read()
+			.orElseThrow(() -> new IOException("it does not exist. Correct source.location."));
+		return new CheckedInputStream(stored.content(), new CRC32C());
 	}
 
 	@Override
-	public void readAll(KeySink sink) throws IOException {
+	public String readAll(KeySink sink) throws IOException {
 		long lines = 0;
-		try (StoredSnapshot stored = file.read()
-			.orElseThrow(() -> new IOException("it does not exist. Correct source.location."));
-				BufferedReader reader = open(stored.content())) {
+		try (CheckedInputStream content = content(); BufferedReader reader = open(content)) {
 			List<String> batch = new ArrayList<>(BATCH);
 			for (String line = reader.readLine(); line != null; line = reader.readLine()) {
 				lines++;
@@ -64,6 +96,7 @@ public final class TextFileSource implements KeySource {
 						"it is empty, as after a failed export. If it is meant to have no keys, put a blank line in it.");
 			}
 			sink.acceptAll(batch);
+			return fingerprint(content);
 		}
 		catch (CharacterCodingException ex) {
 			throw new IOException(

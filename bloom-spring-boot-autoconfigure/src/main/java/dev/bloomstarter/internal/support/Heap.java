@@ -1,5 +1,8 @@
 package dev.bloomstarter.internal.support;
 
+import java.util.Optional;
+import java.util.function.Supplier;
+
 /**
  * Tells beforehand whether a large allocation would leave the application room to run.
  */
@@ -7,10 +10,23 @@ public final class Heap {
 
 	private static final double RESERVE = 0.1;
 
+	// What filters that are being loaded will still grow by.
+	private static long promised;
+
 	private Heap() {
 	}
 
-	public static boolean hasRoomFor(long bytes) {
+	/** Allocates if there is room, before anybody else can be told of the same room. */
+	public static synchronized <T> Optional<T> allocate(long bytes, Supplier<T> allocation) {
+		return hasRoomFor(bytes) ? Optional.of(allocation.get()) : Optional.empty();
+	}
+
+	/** Keeps room for later, or gives it up again with a negative number. */
+	public static synchronized void promise(long bytes) {
+		promised += bytes;
+	}
+
+	public static synchronized boolean hasRoomFor(long bytes) {
 		if (bytes > room() && bytes < Runtime.getRuntime().maxMemory()) {
 			// Garbage counts as used, the filter of the last rebuild among it.
 			System.gc();
@@ -20,7 +36,7 @@ public final class Heap {
 
 	private static long room() {
 		Runtime runtime = Runtime.getRuntime();
-		return (long) (runtime.maxMemory() * (1 - RESERVE)) - (runtime.totalMemory() - runtime.freeMemory());
+		return (long) (runtime.maxMemory() * (1 - RESERVE)) - (runtime.totalMemory() - runtime.freeMemory()) - promised;
 	}
 
 }
