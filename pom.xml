@@ -133,5 +133,46 @@
 				</pluginManagement>
 			</build>
 		</profile>
+		<!-- Run by .ci/release-check, which builds that jar. -->
+		<profile>
+			<id>release-check</id>
+			<activation>
+				<property>
+					<name>released.jar</name>
+				</property>
+			</activation>
+			<build>
+				<plugins>
+					<plugin>
+						<groupId>com.github.siom79.japicmp</groupId>
+						<artifactId>japicmp-maven-plugin</artifactId>
+						<version>0.27.0</version>
+						<configuration>
+							<oldVersion>
+								<file>
+									<path>${released.jar}</path>
+								</file>
+							</oldVersion>
+							<parameter>
+								<excludes>
+									<exclude>dev.bloomstarter.internal</exclude>
+								</excludes>
+								<onlyModified>true</onlyModified>
+								<breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+								<breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+							</parameter>
+						</configuration>
+						<executions>
+							<execution>
+								<phase>package</phase>
+								<goals>
+									<goal>cmp</goal>
+								</goals>
+							</execution>
+						</executions>
+					</plugin>
+				</plugins>
+			</build>
+		</profile>
 	</profiles>
 </project>
