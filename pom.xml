@@ -160,6 +160,16 @@
 								<onlyModified>true</onlyModified>
 								<breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
 								<breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+								<!-- japicmp reports a new annotation attribute this way even if it has a default, so
+									ReleasedAnnotationsTests judges those. The release has no public abstract class. -->
+								<overrideCompatibilityChangeParameters>
+									<overrideCompatibilityChangeParameter>
+										<compatibilityChange>METHOD_ABSTRACT_ADDED_TO_CLASS</compatibilityChange>
+										<binaryCompatible>true</binaryCompatible>
+										<sourceCompatible>true</sourceCompatible>
+										<semanticVersionLevel>MINOR</semanticVersionLevel>
+									</overrideCompatibilityChangeParameter>
+								</overrideCompatibilityChangeParameters>
 							</parameter>
 						</configuration>
 						<executions>
