@@ -11,7 +11,6 @@ import org.junit.jupiter.api.io.TempDir;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
-import static org.junit.jupiter.api.Assumptions.abort;
 
 class RedisProfileIT {
 
@@ -59,20 +58,11 @@ class RedisProfileIT {
 	}
 
 	private void startRedis(int port) throws IOException {
-		try {
-			redis = new ProcessBuilder("redis-server", "--bind", "127.0.0.1", "--port", String.valueOf(port), "--save",
-					"")
-				.directory(directory.toFile())
-				.redirectOutput(ProcessBuilder.Redirect.DISCARD)
-				.start();
-		}
-		catch (IOException ex) {
-			if (Boolean.getBoolean("redis.required")) {
-				throw ex;
-			}
-			System.err.println("SKIPPED RedisProfileIT: redis-server is not on the PATH");
-			abort("redis-server is not on the PATH");
-		}
+		redis = new ProcessBuilder(Programs.find("redis-server").getPath(), "--bind", "127.0.0.1", "--port",
+				String.valueOf(port), "--save", "")
+			.directory(directory.toFile())
+			.redirectOutput(ProcessBuilder.Redirect.DISCARD)
+			.start();
 	}
 
 	private static int freePort() throws IOException {

@@ -72,6 +72,12 @@ final class SampleProcess implements AutoCloseable {
 		return awaitExit();
 	}
 
+	/** Sends a signal that Java cannot, such as {@code STOP}. */
+	void signal(String name) throws IOException {
+		Process kill = new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid()).start();
+		assertThat(kill.onExit().join().exitValue()).isZero();
+	}
+
 	int awaitExit() {
 		return process.onExit().orTimeout(Client.PATIENCE.toSeconds(), TimeUnit.SECONDS).join().exitValue();
 	}
