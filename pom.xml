@@ -102,10 +102,10 @@
 	<profiles>
 		<!-- Passes the flag to tests by another name: the starter refuses any bloom.* property that is no setting. -->
 		<profile>
-			<id>require-redis</id>
+			<id>require-servers</id>
 			<activation>
 				<property>
-					<name>bloom.test.require-redis</name>
+					<name>bloom.test.require-servers</name>
 				</property>
 			</activation>
 			<build>
@@ -116,7 +116,7 @@
 							<configuration>
 								<promoteUserPropertiesToSystemProperties>false</promoteUserPropertiesToSystemProperties>
 								<systemPropertyVariables>
-									<redis.required>${bloom.test.require-redis}</redis.required>
+									<servers.required>${bloom.test.require-servers}</servers.required>
 								</systemPropertyVariables>
 							</configuration>
 						</plugin>
@@ -125,7 +125,7 @@
 							<configuration>
 								<promoteUserPropertiesToSystemProperties>false</promoteUserPropertiesToSystemProperties>
 								<systemPropertyVariables>
-									<redis.required>${bloom.test.require-redis}</redis.required>
+									<servers.required>${bloom.test.require-servers}</servers.required>
 								</systemPropertyVariables>
 							</configuration>
 						</plugin>

@@ -29,10 +29,10 @@ class ArchitectureTests {
 			~.internal.support   | LIBRARIES ~
 			~.internal.source    | LIBRARIES ~ ~.store ~.internal.support
 			~.internal.settings  | LIBRARIES CORE ~.memory ~.store ~.internal.source
-			~.internal.snapshot  | LIBRARIES BASE ~.memory ~.store
+			~.internal.snapshot  | LIBRARIES BASE ~.memory ~.store ~.internal.source
 			~.internal.lifecycle | LIBRARIES BASE ~.internal.source ~.internal.snapshot
 			~.internal.heap      | LIBRARIES BASE ~.memory ~.internal.source ~.internal.snapshot ~.internal.lifecycle
-			~.internal.redis     | LIBRARIES BASE ~.internal.snapshot ~.internal.lifecycle
+			~.internal.redis     | LIBRARIES BASE ~.internal.source ~.internal.snapshot ~.internal.lifecycle
 			~.internal.bean      | LIBRARIES BASE ~.internal.snapshot ~.internal.lifecycle ~.internal.heap
 			~.annotation      | LIBRARIES ~
 			~.actuate         | LIBRARIES ~

@@ -9,18 +9,6 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 
-import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.springframework.boot.autoconfigure.AutoConfigurations;
-import org.springframework.boot.health.contributor.Health;
-import org.springframework.boot.test.context.FilteredClassLoader;
-import org.springframework.boot.test.context.runner.ApplicationContextRunner;
-import org.springframework.context.ApplicationContext;
-
 import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.BloomFilterRegistry;
 import dev.bloomstarter.BloomFilterSource;
@@ -29,6 +17,18 @@ import dev.bloomstarter.annotation.BloomGuard;
 import dev.bloomstarter.autoconfigure.BloomActuatorAutoConfiguration;
 import dev.bloomstarter.autoconfigure.BloomAnnotationAutoConfiguration;
 import dev.bloomstarter.autoconfigure.BloomAutoConfiguration;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.health.contributor.Health;
+import org.springframework.boot.test.context.FilteredClassLoader;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.context.ApplicationContext;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
@@ -157,10 +157,9 @@ class ActuatorSupportTests {
 			.results()
 			.map((row) -> row.group(1))
 			.collect(Collectors.toSet());
-		runner
-			.withPropertyValues("bloom.filters.keys.type=counting", "bloom.filters.growing.type=scalable",
-					"bloom.filters.growing.expected-insertions=10",
-					"bloom.filters.keys.snapshot.location=" + directory.resolve("keys"))
+		runner.withPropertyValues("bloom.filters.keys.type=counting", "bloom.filters.growing.type=scalable",
+				"bloom.filters.growing.expected-insertions=10", "bloom.filters.growing.source.location=../README.md",
+				"bloom.filters.keys.snapshot.location=" + directory.resolve("keys"))
 			.run((context) -> assertThat(meters(context).getMeters()).extracting((meter) -> meter.getId().getName())
 				.hasSameElementsAs(listed));
 	}

@@ -9,7 +9,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 import static org.assertj.core.api.Assertions.assertThat;
 
 /**
- * Skips tests where Redis is not installed, unless {@code redis.required} is set.
+ * Skips tests where Redis is not installed, unless {@code servers.required} is set.
  */
 final class RedisRequired implements ExecutionCondition {
 
@@ -21,7 +21,7 @@ final class RedisRequired implements ExecutionCondition {
 			return ConditionEvaluationResult.enabled("Redis is installed");
 		}
 		String reason = RedisServer.PROGRAM + " is not on the PATH";
-		assertThat(Boolean.getBoolean("redis.required")).withFailMessage(reason).isFalse();
+		assertThat(Boolean.getBoolean("servers.required")).withFailMessage(reason).isFalse();
 		System.err.println("SKIPPED " + context.getDisplayName() + ": " + reason);
 		return ConditionEvaluationResult.disabled(reason);
 	}

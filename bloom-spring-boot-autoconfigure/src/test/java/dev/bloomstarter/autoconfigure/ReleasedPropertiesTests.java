@@ -16,12 +16,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 /** Holds the IDE metadata against the properties of release 0.1.0. */
 class ReleasedPropertiesTests {
 
+	// That default hid the rows that were written while the application was down.
+	private static final Map<String, String> CORRECTED = Map.of(
+			"bloom.defaults.source.on-restore type=enum default=if-unclean",
+			"bloom.defaults.source.on-restore type=enum default=");
+
 	@Test
 	void everyPropertyKeepsItsNameTypeDefaultAndValues() throws Exception {
 		List<String> released = Files.readAllLines(ReleasedData.path("properties.txt"));
 		List<String> current = describe(new File("target/classes/META-INF/spring-configuration-metadata.json"));
 		assertThat(released).isNotEmpty()
-			.filteredOn((line) -> !current.contains(line))
+			.filteredOn((line) -> !current.contains(CORRECTED.getOrDefault(line, line)))
 			.as("properties that are gone or changed")
 			.isEmpty();
 	}

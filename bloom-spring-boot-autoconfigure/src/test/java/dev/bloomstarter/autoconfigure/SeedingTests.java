@@ -11,12 +11,6 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
-import org.springframework.context.annotation.Bean;
-
 import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.BloomFilterSource;
 import dev.bloomstarter.BloomFilterState;
@@ -25,6 +19,12 @@ import dev.bloomstarter.BloomFilterUnavailableException;
 import dev.bloomstarter.CountingBloomFilter;
 import dev.bloomstarter.IncrementalBloomFilterSource;
 import dev.bloomstarter.SnapshotStatus;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+import org.springframework.context.annotation.Bean;
 
 import static dev.bloomstarter.autoconfigure.FilterContexts.KEYS;
 import static dev.bloomstarter.autoconfigure.FilterContexts.assertHolds;
@@ -256,10 +256,10 @@ class SeedingTests {
 	}
 
 	@Test
-	void aRebuildRescuesAFilterWhoseCatchUpFails() {
+	void aFullScanRescuesAFilterWhoseCatchUpFails() {
 		crashAfterASnapshot();
 		sourced(stored(crashed), incremental(new AtomicReference<>(), new String[] { null })).run((context) -> {
-			until(() -> status(context).state() == BloomFilterState.UNAVAILABLE);
+			assertHolds(ready(context), table.rows);
 			FilterContexts.rebuild(context);
 			assertHolds(filter(context), table.rows);
 		});

@@ -13,7 +13,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 /** Finds the servers' programs, and skips the tests that need a missing one. */
 public final class Programs {
 
-	private static final boolean REQUIRED = Boolean.getBoolean("redis.required");
+	private static final boolean REQUIRED = Boolean.getBoolean("servers.required");
 
 	private Programs() {
 	}

@@ -12,7 +12,7 @@ import static org.junit.jupiter.api.Assumptions.abort;
  */
 final class Programs {
 
-	private static final boolean REQUIRED = Boolean.getBoolean("redis.required");
+	private static final boolean REQUIRED = Boolean.getBoolean("servers.required");
 
 	private Programs() {
 	}

@@ -79,9 +79,13 @@ final class SqlSession implements AutoCloseable {
 		}
 	}
 
-	/** Returns the query for the database's time. */
+	/**
+	 * Returns the query for the time that the database writes into a column without a
+	 * zone.
+	 */
 	String timeQuery() throws SQLException {
 		return switch (JdbcUtils.commonDatabaseName(connection.getMetaData().getDatabaseProductName()) + "") {
+			case "PostgreSQL" -> "select localtimestamp";
 			case "Oracle" -> "select current_timestamp from dual";
 			case "DB2", "Apache Derby", "HSQL Database Engine" -> "values current_timestamp";
 			default -> "select current_timestamp";

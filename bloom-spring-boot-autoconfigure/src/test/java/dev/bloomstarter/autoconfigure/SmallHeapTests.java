@@ -1,0 +1,163 @@
+package dev.bloomstarter.autoconfigure;
+
+import java.lang.ref.Reference;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+import dev.bloomstarter.BloomFilter;
+import dev.bloomstarter.BloomFilterRegistry;
+import dev.bloomstarter.BloomFilterSource;
+import dev.bloomstarter.internal.lifecycle.Backend;
+import dev.bloomstarter.memory.ChildJvm;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.context.ApplicationContext;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.transaction.support.TransactionTemplate;
+
+import static dev.bloomstarter.autoconfigure.FilterContexts.KEYS;
+import static dev.bloomstarter.autoconfigure.FilterContexts.assertHolds;
+import static dev.bloomstarter.autoconfigure.FilterContexts.empty;
+import static dev.bloomstarter.autoconfigure.FilterContexts.keys;
+import static dev.bloomstarter.autoconfigure.FilterContexts.ready;
+import static dev.bloomstarter.autoconfigure.FilterContexts.registry;
+import static dev.bloomstarter.autoconfigure.FilterContexts.sourced;
+import static dev.bloomstarter.autoconfigure.FilterContexts.with;
+import static dev.bloomstarter.autoconfigure.Observations.allReady;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** Applications, each in a JVM of its own, whose heap has little to spare. */
+class SmallHeapTests extends BackendScenario {
+
+	@ParameterizedTest
+	@CsvSource({ "MEMORY, false", "MEMORY, true", "REDIS, false", "REDIS, true" })
+	void recentKeysOutlastARebuildAndDoNotFillTheHeap(Backend backend, boolean inTransaction) throws Exception {
+		assertThat(run("-Xmx256m", LongKeys.class, backend, String.valueOf(inTransaction)))
+			.contains("Now 0 added keys are absent", "Now 0 other keys are present");
+	}
+
+	@ParameterizedTest
+	@CsvSource({ "MEMORY, standard, no room for a second filter", "MEMORY, scalable, no room for a second filter",
+			"REDIS, standard, no room for" })
+	void rebuildsThatStartTogetherWaitOrAreRefused(Backend backend, String type, String refusal) throws Exception {
+		String output = run("-Xmx128m", RebuildsTogether.class, backend, type);
+		assertThat(output).doesNotContain("too large");
+		assertThat(output.lines().filter((line) -> line.startsWith("Outcome: "))).hasSize(RebuildsTogether.NAMES.size())
+			.contains("Outcome: rebuilt")
+			.allSatisfy((outcome) -> assertThat(outcome).containsAnyOf("Outcome: rebuilt", refusal));
+	}
+
+	// The flag also shows an OutOfMemoryError that is caught.
+	private String run(String heap, Class<?> program, Backend backend, String argument) throws Exception {
+		return ChildJvm.run(directory, heap, "-XX:+ExitOnOutOfMemoryError", program.getName(),
+				String.valueOf((backend == Backend.REDIS) ? redisPort() : 0), argument);
+	}
+
+	private static ApplicationContextRunner onRedisUnlessZero(ApplicationContextRunner runner, String port) {
+		return port.equals("0") ? runner : onRedis(runner, Integer.parseInt(port));
+	}
+
+	/** Adds 230 MB of keys whose rows no scan sees, and rebuilds. */
+	static class LongKeys {
+
+		private static final int COUNT = 115_000;
+
+		private static final String PADDING = "x".repeat(2048);
+
+		public static void main(String[] arguments) {
+			boolean inTransaction = Boolean.parseBoolean(arguments[1]);
+			ApplicationContextRunner runner = with(empty(), "expected-insertions=2000000",
+					"rebuild.grace=" + (inTransaction ? "0s" : "10m"));
+			onRedisUnlessZero(sourced(runner, (sink) -> sink.accept("row")), arguments[0]).run((context) -> {
+				if (inTransaction) {
+					new TransactionTemplate(
+							new DataSourceTransactionManager(new DriverManagerDataSource("jdbc:h2:mem:")))
+						.executeWithoutResult((status) -> addAndRebuild(context));
+				}
+				else {
+					addAndRebuild(context);
+				}
+			});
+		}
+
+		private static void addAndRebuild(ApplicationContext context) {
+			BloomFilter filter = ready(context);
+			batches(0, COUNT).forEach(filter::addAll);
+			CompletableFuture.runAsync(() -> registry(context).rebuild(KEYS).join()).join();
+			System.out.println("Now " + (COUNT - present(filter, 0, COUNT)) + " added keys are absent");
+			System.out.println("Now " + present(filter, COUNT, COUNT + 1000) + " other keys are present");
+		}
+
+		private static long present(BloomFilter filter, int from, int to) {
+			return batches(from, to).map(filter::mightContainEach)
+				.mapToLong((found) -> IntStream.range(0, found.length).filter((index) -> found[index]).count())
+				.sum();
+		}
+
+		private static Stream<List<String>> batches(int from, int to) {
+			return IntStream.iterate(from, (first) -> first < to, (first) -> first + 1000)
+				.mapToObj((first) -> IntStream.range(first, first + 1000).mapToObj((key) -> key + PADDING).toList());
+		}
+
+	}
+
+	/** Rebuilds four filters of about 16 MB, with room for one and a half more. */
+	static class RebuildsTogether {
+
+		static final List<String> NAMES = keys("filter", 4);
+
+		private static final int CHUNK = 16 * 1024;
+
+		public static void main(String[] arguments) {
+			// A scalable filter starts small, and takes its room only as the keys come.
+			boolean scalable = arguments[1].equals("scalable");
+			long count = scalable ? 1_100_000 : 1000;
+			ApplicationContextRunner runner = empty()
+				.withBean("numbers", BloomFilterSource.class,
+						() -> (sink) -> LongStream.range(0, count).forEach(sink::accept))
+				.withPropertyValues("bloom.defaults.type=" + arguments[1], "bloom.defaults.rebuild.grace=0s",
+						"bloom.defaults.false-positive-probability=1e-9",
+						"bloom.defaults.expected-insertions=" + (scalable ? 330_000 : 2_700_000))
+				.withPropertyValues(NAMES.stream()
+					.map((name) -> "bloom.filters." + name + ".source.bean=numbers")
+					.toArray(String[]::new));
+			onRedisUnlessZero(runner, arguments[0]).run((context) -> {
+				allReady(context);
+				BloomFilterRegistry registry = registry(context);
+				List<byte[]> ballast = leaveRoomFor(registry.status(NAMES.get(0)).stats().memoryBytes() * 3 / 2);
+				List<CompletableFuture<String>> outcomes = NAMES.stream()
+					.map((name) -> outcome(registry, name))
+					.toList();
+				try {
+					outcomes.forEach((outcome) -> System.out.println("Outcome: " + outcome.join()));
+				}
+				finally {
+					Reference.reachabilityFence(ballast);
+				}
+				NAMES.forEach((name) -> assertHolds(registry.get(name), List.of(0, count / 2, count - 1)));
+			});
+		}
+
+		private static CompletableFuture<String> outcome(BloomFilterRegistry registry, String name) {
+			return CompletableFuture.runAsync(() -> registry.rebuild(name).join(), (task) -> new Thread(task).start())
+				.handle((done, failure) -> (failure == null) ? "rebuilt" : failure.toString());
+		}
+
+		// A rebuild leaves a tenth of the heap to the application.
+		private static List<byte[]> leaveRoomFor(long bytes) {
+			System.gc();
+			Runtime runtime = Runtime.getRuntime();
+			long spare = runtime.maxMemory() * 9 / 10 - (runtime.totalMemory() - runtime.freeMemory()) - bytes;
+			assertThat(spare).isPositive();
+			return Stream.generate(() -> new byte[CHUNK]).limit(spare / CHUNK).toList();
+		}
+
+	}
+
+}
