@@ -26,6 +26,11 @@ public interface BloomFilterRegistry {
 	/** Returns a filter's state and figures, without any I/O. */
 	BloomFilterStatus status(String name);
 
+	/** Returns a filter's audit. */
+	default BloomFilterAudit audit(String name) {
+		return BloomFilterAudit.NONE;
+	}
+
 	/**
 	 * Saves a filter to its snapshot location now, changed or not.
 	 * @throws UncheckedIOException if the save fails; the last good snapshot is kept

@@ -1,5 +1,6 @@
 package dev.bloomstarter;
 
+import java.time.Duration;
 import java.util.List;
 
 import org.jspecify.annotations.Nullable;
@@ -58,6 +59,15 @@ public interface BloomFilterStatus {
 	 */
 	default long unreadyAdds() {
 		return 0;
+	}
+
+	/**
+	 * Returns how long ago a followed filter was last known to be current, or
+	 * {@code null} if it follows nothing. Before its first read, that is the time since
+	 * start-up.
+	 */
+	default @Nullable Duration staleness() {
+		return null;
 	}
 
 	/** The outcomes that are counted, once for each key. */

@@ -17,12 +17,24 @@ public interface BloomGuardCounts {
 	long falsePositives(String filter);
 
 	/**
+	 * Returns how many calls ran for the audit although their key was certainly absent.
+	 */
+	default long callsAudited(String filter) {
+		return 0;
+	}
+
+	/** Returns how many of those found a row that the filter should have known of. */
+	default long falseNegatives(String filter) {
+		return 0;
+	}
+
+	/**
 	 * Returns the share of calls for missing keys that were let through, or {@code null}
 	 * before the first.
 	 */
 	default @Nullable Double measuredFalsePositiveProbability(String filter) {
 		long wrong = falsePositives(filter);
-		long missing = wrong + callsSpared(filter);
+		long missing = wrong + callsSpared(filter) + callsAudited(filter) - falseNegatives(filter);
 		return (missing > 0) ? Double.valueOf((double) wrong / missing) : null;
 	}
 

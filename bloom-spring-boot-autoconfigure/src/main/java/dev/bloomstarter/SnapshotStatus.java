@@ -17,6 +17,14 @@ public interface SnapshotStatus {
 	/** Returns whether the filter is never saved. */
 	boolean readOnly();
 
+	/**
+	 * Returns whether another instance of a followed filter saves to the same location
+	 * for now.
+	 */
+	default boolean standby() {
+		return false;
+	}
+
 	/** Returns what the filter started from. */
 	Restore restore();
 

@@ -63,6 +63,11 @@ public class BloomFilterMetrics implements MeterBinder {
 			if (status.source() != null) {
 				bindSource(meters);
 			}
+			if (status.staleness() != null) {
+				meters.gauge("bloom.filter.staleness", SECONDS,
+						"Time since a followed filter was last known to be current",
+						(current) -> seconds(Objects.requireNonNull(current.staleness())));
+			}
 			if (!status.snapshot().readOnly()) {
 				bindSnapshot(meters);
 			}
@@ -109,6 +114,11 @@ public class BloomFilterMetrics implements MeterBinder {
 				(status) -> (double) guards.callsSpared(name));
 		meters.counter("bloom.filter.guard.false.positives", Tags.empty(), "Guarded calls that ran and found nothing",
 				(status) -> (double) guards.falsePositives(name));
+		meters.counter("bloom.filter.guard.audited", Tags.empty(), "Guarded calls that ran only for the audit",
+				(status) -> (double) guards.callsAudited(name));
+		meters.counter("bloom.filter.guard.false.negatives", Tags.empty(),
+				"Audited calls that found a row which the filter lacked",
+				(status) -> (double) guards.falseNegatives(name));
 		meters.gauge("bloom.filter.false.positive.measured", null, "False-positive rate that guards have observed",
 				(status) -> Objects.requireNonNullElse(guards.measuredFalsePositiveProbability(name), 0.0));
 	}

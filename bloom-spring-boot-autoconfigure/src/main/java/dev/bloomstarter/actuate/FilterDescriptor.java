@@ -18,23 +18,24 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.boot.actuate.endpoint.OperationResponseBody;
 
 /** A filter as the endpoint shows it. The names of the components are the JSON's. */
-record FilterDescriptor(String type, String backend, BloomFilterState state, @Nullable String reason, String hash,
-		long expectedInsertions, double falsePositiveProbability, long memoryBytes, double fillRatio,
-		double capacityUsed, long estimatedInsertions, double estimatedFalsePositiveProbability,
-		@Nullable Double measuredFalsePositiveProbability, Guard guard, long unreadyAdds, long stuckCounters,
-		Sizing configured, List<String> warnings, @Nullable List<Part> layers, @Nullable List<Part> generations,
-		Snapshot snapshot, @Nullable Source source) implements OperationResponseBody {
+record FilterDescriptor(String type, String backend, BloomFilterState state, @Nullable String reason,
+		@Nullable Double stalenessMillis, String hash, long expectedInsertions, double falsePositiveProbability,
+		long memoryBytes, double fillRatio, double capacityUsed, long estimatedInsertions,
+		double estimatedFalsePositiveProbability, @Nullable Double measuredFalsePositiveProbability, Guard guard,
+		long unreadyAdds, long stuckCounters, Sizing configured, List<String> warnings, @Nullable List<Part> layers,
+		@Nullable List<Part> generations, Snapshot snapshot, @Nullable Source source) implements OperationResponseBody {
 
 	static FilterDescriptor of(String name, BloomFilterStatus status, BloomGuardCounts guards) {
 		BloomFilterStats stats = status.stats();
 		List<Part> parts = stats.parts().stream().map(Part::of).toList();
 		SourceStatus source = status.source();
 		return new FilterDescriptor(lowerCase(stats.type()), status.backend(), status.state(), status.reason(),
-				lowerCase(stats.hash()), stats.expectedInsertions(), stats.falsePositiveProbability(),
-				stats.memoryBytes(), stats.fillRatio(), stats.capacityUsed(), stats.estimatedInsertions(),
-				stats.estimatedFalsePositiveProbability(), guards.measuredFalsePositiveProbability(name),
-				new Guard(guards.callsSpared(name), guards.falsePositives(name)), status.unreadyAdds(),
-				stats.stuckCounters(),
+				millis(status.staleness()), lowerCase(stats.hash()), stats.expectedInsertions(),
+				stats.falsePositiveProbability(), stats.memoryBytes(), stats.fillRatio(), stats.capacityUsed(),
+				stats.estimatedInsertions(), stats.estimatedFalsePositiveProbability(),
+				guards.measuredFalsePositiveProbability(name), new Guard(guards.callsSpared(name),
+						guards.falsePositives(name), guards.callsAudited(name), guards.falseNegatives(name)),
+				status.unreadyAdds(), stats.stuckCounters(),
 				new Sizing(status.configuredInsertions(), status.configuredFalsePositiveProbability(),
 						status.configuredMemoryBytes()),
 				status.warnings(), (stats.type() == BloomFilterType.SCALABLE) ? parts : null,
@@ -54,7 +55,7 @@ record FilterDescriptor(String type, String backend, BloomFilterState state, @Nu
 		return (duration != null) ? Double.valueOf(duration.toNanos() / 1e6) : null;
 	}
 
-	record Guard(long callsSpared, long falsePositives) {
+	record Guard(long callsSpared, long falsePositives, long callsAudited, long falseNegatives) {
 	}
 
 	record Sizing(long expectedInsertions, @Nullable Double falsePositiveProbability, @Nullable Long memoryBytes) {
@@ -70,7 +71,7 @@ record FilterDescriptor(String type, String backend, BloomFilterState state, @Nu
 
 	}
 
-	record Snapshot(SnapshotStatus.Condition status, @Nullable String location, boolean readOnly,
+	record Snapshot(SnapshotStatus.Condition status, @Nullable String location, boolean readOnly, boolean standby,
 			SnapshotStatus.Restore restored, @Nullable String addsMissingSince, @Nullable String lastSuccess,
 			@Nullable String lastError, @Nullable Long sizeBytes, @Nullable Double durationMillis,
 			@Nullable Double longestWritePauseMillis, long unsavedChanges) {
@@ -78,10 +79,10 @@ record FilterDescriptor(String type, String backend, BloomFilterState state, @Nu
 		static Snapshot of(SnapshotStatus status) {
 			SavedSnapshot latest = status.latest();
 			boolean savedInThisRun = status.lastDuration() != null;
-			return new Snapshot(status.condition(), status.location(), status.readOnly(), status.restore(),
-					text(status.addsMissingSince()), (latest != null) ? text(latest.startedAt()) : null,
-					status.lastError(), (latest != null) ? Long.valueOf(latest.sizeBytes()) : null,
-					millis(status.lastDuration()),
+			return new Snapshot(status.condition(), status.location(), status.readOnly(), status.standby(),
+					status.restore(), text(status.addsMissingSince()),
+					(latest != null) ? text(latest.startedAt()) : null, status.lastError(),
+					(latest != null) ? Long.valueOf(latest.sizeBytes()) : null, millis(status.lastDuration()),
 					(latest != null && savedInThisRun) ? millis(latest.longestWritePause()) : null,
 					status.unsavedChanges());
 		}

@@ -33,8 +33,7 @@ final class GuardOperation extends Operation {
 		}
 		NamedFilter named = filter();
 		if (named.filter().isCertainlyAbsent(value)) {
-			named.spared().increment();
-			return absence.answer(arguments);
+			return aroundAbsent(named, value, arguments, body);
 		}
 		Object result;
 		try {
@@ -48,11 +47,28 @@ final class GuardOperation extends Operation {
 		return result;
 	}
 
+	private @Nullable Object aroundAbsent(NamedFilter named, Object value, @Nullable Object[] arguments, Body body)
+			throws Throwable {
+		if (named.bypassed().getAsBoolean()) {
+			return body.run();
+		}
+		if (!named.audit().isDue()) {
+			named.counts().spared().increment();
+			return absence.answer(arguments);
+		}
+		named.counts().audited().increment();
+		Object result = body.run();
+		if (absence.ofResult(result) == Outcome.FOUND && named.audit().reportFound(value)) {
+			named.counts().falseNegatives().increment();
+		}
+		return result;
+	}
+
 	// Asking for the state only now keeps its cost off the calls that find something.
 	// The filter may have become ready meanwhile, hence the second lookup.
 	private static void count(Outcome outcome, NamedFilter named, Object key) {
 		if (outcome == Outcome.NOT_FOUND && named.ready().getAsBoolean() && !named.filter().isCertainlyAbsent(key)) {
-			named.falsePositives().increment();
+			named.counts().falsePositives().increment();
 		}
 	}
 

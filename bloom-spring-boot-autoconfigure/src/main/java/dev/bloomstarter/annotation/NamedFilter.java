@@ -4,12 +4,22 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BooleanSupplier;
 
 import dev.bloomstarter.BloomFilter;
+import dev.bloomstarter.BloomFilterAudit;
 
-/** A filter that annotations refer to, and what its guards have seen. */
-record NamedFilter(BloomFilter filter, BooleanSupplier ready, LongAdder spared, LongAdder falsePositives) {
+/**
+ * A filter that annotations refer to, and what its guards have seen.
+ *
+ * @param bypassed whether the caller may see rows that the filter cannot know of
+ */
+record NamedFilter(BloomFilter filter, BooleanSupplier ready, BooleanSupplier bypassed, BloomFilterAudit audit,
+		Counts counts) {
 
-	NamedFilter(BloomFilter filter, BooleanSupplier ready) {
-		this(filter, ready, new LongAdder(), new LongAdder());
+	record Counts(LongAdder spared, LongAdder falsePositives, LongAdder audited, LongAdder falseNegatives) {
+
+		Counts() {
+			this(new LongAdder(), new LongAdder(), new LongAdder(), new LongAdder());
+		}
+
 	}
 
 }

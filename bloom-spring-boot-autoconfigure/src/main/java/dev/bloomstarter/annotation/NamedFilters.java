@@ -3,13 +3,18 @@ package dev.bloomstarter.annotation;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
-
-import org.springframework.beans.factory.BeanFactory;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 
 import dev.bloomstarter.BloomFilter;
+import dev.bloomstarter.BloomFilterAudit;
 import dev.bloomstarter.BloomFilterRegistry;
 import dev.bloomstarter.BloomFilterState;
+import dev.bloomstarter.BloomGuardBypass;
 import dev.bloomstarter.BloomGuardCounts;
+
+import org.springframework.beans.factory.BeanFactory;
 
 /** Finds filters by name: a configured one, or else the application's own bean. */
 final class NamedFilters implements BloomGuardCounts {
@@ -32,25 +37,48 @@ final class NamedFilters implements BloomGuardCounts {
 		String name = declaration.filter();
 		BloomFilterRegistry registry = beans.getBean(BloomFilterRegistry.class);
 		if (registry.names().contains(name)) {
-			return new NamedFilter(registry.get(name), () -> registry.status(name).state() == BloomFilterState.READY);
+			return new NamedFilter(registry.get(name), () -> registry.status(name).state() == BloomFilterState.READY,
+					bypass(name), registry.audit(name), new NamedFilter.Counts());
 		}
 		if (beans.containsBean(name) && beans.isTypeMatch(name, BloomFilter.class)) {
-			return new NamedFilter(beans.getBean(name, BloomFilter.class), () -> true);
+			return new NamedFilter(beans.getBean(name, BloomFilter.class), () -> true, bypass(name),
+					BloomFilterAudit.NONE, new NamedFilter.Counts());
 		}
 		throw declaration.refusal("names the unknown filter '" + name + "'",
 				"Configure it under bloom.filters, or use one of " + registry.names() + ".");
 	}
 
+	private BooleanSupplier bypass(String name) {
+		return beans.getBeanProvider(BloomGuardBypass.class)
+			.stream()
+			.<BooleanSupplier>map((bypass) -> () -> bypass.applies(name))
+			.reduce((one, other) -> () -> one.getAsBoolean() || other.getAsBoolean())
+			.orElse(() -> false);
+	}
+
 	@Override
 	public long callsSpared(String filter) {
-		NamedFilter named = found.get(filter);
-		return (named != null) ? named.spared().sum() : 0;
+		return count(filter, NamedFilter.Counts::spared);
 	}
 
 	@Override
 	public long falsePositives(String filter) {
+		return count(filter, NamedFilter.Counts::falsePositives);
+	}
+
+	@Override
+	public long callsAudited(String filter) {
+		return count(filter, NamedFilter.Counts::audited);
+	}
+
+	@Override
+	public long falseNegatives(String filter) {
+		return count(filter, NamedFilter.Counts::falseNegatives);
+	}
+
+	private long count(String filter, Function<NamedFilter.Counts, LongAdder> which) {
 		NamedFilter named = found.get(filter);
-		return (named != null) ? named.falsePositives().sum() : 0;
+		return (named != null) ? which.apply(named.counts()).sum() : 0;
 	}
 
 }

@@ -31,13 +31,15 @@ import org.springframework.util.unit.DataSize;
  * @param window Time for which a windowed filter remembers a key at least.
  * @param backend Where the filter lives.
  * @param whenUnready How to answer while the filter may lack keys.
+ * @param maxStaleness Age of a followed filter's copy past which it is not ready. With 0,
+ * every "absent" waits for a read of the source. Defaults to five times source.follow.
  */
 record FilterProperties(@Nullable BloomFilterType type, @Nullable Long expectedInsertions,
 		@Nullable Double falsePositiveProbability, @Nullable DataSize memory, @Nullable DataSize maxMemory,
 		@Nullable HashAlgorithm hash, @Nullable String hashSeed, @Nullable Boolean ignoreCase,
 		@Nullable Integer counterBits, @Nullable Duration window, @Nullable Backend backend,
-		@Nullable WhenUnready whenUnready, @DefaultValue Snapshot snapshot, @DefaultValue Source source,
-		@DefaultValue Rebuild rebuild) {
+		@Nullable WhenUnready whenUnready, @Nullable Duration maxStaleness, @DefaultValue Snapshot snapshot,
+		@DefaultValue Source source, @DefaultValue Rebuild rebuild, @DefaultValue Audit audit) {
 
 	// Leaves the seed and the locations out.
 	@Override
@@ -87,6 +89,12 @@ record FilterProperties(@Nullable BloomFilterType type, @Nullable Long expectedI
 	 * @param sql Query for all keys, in one column.
 	 * @param catchUpSql Query for the keys created or changed since the parameter
 	 * ":since".
+	 * @param cursorSql Query for one value, run before each read, that becomes the next
+	 * ":since". Defaults to the database's time less the overlap.
+	 * @param dataSource Name of the DataSource bean for the queries. Defaults to the
+	 * primary one.
+	 * @param follow Time between reads of the source's recent keys, which keep the filter
+	 * true to every writer.
 	 * @param location Path or resource location of a text file with one key a line,
 	 * gzipped if it ends in ".gz".
 	 * @param charset Charset of the text file.
@@ -97,7 +105,8 @@ record FilterProperties(@Nullable BloomFilterType type, @Nullable Long expectedI
 	 * @param overlap Time before the snapshot's at which a catch-up begins. It must cover
 	 * the longest transaction and any clock skew.
 	 */
-	record Source(@Nullable String bean, @Nullable String sql, @Nullable String catchUpSql, @Nullable String location,
+	record Source(@Nullable String bean, @Nullable String sql, @Nullable String catchUpSql, @Nullable String cursorSql,
+			@Nullable String dataSource, @Nullable Duration follow, @Nullable String location,
 			@Nullable Charset charset, @Nullable Boolean trim, @Nullable OnRestore onRestore,
 			@Nullable Duration timeout, @Nullable Duration overlap) {
 	}
@@ -110,6 +119,15 @@ record FilterProperties(@Nullable BloomFilterType type, @Nullable Long expectedI
 	 * outside Spring's transactions.
 	 */
 	record Rebuild(@Nullable String cron, @Nullable Duration grace) {
+	}
+
+	/**
+	 * Audit settings.
+	 *
+	 * @param rate Share of the guarded calls that run although the filter says absent,
+	 * from 0 to 1.
+	 */
+	record Audit(@Nullable Double rate) {
 	}
 
 }

@@ -53,11 +53,20 @@ final class SettingsResolver {
 				Objects.requireNonNullElse(bytes("max-memory", filter.get(FilterProperties::maxMemory)),
 						Long.MAX_VALUE),
 				filter.get(FilterProperties::whenUnready, WhenUnready.MAYBE),
-				filter.get(FilterProperties::whenUnready) != null, countCalls, snapshot, source, clock);
+				filter.get(FilterProperties::whenUnready) != null, countCalls, auditRate(filter), snapshot, source,
+				clock);
 		if (snapshot != null && snapshot.enabled()) {
 			checkLocationIsFree(settings, snapshot, filter);
 		}
 		return settings;
+	}
+
+	private static double auditRate(LayeredProperties filter) {
+		double rate = filter.get((p) -> p.audit().rate(), 0.0);
+		if (!(rate >= 0 && rate <= 1)) {
+			throw new InvalidSettingException("audit.rate", "is " + rate, "Give a share from 0 to 1, such as 0.01.");
+		}
+		return rate;
 	}
 
 	private static ShapeSettings shape(LayeredProperties filter) {

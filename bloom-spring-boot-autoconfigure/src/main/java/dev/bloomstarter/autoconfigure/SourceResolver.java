@@ -16,10 +16,12 @@ import javax.sql.DataSource;
 
 import dev.bloomstarter.BloomFilterSource;
 import dev.bloomstarter.InvalidSettingException;
+import dev.bloomstarter.internal.settings.FollowSettings;
 import dev.bloomstarter.internal.settings.Schedule;
 import dev.bloomstarter.internal.settings.SourceSettings;
 import dev.bloomstarter.internal.source.BeanSource;
 import dev.bloomstarter.internal.source.KeySource;
+import dev.bloomstarter.internal.source.SqlQueries;
 import dev.bloomstarter.internal.source.SqlSource;
 import dev.bloomstarter.internal.source.TextFileSource;
 import dev.bloomstarter.store.SnapshotStore;
@@ -29,6 +31,7 @@ import org.springframework.aop.scope.ScopedProxyUtils;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.core.Conventions;
 import org.springframework.core.io.ResourceLoader;
+import org.springframework.util.StringUtils;
 
 /**
  * Finds each filter's source. It creates no bean while it does: a source may depend on
@@ -68,17 +71,21 @@ final class SourceResolver {
 		Schedule rebuilds = filter.cron("rebuild.cron", (p) -> p.rebuild().cron(), clock);
 		if (source == null) {
 			checkExpectsNoSource(filter.own());
+		}
+		FollowSettings follow = FollowResolver.resolve(filter, source);
+		if (source == null) {
 			return null;
 		}
 		return new SourceSettings(source, filter.get((p) -> p.source().onRestore()),
 				filter.positiveDuration("source.timeout", (p) -> p.source().timeout(), DEFAULT_TIMEOUT),
 				filter.duration("source.overlap", (p) -> p.source().overlap(), DEFAULT_OVERLAP), rebuilds,
-				filter.duration("rebuild.grace", (p) -> p.rebuild().grace(), DEFAULT_GRACE));
+				filter.duration("rebuild.grace", (p) -> p.rebuild().grace(), DEFAULT_GRACE), follow);
 	}
 
 	// Such a setting most likely means that a source was meant and is not found.
 	private static void checkExpectsNoSource(FilterProperties own) {
 		Map<String, @Nullable Object> settings = new LinkedHashMap<>();
+		settings.put("source.follow", own.source().follow());
 		settings.put("source.on-restore", own.source().onRestore());
 		settings.put("source.timeout", own.source().timeout());
 		settings.put("source.overlap", own.source().overlap());
@@ -120,11 +127,21 @@ final class SourceResolver {
 		if (Stream.of(bean, sql, location).filter(Objects::nonNull).count() > 1) {
 			throw new InvalidSettingException("source", "has more than one of bean, sql and location", "Keep one.");
 		}
+		String cursorSql = chosen.get((p) -> p.source().cursorSql());
 		if (sql != null) {
-			return sql(sql, catchUpSql);
+			// These two suit many filters, so they are inherited even beside a filter's
+			// own query.
+			return sql(
+					new SqlQueries(sql, catchUpSql,
+							(catchUpSql != null) ? filter.get((p) -> p.source().cursorSql()) : cursorSql,
+							filter.get((p) -> p.source().dataSource())),
+					filter.get((p) -> p.source().follow()) != null);
 		}
-		if (catchUpSql != null) {
-			throw new InvalidSettingException("source.sql", "is missing, though source.catch-up-sql is given",
+		if (catchUpSql != null || StringUtils.hasText(filter.own().source().cursorSql())
+				|| StringUtils.hasText(filter.own().source().dataSource())) {
+			throw new InvalidSettingException("source.sql",
+					"is missing, though source." + ((catchUpSql != null) ? "catch-up-sql"
+							: (cursorSql != null) ? "cursor-sql" : "data-source") + " is given",
 					"Add the query for all keys.");
 		}
 		if (location != null) {
@@ -142,23 +159,33 @@ final class SourceResolver {
 					"Declare that bean, or name one of " + sourceBeans + ".");
 		}
 		usedBeans.add(name);
-		return new BeanSource(name, () -> beans.getBean(name, BloomFilterSource.class));
+		return new BeanSource(name, () -> beans.getBean(name, BloomFilterSource.class), clock);
 	}
 
-	private KeySource sql(String sql, @Nullable String catchUpSql) {
+	private KeySource sql(SqlQueries queries, boolean followed) {
+		String catchUpSql = queries.catchUp();
+		if (catchUpSql == null && queries.cursor() != null) {
+			throw new InvalidSettingException("source.catch-up-sql", "is missing, though source.cursor-sql is given",
+					"Add the query for the keys since :since.");
+		}
 		if (catchUpSql != null && !SINCE.matcher(catchUpSql).find()) {
 			throw new InvalidSettingException("source.catch-up-sql", "does not use the parameter :since",
 					"Add a condition such as 'where created_at >= :since'.");
 		}
-		if (!beans.containsBean(SqlSourceConfiguration.BEAN_NAME)
-				|| beans.getBeanNamesForType(DataSource.class, true, false).length == 0) {
+		List<String> dataSources = List.of(beans.getBeanNamesForType(DataSource.class, true, false));
+		if (!beans.containsBean(SqlSourceConfiguration.BEAN_NAME) || dataSources.isEmpty()) {
 			throw new InvalidSettingException("source.sql", "is set, but the application has no DataSource",
 					"Add spring-boot-starter-jdbc and a driver, or use a BloomFilterSource bean.");
 		}
+		String name = queries.dataSource();
+		if (name != null && !(beans.containsBean(name) && beans.isTypeMatch(name, DataSource.class))) {
+			throw new InvalidSettingException("source.data-source", "is " + name + ", which is no DataSource bean",
+					"Name one of " + dataSources + ".");
+		}
 		return new SqlSource(
 				() -> beans.getBean(SqlSourceConfiguration.BEAN_NAME, SqlSourceConfiguration.SqlSources.class)
-					.database(),
-				sql, catchUpSql);
+					.database(name),
+				queries, followed);
 	}
 
 }

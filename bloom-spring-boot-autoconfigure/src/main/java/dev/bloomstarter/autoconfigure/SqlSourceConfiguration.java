@@ -1,9 +1,17 @@
 package dev.bloomstarter.autoconfigure;
 
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
 import javax.sql.DataSource;
 
+import dev.bloomstarter.InvalidSettingException;
 import dev.bloomstarter.internal.source.Database;
+import org.jspecify.annotations.Nullable;
 
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.NoUniqueBeanDefinitionException;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
 import org.springframework.context.annotation.Bean;
@@ -21,11 +29,23 @@ final class SqlSourceConfiguration {
 	@Bean(BEAN_NAME)
 	@Lazy
 	@DependsOnDatabaseInitialization
-	SqlSources bloomSqlSources(DataSource dataSource) {
-		return new SqlSources(new Database(dataSource));
+	SqlSources bloomSqlSources(ObjectProvider<DataSource> dataSource, BeanFactory beans) {
+		return new SqlSources(dataSource, beans, new ConcurrentHashMap<>());
 	}
 
-	record SqlSources(Database database) {
+	record SqlSources(ObjectProvider<DataSource> primary, BeanFactory beans, Map<DataSource, Database> databases) {
+
+		Database database(@Nullable String name) {
+			try {
+				return databases.computeIfAbsent(
+						(name != null) ? beans.getBean(name, DataSource.class) : primary.getObject(), Database::new);
+			}
+			catch (NoUniqueBeanDefinitionException ex) {
+				throw new InvalidSettingException("bloom.filters.<name>.source.data-source",
+						"is missing, and there are several DataSource beans",
+						"Name one of " + ex.getBeanNamesFound() + ".");
+			}
+		}
 
 	}
 

@@ -5,7 +5,6 @@ import java.util.Set;
 
 import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.annotation.BloomAdd;
-import dev.bloomstarter.internal.lifecycle.Backend;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 

@@ -16,7 +16,6 @@ import dev.bloomstarter.IncrementalBloomFilterSource;
 import dev.bloomstarter.databases.Database;
 import dev.bloomstarter.databases.DatabaseServer;
 import dev.bloomstarter.databases.Engine;
-import dev.bloomstarter.internal.lifecycle.Backend;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

@@ -11,7 +11,6 @@ import java.util.concurrent.atomic.AtomicReference;
 import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.BloomFilterState;
 import dev.bloomstarter.databases.Engine;
-import dev.bloomstarter.internal.lifecycle.Backend;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

@@ -8,7 +8,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
 
 import dev.bloomstarter.BloomFilterState;
 import dev.bloomstarter.SnapshotStatus.Condition;
-import dev.bloomstarter.internal.lifecycle.Backend;
 import dev.bloomstarter.store.SnapshotStore;
 import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.Test;

@@ -12,7 +12,6 @@ import javax.sql.DataSource;
 import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.databases.Database;
 import dev.bloomstarter.databases.Engine;
-import dev.bloomstarter.internal.lifecycle.Backend;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

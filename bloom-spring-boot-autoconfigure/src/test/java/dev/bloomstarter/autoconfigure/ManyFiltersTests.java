@@ -10,7 +10,6 @@ import java.util.stream.Stream;
 
 import dev.bloomstarter.BloomFilterSource;
 import dev.bloomstarter.SnapshotStatus.Restore;
-import dev.bloomstarter.internal.lifecycle.Backend;
 import dev.bloomstarter.store.SnapshotStore;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;

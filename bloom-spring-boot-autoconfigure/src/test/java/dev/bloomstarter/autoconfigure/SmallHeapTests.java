@@ -10,7 +10,6 @@ import java.util.stream.Stream;
 import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.BloomFilterRegistry;
 import dev.bloomstarter.BloomFilterSource;
-import dev.bloomstarter.internal.lifecycle.Backend;
 import dev.bloomstarter.memory.ChildJvm;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

@@ -12,7 +12,6 @@ import java.util.concurrent.locks.LockSupport;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.bloomstarter.databases.Database;
 import dev.bloomstarter.databases.Engine;
-import dev.bloomstarter.internal.lifecycle.Backend;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;

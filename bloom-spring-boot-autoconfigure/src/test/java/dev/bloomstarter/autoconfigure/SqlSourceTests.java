@@ -16,6 +16,7 @@ import java.util.stream.LongStream;
 
 import dev.bloomstarter.BloomFilterState;
 import dev.bloomstarter.internal.source.Database;
+import dev.bloomstarter.internal.source.SqlQueries;
 import dev.bloomstarter.internal.source.SqlSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -120,8 +121,8 @@ class SqlSourceTests {
 			List<Object> keys = new ArrayList<>();
 			String query = "select 'recent' where timestamp '2026-01-10 12:01:00' >= cast(:since as timestamp)";
 			SqlSource source = new SqlSource(
-					() -> new Database(new DriverManagerDataSource("jdbc:h2:mem:;TIME ZONE=" + zone)), "select 1",
-					query);
+					() -> new Database(new DriverManagerDataSource("jdbc:h2:mem:;TIME ZONE=" + zone)),
+					new SqlQueries("select 1", query, null, null), false);
 			source.readSince(Instant.parse("2026-01-10T12:00:00Z"), keys::add);
 			assertThat(keys).containsExactly("recent");
 		}

@@ -50,41 +50,64 @@ class FilterBean implements BloomFilter {
 		this.backend = parts.backend();
 	}
 
+	/** Is taken before the bits are read. */
+	long stamp() {
+		return 0;
+	}
+
+	/** Returns whether a ready filter's answer stands without asking the back end. */
+	boolean settles(long stamp, boolean found) {
+		return true;
+	}
+
 	@Override
 	public boolean mightContain(long key) {
+		long stamp = stamp();
 		BloomFilter trusted = state.trusted();
-		return (trusted != null) ? counted(trusted.mightContain(key)) : ask(key, settings.whenUnready());
+		boolean found = trusted != null && trusted.mightContain(key);
+		return (trusted != null && settles(stamp, found)) ? counted(found) : ask(key, settings.whenUnready());
 	}
 
 	@Override
 	public boolean mightContain(String key) {
+		long stamp = stamp();
 		BloomFilter trusted = state.trusted();
-		return (trusted != null) ? counted(trusted.mightContain(key)) : ask(key, settings.whenUnready());
+		boolean found = trusted != null && trusted.mightContain(key);
+		return (trusted != null && settles(stamp, found)) ? counted(found) : ask(key, settings.whenUnready());
 	}
 
 	@Override
 	public boolean mightContain(Object key) {
-		BloomFilter trusted = state.trusted();
-		return (trusted != null) ? counted(trusted.mightContain(key)) : ask(key, settings.whenUnready());
+		return mightContain(key, settings.whenUnready());
 	}
 
 	@Override
 	public boolean isCertainlyAbsent(Object key) {
+		return !mightContain(key, WhenUnready.MAYBE);
+	}
+
+	private boolean mightContain(Object key, WhenUnready policy) {
+		long stamp = stamp();
 		BloomFilter trusted = state.trusted();
-		return !((trusted != null) ? counted(trusted.mightContain(key)) : ask(key, WhenUnready.MAYBE));
+		boolean found = trusted != null && trusted.mightContain(key);
+		return (trusted != null && settles(stamp, found)) ? counted(found) : ask(key, policy);
 	}
 
 	@Override
 	public boolean[] mightContainEach(long[] keys) {
+		long stamp = stamp();
 		BloomFilter trusted = state.trusted();
-		return counted((trusted != null) ? trusted.mightContainEach(keys)
+		boolean[] found = (trusted != null) ? trusted.mightContainEach(keys) : null;
+		return counted((found != null && settles(stamp, false)) ? found
 				: ask(keys.length, hashes(keys), settings.whenUnready()));
 	}
 
 	@Override
 	public boolean[] mightContainEach(List<?> keys) {
+		long stamp = stamp();
 		BloomFilter trusted = state.trusted();
-		return counted((trusted != null) ? trusted.mightContainEach(keys)
+		boolean[] found = (trusted != null) ? trusted.mightContainEach(keys) : null;
+		return counted((found != null && settles(stamp, false)) ? found
 				: ask(keys.size(), checkedHashes(keys), settings.whenUnready()));
 	}
 

@@ -1,5 +1,6 @@
 package dev.bloomstarter.internal.bean;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 
@@ -14,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 /** A configured filter at one moment. */
 record FilterStatus(String backend, BloomFilterState state, @Nullable String reason, BloomFilterStats stats,
 		FilterSpec configured, List<String> warnings, List<String> problems, SnapshotStatus snapshot,
-		@Nullable SourceStatus source, Map<Call, Long> counts, long unreadyAdds) implements BloomFilterStatus {
+		@Nullable SourceStatus source, Map<Call, Long> counts, long unreadyAdds,
+		@Nullable Duration staleness) implements BloomFilterStatus {
 
 	@Override
 	public long configuredInsertions() {

@@ -10,11 +10,13 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 
+import dev.bloomstarter.BloomFilterState;
 import dev.bloomstarter.BloomFilterStats;
 import dev.bloomstarter.BloomFilterStatus;
 import dev.bloomstarter.BloomFilterType;
 import dev.bloomstarter.internal.format.FilterSpec;
 import dev.bloomstarter.internal.lifecycle.FilterParts;
+import dev.bloomstarter.internal.lifecycle.Freshness;
 import dev.bloomstarter.internal.lifecycle.StateMachine;
 import dev.bloomstarter.internal.settings.FilterSettings;
 import dev.bloomstarter.internal.support.FilterPart;
@@ -32,6 +34,8 @@ final class ManagedFilter implements FilterPart {
 
 	final FilterBean bean;
 
+	final Audit audit;
+
 	private final AtomicReference<List<String>> logged = new AtomicReference<>(List.of());
 
 	// The latest step of stopping, behind which the next one queues.
@@ -39,9 +43,18 @@ final class ManagedFilter implements FilterPart {
 
 	ManagedFilter(FilterParts parts) {
 		this.parts = parts;
-		this.bean = (parts.configured().type() == BloomFilterType.COUNTING) ? new CountingFilterBean(parts)
-				: new FilterBean(parts);
+		this.bean = beanOf(parts);
+		this.audit = new Audit(parts);
 		logStart();
+	}
+
+	private static FilterBean beanOf(FilterParts parts) {
+		Freshness freshness = parts.backend().freshness();
+		if (freshness != null) {
+			return new FollowedFilterBean(parts, freshness);
+		}
+		return (parts.configured().type() == BloomFilterType.COUNTING) ? new CountingFilterBean(parts)
+				: new FilterBean(parts);
 	}
 
 	private void logStart() {
@@ -55,17 +68,22 @@ final class ManagedFilter implements FilterPart {
 
 	BloomFilterStatus status() {
 		StateMachine.Phase phase = parts.state().phase();
+		Freshness freshness = parts.backend().freshness();
+		// Worked out as a lookup does, since a frozen process fires no event.
+		String stale = (freshness != null && phase.reason() == null) ? freshness.doubt(freshness.stamp()) : null;
+		phase = (stale != null) ? new StateMachine.Phase(BloomFilterState.UNAVAILABLE, stale) : phase;
 		BloomFilterStats stats = bean.stats();
 		Findings findings = findings(stats);
 		return new FilterStatus(parts.backend().name(), phase.state(), phase.reason(), stats, parts.configured(),
 				findings.warnings(), findings.problems(), parts.snapshots().status(), parts.loads().status(),
-				bean.calls.totals(), bean.unreadyAdds.sum());
+				bean.calls.totals(), bean.unreadyAdds.sum(), (freshness != null) ? freshness.staleness() : null);
 	}
 
 	/** Collects what is amiss, and logs what is new. */
 	private Findings findings(BloomFilterStats stats) {
 		Findings findings = new Findings();
-		List.of(parts.snapshots(), parts.backend(), parts.loads()).forEach((part) -> part.report(findings));
+		List.of(parts.snapshots(), parts.backend(), parts.loads(), parts.feed(), audit)
+			.forEach((part) -> part.report(findings));
 		if (stats.isOverCapacity()) {
 			findings.warn(
 					"It is over capacity, and errs more than twice as often as configured. Raise expected-insertions.");
@@ -98,24 +116,26 @@ final class ManagedFilter implements FilterPart {
 
 	@Override
 	public void start() {
-		List.of(parts.backend(), parts.snapshots(), parts.loads()).forEach(FilterPart::start);
+		List.of(parts.backend(), parts.snapshots(), parts.loads(), parts.feed()).forEach(FilterPart::start);
 	}
 
 	@Override
 	public void tick() {
 		parts.backend().tick();
 		parts.snapshots().tick();
+		parts.feed().tick();
 		findings(bean.stats());
 	}
 
 	@Override
 	public void stop() {
-		List.of(parts.loads(), parts.snapshots(), parts.backend()).forEach(FilterPart::stop);
+		List.of(parts.feed(), parts.loads(), parts.snapshots(), parts.backend()).forEach(FilterPart::stop);
 	}
 
 	@Override
 	public void finishStop(boolean save) {
-		List.of(parts.loads(), parts.snapshots(), parts.backend()).forEach((part) -> part.finishStop(save));
+		List.of(parts.loads(), parts.feed(), parts.snapshots(), parts.backend())
+			.forEach((part) -> part.finishStop(save));
 	}
 
 	// The back end refuses writes before the last save.

@@ -11,6 +11,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 import dev.bloomstarter.BloomFilter;
+import dev.bloomstarter.BloomFilterAudit;
 import dev.bloomstarter.BloomFilterRegistry;
 import dev.bloomstarter.BloomFilterStatus;
 import dev.bloomstarter.CountingBloomFilter;
@@ -134,6 +135,11 @@ public final class ManagedFilters implements BloomFilterRegistry, AutoCloseable 
 	@Override
 	public BloomFilterStatus status(String name) {
 		return filter(name).status();
+	}
+
+	@Override
+	public BloomFilterAudit audit(String name) {
+		return filter(name).audit;
 	}
 
 	@Override

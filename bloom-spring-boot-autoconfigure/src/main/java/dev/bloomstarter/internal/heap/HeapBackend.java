@@ -1,6 +1,7 @@
 package dev.bloomstarter.internal.heap;
 
 import java.util.List;
+import java.util.Objects;
 
 import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.BloomFilterState;
@@ -10,11 +11,13 @@ import dev.bloomstarter.WritePause;
 import dev.bloomstarter.internal.core.HashRun;
 import dev.bloomstarter.internal.core.HashedBloomFilter;
 import dev.bloomstarter.internal.lifecycle.Backend;
+import dev.bloomstarter.internal.lifecycle.CursorRead;
 import dev.bloomstarter.internal.lifecycle.StateMachine;
 import dev.bloomstarter.internal.settings.FilterSettings;
 import dev.bloomstarter.internal.settings.SnapshotSettings;
 import dev.bloomstarter.internal.snapshot.Provenance;
 import dev.bloomstarter.internal.snapshot.RestoredFilter;
+import dev.bloomstarter.internal.source.Cursor;
 import dev.bloomstarter.internal.support.Findings;
 import org.jspecify.annotations.Nullable;
 
@@ -74,7 +77,7 @@ public class HeapBackend implements Backend {
 	}
 
 	@Override
-	public final Added add(long lower, long upper) {
+	public Added add(long lower, long upper) {
 		String doubt = doubt();
 		boolean isNew = write(lower, upper);
 		checkOpen();
@@ -82,7 +85,7 @@ public class HeapBackend implements Backend {
 	}
 
 	@Override
-	public final @Nullable String add(HashRun keys, boolean[] isNew) {
+	public @Nullable String add(HashRun keys, boolean[] isNew) {
 		String doubt = doubt();
 		write(keys, isNew);
 		checkOpen();
@@ -145,7 +148,7 @@ public class HeapBackend implements Backend {
 	final synchronized void loaded(@Nullable HashedBloomFilter filter, @Nullable String source) {
 		earlierChanges++;
 		if (source != null) {
-			provenance = new Provenance(source);
+			provenance = new Provenance(source, provenance.cursor());
 		}
 		if (filter != null) {
 			earlierChanges = changes();
@@ -153,6 +156,40 @@ public class HeapBackend implements Backend {
 			sizingDifferences = List.of();
 			state.serve(filter);
 		}
+	}
+
+	/**
+	 * Reads from the cursor, and moves it. Returns {@code false} if the source's history
+	 * has gone back instead.
+	 */
+	final boolean advance(CursorRead read) throws Exception {
+		Cursor from = Objects.requireNonNull(cursor());
+		long start = System.nanoTime();
+		Cursor next = read.from(from);
+		if (next.isBehind(from)) {
+			return false;
+		}
+		synchronized (this) {
+			// A full scan may have overtaken this read.
+			if (from.equals(cursor())) {
+				moveCursor(next);
+				becameCurrent(start);
+			}
+		}
+		return true;
+	}
+
+	private synchronized @Nullable Cursor cursor() {
+		return provenance.cursor();
+	}
+
+	/** Says that the filter has every key but those since that cursor. */
+	final synchronized void moveCursor(@Nullable Cursor cursor) {
+		provenance = new Provenance(provenance.source(), cursor);
+	}
+
+	/** Hears that the filter has every key that was committed before that time. */
+	void becameCurrent(long startNanos) {
 	}
 
 	/** Returns what will give the filter its configured size, as a sentence. */

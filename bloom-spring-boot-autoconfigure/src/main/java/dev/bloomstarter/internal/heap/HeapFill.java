@@ -2,6 +2,7 @@ package dev.bloomstarter.internal.heap;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 
 import dev.bloomstarter.BloomFilterType;
@@ -10,6 +11,7 @@ import dev.bloomstarter.internal.core.HashedBloomFilter;
 import dev.bloomstarter.internal.format.FilterSpec;
 import dev.bloomstarter.internal.lifecycle.SourceScan;
 import dev.bloomstarter.internal.settings.FilterSettings;
+import dev.bloomstarter.internal.source.Cursor;
 import dev.bloomstarter.internal.support.Heap;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
@@ -35,11 +37,30 @@ final class HeapFill {
 		this.grace = grace;
 	}
 
-	void catchUp(Instant since, SourceScan scan) throws Exception {
+	/**
+	 * Adds the recent keys, and returns whether the source could still tell which they
+	 * are.
+	 */
+	boolean catchUp(Instant since, SourceScan scan) throws Exception {
+		AtomicBoolean complete = new AtomicBoolean(true);
 		fill(null, isCounting() ? RemovalCheck.refusingAll() : RemovalCheck.NONE, scan, (sink) -> {
-			scan.readSince(since, spec.hasher(), sink);
+			if (settings.keepsCursor()) {
+				complete.set(backend.advance((from) -> scan.readFrom(from, spec.hasher(), sink, true)));
+			}
+			else {
+				scan.readSince(since, spec.hasher(), sink);
+			}
 			return null;
 		});
+		return complete.get();
+	}
+
+	/**
+	 * Adds the keys that came during a full scan, which may have taken longer than
+	 * max-staleness.
+	 */
+	boolean catchUpWithScan(SourceScan scan) throws Exception {
+		return backend.advance((from) -> scan.readFrom(from, spec.hasher(), backend::feed, false));
 	}
 
 	/**
@@ -48,11 +69,13 @@ final class HeapFill {
 	 * @param afresh whether to leave the serving filter's keys behind, if there is room
 	 */
 	void complete(boolean afresh, SourceScan scan) throws Exception {
+		Cursor before = settings.keepsCursor() ? scan.takeCursor(spec.hasher()) : null;
 		// Counting a key twice would keep it past its remove.
 		boolean worthReplacing = afresh || backend.needsResize() || (isCounting() && backend.stats().fillRatio() > 0);
 		if (!worthReplacing || !replace(false, scan)) {
 			fill(null, fullScanCheck(), scan, (sink) -> scan.readAll(spec.hasher(), sink));
 		}
+		backend.moveCursor(before);
 	}
 
 	/**

@@ -6,10 +6,13 @@ import dev.bloomstarter.BloomFilterState;
 import dev.bloomstarter.InvalidSettingException;
 import dev.bloomstarter.SavedSnapshot;
 import dev.bloomstarter.internal.lifecycle.FilterParts;
+import dev.bloomstarter.internal.lifecycle.Follower;
+import dev.bloomstarter.internal.lifecycle.Freshness;
 import dev.bloomstarter.internal.lifecycle.Loads;
 import dev.bloomstarter.internal.lifecycle.SourceLoader;
 import dev.bloomstarter.internal.lifecycle.StateMachine;
 import dev.bloomstarter.internal.settings.FilterSettings;
+import dev.bloomstarter.internal.settings.FollowSettings;
 import dev.bloomstarter.internal.settings.SnapshotSettings;
 import dev.bloomstarter.internal.settings.SourceSettings;
 import dev.bloomstarter.internal.snapshot.NeverSaved;
@@ -82,12 +85,24 @@ public final class HeapFilterFactory {
 				(writer && restored.lastRun().isSuspended()) ? StateMachine.Phase.ON_HOLD
 						: (missing != null) ? new StateMachine.Phase(BloomFilterState.LOADING, missing.reason)
 								: StateMachine.Phase.COMPLETE);
-		SwappingBackend backend = new SwappingBackend(settings, state, restored, source.grace());
+		FollowSettings follow = source.follow();
+		SwappingBackend backend = (follow != null)
+				? new FollowedBackend(settings, state, restored, source.grace(), follow)
+				: new SwappingBackend(settings, state, restored, source.grace());
 		Snapshots snapshots = saving.apply(backend,
 				(missing != null) ? restored.report().madeUpFor() : restored.report());
-		return new FilterParts(settings, restored.configured(), origin, state, backend, snapshots,
-				new SourceLoader(settings, source, state,
-						new HeapLoadTarget(source, restored.configured(), backend, snapshots, missing), threads));
+		HeapLoadTarget target = new HeapLoadTarget(source, restored.configured(), backend, snapshots, missing);
+		SourceLoader loader = new SourceLoader(settings, source, state, target, threads);
+		Freshness freshness = backend.freshness();
+		if (freshness == null) {
+			return new FilterParts(settings, restored.configured(), origin, state, backend, snapshots, loader);
+		}
+		FollowTarget followed = new FollowTarget(restored.configured().hasher(), backend, () -> {
+			target.startOver();
+			loader.wake();
+		});
+		return new FilterParts(settings, restored.configured(), origin, state, backend, snapshots, loader,
+				new Follower(settings, state, freshness, followed, threads));
 	}
 
 	private static void checkNeedsNoSource(StateLine lastRun) {

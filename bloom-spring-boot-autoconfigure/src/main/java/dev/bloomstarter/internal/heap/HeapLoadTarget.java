@@ -2,8 +2,10 @@ package dev.bloomstarter.internal.heap;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.concurrent.Callable;
 
 import dev.bloomstarter.BloomFilterState;
+import dev.bloomstarter.InvalidSettingException;
 import dev.bloomstarter.internal.format.FilterSpec;
 import dev.bloomstarter.internal.lifecycle.LoadTarget;
 import dev.bloomstarter.internal.lifecycle.SourceScan;
@@ -60,6 +62,11 @@ final class HeapLoadTarget implements LoadTarget {
 
 	@Override
 	public synchronized void sourceOpened() {
+		if (settings.isFollowed() && !source.keys().canCatchUp()) {
+			throw new InvalidSettingException("bloom.filters." + settings.name() + ".source.follow",
+					"is set, but the source bean cannot list its recent keys",
+					"Have it implement IncrementalBloomFilterSource.");
+		}
 		if (missing != null && missing.remedy == MissingKeys.Remedy.CATCH_UP_IF_POSSIBLE
 				&& !source.keys().canCatchUp()) {
 			missing = null;
@@ -70,7 +77,7 @@ final class HeapLoadTarget implements LoadTarget {
 	@Override
 	public void report(Findings findings) {
 		String error = catchUpError;
-		if (error != null && backend.doubt() == null) {
+		if (error != null && backend.doubt() == null && !settings.isFollowed()) {
 			findings.warn(
 					"Its catch-up (source.catch-up-sql or forEachKeySince) fails, so a full scan stands in at every start: "
 							+ error);
@@ -100,30 +107,54 @@ final class HeapLoadTarget implements LoadTarget {
 
 	private void supply(MissingKeys lack, boolean rebuild, SourceScan scan) throws Exception {
 		if (lack.remedy.isCatchUp() && !rebuild && source.keys().canCatchUp()) {
-			scan.begin("is catching up from its source, since " + lack.since);
+			scan.begin("is catching up from its source" + (source.keepsCursor() ? "" : ", since " + lack.since));
 			if (catchesUp(scan, () -> fill.catchUp(lack.since, scan))) {
 				return;
 			}
 		}
 		scan.begin("is loading all keys from its source");
 		fill.complete(rebuild || lack.remedy == MissingKeys.Remedy.REPLACE, scan);
+		if (settings.isFollowed()) {
+			// The follower tries again, and reports.
+			catchesUp(scan, () -> fill.catchUpWithScan(scan));
+		}
 		// Or a mistake in it would show only at the next start.
-		if (!catchUpTried) {
-			catchesUp(scan, () -> scan.checkCatchUp(spec.hasher()));
+		else if (!catchUpTried) {
+			catchesUp(scan, () -> {
+				scan.checkCatchUp(spec.hasher());
+				return true;
+			});
 		}
 	}
 
-	private boolean catchesUp(SourceScan scan, Attempt attempt) {
+	private boolean catchesUp(SourceScan scan, Callable<Boolean> attempt) {
 		catchUpTried = true;
 		try {
-			attempt.run();
+			boolean complete = attempt.call();
 			catchUpError = null;
+			return complete;
 		}
 		catch (Exception ex) {
 			scan.checkNotCancelled();
 			catchUpError = Secrets.describe(ex);
+			return false;
 		}
-		return catchUpError == null;
+	}
+
+	/**
+	 * Makes the filter unready until its source has been read whole, after a restart too.
+	 */
+	void startOver() {
+		MissingKeys lost = MissingKeys.ofAnyAge("its source's cursor has gone backwards, and it is loading all keys",
+				MissingKeys.Remedy.ADD_ALL);
+		synchronized (this) {
+			if (!backend.state.is(BloomFilterState.READY)) {
+				return;
+			}
+			missing = lost;
+			backend.state.fire(StateMachine.Event.FIND_KEYS_MISSING, lost.reason);
+		}
+		snapshots.forgetCursor();
 	}
 
 	@Override
@@ -185,12 +216,6 @@ final class HeapLoadTarget implements LoadTarget {
 			throw new UncheckedIOException(settings.label() + " cannot be " + operation + ": " + reason,
 					new IOException(reason, Secrets.ifHarmless(ex)));
 		}
-	}
-
-	private interface Attempt {
-
-		void run() throws Exception;
-
 	}
 
 }

@@ -40,6 +40,10 @@ final class MissingKeys {
 		if (restored.lastRun().awaitsRebuild() || (stored == null && !never)) {
 			return ofAnyAge("its snapshot may lack keys of any age, and it is loading from its source", Remedy.ADD_ALL);
 		}
+		if (source.keepsCursor() != (restored.lastRun().provenance().cursor() != null) && !never) {
+			return ofAnyAge("its snapshot was kept current in another way, and it is loading from its source",
+					Remedy.ADD_ALL);
+		}
 		String current = (stored != null) ? source.keys().fingerprint() : null;
 		if ((current != null) ? !current.equals(stored) : onRestore == null) {
 			return ofAnyAge("its source may have changed since its snapshot, and is being read", Remedy.REPLACE);
@@ -50,7 +54,7 @@ final class MissingKeys {
 			return null;
 		}
 		return new MissingKeys("it is catching up from its source",
-				(clean && onRestore == null) ? Remedy.CATCH_UP_IF_POSSIBLE : Remedy.CATCH_UP,
+				(clean && onRestore == null && !source.keepsCursor()) ? Remedy.CATCH_UP_IF_POSSIBLE : Remedy.CATCH_UP,
 				snapshot.startedAt().minus(source.overlap()));
 	}
 

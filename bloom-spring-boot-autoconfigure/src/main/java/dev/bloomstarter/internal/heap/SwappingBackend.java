@@ -73,6 +73,18 @@ class SwappingBackend extends HeapBackend {
 		}
 	}
 
+	/** Adds a key whose row is committed, and which any later scan will therefore see. */
+	final void feed(long lower, long upper) {
+		int stripe = recentAdds.enter();
+		try {
+			super.write(lower, upper);
+			route.copy(lower, upper);
+		}
+		finally {
+			recentAdds.leave(stripe);
+		}
+	}
+
 	// An unready filter may not have counted the key yet, so it is left as it is.
 	@Override
 	public boolean remove(long lower, long upper) {

@@ -1,7 +1,5 @@
 package dev.bloomstarter.internal.lifecycle;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.BloomFilterStats;
 import dev.bloomstarter.BloomFilterUnavailableException;
@@ -9,6 +7,7 @@ import dev.bloomstarter.WritePause;
 import dev.bloomstarter.internal.core.HashRun;
 import dev.bloomstarter.internal.snapshot.Saveable;
 import dev.bloomstarter.internal.support.FilterPart;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where a filter's cells are. Keys come as hashes. A call that returns a doubt has an
@@ -38,6 +37,11 @@ public interface Backend extends FilterPart, Saveable {
 		boolean[] isNew = new boolean[1];
 		String doubt = add(key, isNew);
 		return new Added(isNew[0], doubt);
+	}
+
+	/** Returns how current its copy is, if others write behind its back. */
+	default @Nullable Freshness freshness() {
+		return null;
 	}
 
 	void merge(BloomFilter other);

@@ -2,11 +2,10 @@ package dev.bloomstarter.internal.lifecycle;
 
 import java.util.concurrent.CompletableFuture;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.bloomstarter.SourceStatus;
 import dev.bloomstarter.internal.settings.FilterSettings;
 import dev.bloomstarter.internal.support.FilterPart;
+import org.jspecify.annotations.Nullable;
 
 /** The operations that need a source, whether or not the filter has one. */
 public interface Loads extends FilterPart {
@@ -18,6 +17,11 @@ public interface Loads extends FilterPart {
 	CompletableFuture<Void> resume();
 
 	@Nullable SourceStatus status();
+
+	/** Returns a number that moves whenever the filter is loaded or rebuilt. */
+	default long generation() {
+		return 0;
+	}
 
 	/**
 	 * The operations of a filter without a source.

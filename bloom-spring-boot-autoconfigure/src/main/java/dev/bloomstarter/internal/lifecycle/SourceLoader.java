@@ -56,6 +56,8 @@ public final class SourceLoader implements Loads {
 
 	private final LoadHistory history = new LoadHistory();
 
+	private long generation;
+
 	private boolean running;
 
 	private boolean closed;
@@ -188,6 +190,12 @@ public final class SourceLoader implements Loads {
 	 */
 	public synchronized void forgetFailure() {
 		history.forgetFailure();
+		generation++;
+	}
+
+	@Override
+	public synchronized long generation() {
+		return generation;
 	}
 
 	/** Begins a load if there is reason for one. */
@@ -309,6 +317,7 @@ public final class SourceLoader implements Loads {
 		if (failure == null) {
 			if (scan.hasBegun()) {
 				history.succeeded(scan, settings.clock().instant());
+				generation++;
 				logger.info(settings.label() + " has loaded " + scan);
 			}
 			return null;

@@ -33,6 +33,10 @@ public final class SourceRead implements KeySink {
 
 	final AtomicLong nulls = new AtomicLong();
 
+	private final long startNanos = System.nanoTime();
+
+	private volatile boolean reading;
+
 	private final KeyHasher hasher;
 
 	private final HashSink target;
@@ -53,9 +57,17 @@ public final class SourceRead implements KeySink {
 	 * @param setting where that time comes from
 	 * @param meanwhile called now and then during the wait
 	 */
-	public <T> T run(Reading<T> reading, Duration timeout, String setting, SharedThreads threads, Runnable meanwhile)
+	public <T> T run(Reading<T> work, Duration timeout, String setting, SharedThreads threads, Runnable meanwhile)
 			throws Exception {
-		Future<T> reader = threads.unqueued().submit(() -> reading.into(this));
+		Future<T> reader = threads.unqueued().submit(() -> {
+			reading = true;
+			try {
+				return work.into(this);
+			}
+			finally {
+				reading = false;
+			}
+		});
 		try {
 			long seen = 0;
 			long lastKey = System.nanoTime();
@@ -102,6 +114,11 @@ public final class SourceRead implements KeySink {
 		catch (ExecutionException ex) {
 			throw (ex.getCause() instanceof Exception cause) ? cause : ex;
 		}
+	}
+
+	/** Returns whether the source is still at it, and began less than that long ago. */
+	boolean hasRunForLessThan(Duration time) {
+		return reading && System.nanoTime() - startNanos < time.toNanos();
 	}
 
 	/** Makes the read fail. */

@@ -12,6 +12,8 @@ import dev.bloomstarter.SourceStatus;
 import dev.bloomstarter.internal.core.HashSink;
 import dev.bloomstarter.internal.hash.KeyHasher;
 import dev.bloomstarter.internal.settings.SourceSettings;
+import dev.bloomstarter.internal.source.Cursor;
+import dev.bloomstarter.internal.source.SourceException;
 import dev.bloomstarter.internal.support.SharedThreads;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
@@ -71,12 +73,30 @@ public final class SourceScan {
 		}, new SourceRead(hasher, target));
 	}
 
+	public Cursor takeCursor(KeyHasher hasher) throws Exception {
+		return run((sink) -> source.keys().readFrom(null, source.overlap(), sink), discarding(hasher));
+	}
+
+	/**
+	 * Reads the keys since a cursor, and returns the next cursor.
+	 * @param isTheLoad whether these are the keys that the status counts
+	 */
+	public Cursor readFrom(Cursor from, KeyHasher hasher, HashSink target, boolean isTheLoad) throws Exception {
+		SourceRead.Reading<Cursor> reading = (sink) -> source.keys().readFrom(from, source.overlap(), sink);
+		SourceRead next = new SourceRead(hasher, target);
+		return isTheLoad ? counted(reading, next) : run(reading, next);
+	}
+
 	public void checkCatchUp(KeyHasher hasher) throws Exception {
 		run((sink) -> {
 			source.keys().checkCatchUp(sink);
 			return true;
-		}, new SourceRead(hasher, (lower, upper) -> {
-		}));
+		}, discarding(hasher));
+	}
+
+	private static SourceRead discarding(KeyHasher hasher) {
+		return new SourceRead(hasher, (lower, upper) -> {
+		});
 	}
 
 	private <T> T counted(SourceRead.Reading<T> reading, SourceRead next) throws Exception {
@@ -171,17 +191,6 @@ public final class SourceScan {
 	public String toString() {
 		return keys() + " keys in " + TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos) + " ms, "
 				+ Math.round(keysPerSecond()) + " a second";
-	}
-
-	/** The source has answered, with something that cannot be used. */
-	private static final class SourceException extends IllegalStateException {
-
-		private static final long serialVersionUID = 1L;
-
-		SourceException(String message) {
-			super(message);
-		}
-
 	}
 
 }

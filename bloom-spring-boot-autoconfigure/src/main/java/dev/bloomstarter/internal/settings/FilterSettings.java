@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param source {@code null} without a source
  */
 public record FilterSettings(String name, ShapeSettings shape, long maxMemoryBytes, WhenUnready whenUnready,
-		boolean whenUnreadyChosen, boolean countCalls, @Nullable SnapshotSettings snapshot,
+		boolean whenUnreadyChosen, boolean countCalls, double auditRate, @Nullable SnapshotSettings snapshot,
 		@Nullable SourceSettings source, Clock clock) {
 
 	public BloomFilterUnavailableException unready(String reason, boolean keysRecorded) {
@@ -29,6 +29,14 @@ public record FilterSettings(String name, ShapeSettings shape, long maxMemoryByt
 	public IllegalStateException needsSource(String operation) {
 		return new IllegalStateException(label() + " cannot be " + operation
 				+ " without a source, and no source is configured. Set source.sql or source.location, or declare a BloomFilterSource bean.");
+	}
+
+	public boolean isFollowed() {
+		return source != null && source.follow() != null;
+	}
+
+	public boolean keepsCursor() {
+		return source != null && source.keepsCursor();
 	}
 
 	/** Returns how messages begin. */

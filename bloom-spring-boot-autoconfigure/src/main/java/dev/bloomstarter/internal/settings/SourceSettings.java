@@ -12,9 +12,18 @@ import org.jspecify.annotations.Nullable;
  * @param timeout how long the source may go without giving a key
  * @param overlap how far before a snapshot's time a catch-up begins
  * @param grace how long an add or a remove and its commit may be apart
+ * @param follow {@code null} unless the filter keeps reading recent keys
  */
 public record SourceSettings(KeySource keys, @Nullable OnRestore onRestore, Duration timeout, Duration overlap,
-		@Nullable Schedule rebuildSchedule, Duration grace) {
+		@Nullable Schedule rebuildSchedule, Duration grace, @Nullable FollowSettings follow) {
+
+	/**
+	 * Returns whether the filter catches up from a cursor, and not from its snapshot's
+	 * time.
+	 */
+	public boolean keepsCursor() {
+		return follow != null || keys.hasOwnCursor();
+	}
 
 	/** When a restored filter catches up from its source. */
 	public enum OnRestore {

@@ -1,10 +1,9 @@
 package dev.bloomstarter.internal.snapshot;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.bloomstarter.SavedSnapshot;
 import dev.bloomstarter.SnapshotStatus;
 import dev.bloomstarter.internal.support.Findings;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The snapshots of a filter that writes none.
@@ -23,7 +22,7 @@ public record NeverSaved(String label, @Nullable String location, RestoreReport 
 	public SnapshotStatus status() {
 		return new SnapshotReport(
 				(restored.snapshot() != null) ? SnapshotStatus.Condition.OK : SnapshotStatus.Condition.NONE, location,
-				true, restored.outcome(), null, restored.snapshot(), null, null, 0, 0, 0);
+				true, restored.outcome(), null, restored.snapshot(), null, null, 0, 0, 0, false);
 	}
 
 	@Override

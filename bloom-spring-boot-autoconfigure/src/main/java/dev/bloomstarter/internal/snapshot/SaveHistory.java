@@ -6,13 +6,12 @@ import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.bloomstarter.SavedSnapshot;
 import dev.bloomstarter.SnapshotStatus;
 import dev.bloomstarter.SnapshotStatus.Condition;
 import dev.bloomstarter.internal.settings.Schedule;
 import dev.bloomstarter.internal.settings.SnapshotSettings;
+import org.jspecify.annotations.Nullable;
 
 /** How a filter's saves have gone, and the verdict on that. */
 final class SaveHistory {
@@ -70,6 +69,11 @@ final class SaveHistory {
 		return ++failuresInARow;
 	}
 
+	synchronized void leftToAnother() {
+		lastError = null;
+		failuresInARow = 0;
+	}
+
 	synchronized boolean isFailing() {
 		return lastError != null;
 	}
@@ -83,10 +87,10 @@ final class SaveHistory {
 		return Optional.ofNullable(latest).map(SavedSnapshot::startedAt);
 	}
 
-	synchronized SnapshotStatus status(long changes, RestoreReport restored) {
+	synchronized SnapshotStatus status(long changes, RestoreReport restored, boolean standby) {
 		return new SnapshotReport(condition(), snapshot.location(), false, restored.outcome(),
-				restored.addsMissingSince(), latest, lastDuration, lastError, Math.max(0, changes - savedChanges),
-				successes, failures);
+				restored.addsMissingSince(), latest, lastDuration, lastError,
+				standby ? 0 : Math.max(0, changes - savedChanges), successes, failures, standby);
 	}
 
 	private Condition condition() {

@@ -7,6 +7,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.zip.CRC32;
+import java.util.zip.CheckedInputStream;
+import java.util.zip.Checksum;
 
 import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.BloomFilterType;
@@ -91,7 +94,9 @@ public final class SnapshotRestorer {
 	}
 
 	private RestoredFilter read(StoredSnapshot stored) throws IOException {
-		InputStream in = new BufferedInputStream(stored.content());
+		Checksum checksum = new CRC32();
+		InputStream in = new BufferedInputStream(
+				settings.keepsCursor() ? new CheckedInputStream(stored.content(), checksum) : stored.content());
 		in.mark(SnapshotHeader.BYTES);
 		SnapshotHeader header = SnapshotHeader.read(in);
 		in.reset();
@@ -111,6 +116,9 @@ public final class SnapshotRestorer {
 			.clock(settings.clock());
 		stored.length().ifPresent(loader::length);
 		BloomFilter filter = (found.type() == BloomFilterType.COUNTING) ? loader.loadCounting(in) : loader.load(in);
+		if (settings.keepsCursor()) {
+			keepCursorOnlyOf(StateLine.nameOf(header.savedAt(), checksum));
+		}
 		Restore outcome = snapshot.readOnly() ? Restore.READ_ONLY
 				: stateFile.lastRunEndedCleanlyWith(header.savedAt()) ? Restore.CLEAN : Restore.UNCLEAN;
 		List<String> sizing = found.sizingDifferences("the snapshot", configured, "the settings");
@@ -119,6 +127,14 @@ public final class SnapshotRestorer {
 		return new RestoredFilter((HashedBloomFilter) filter, configured, sizing, successor, lastRun,
 				new RestoreReport(outcome, new Found(header.savedAt(), header.totalBytes(), Duration.ZERO), null,
 						(outcome == Restore.UNCLEAN) ? header.savedAt() : null));
+	}
+
+	// Another instance may have saved since the line was read.
+	private void keepCursorOnlyOf(String restored) throws IOException {
+		if (!lastRun.names(restored) && !lastRun.awaitsRebuild()) {
+			readStateFile();
+		}
+		lastRun = lastRun.names(restored) ? lastRun : lastRun.withoutFacts();
 	}
 
 	private RestoredFilter refuse(InvalidSnapshotException refusal) {

@@ -10,6 +10,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.zip.CRC32;
+import java.util.zip.CheckedOutputStream;
+import java.util.zip.Checksum;
 
 import dev.bloomstarter.BloomFilterUnavailableException;
 import dev.bloomstarter.InvalidSnapshotException;
@@ -95,10 +98,12 @@ public final class SnapshotSaver implements Snapshots {
 		}
 	}
 
-	// A volume that comes back empty must not end a suspension.
+	// A volume that comes back empty must not end a suspension, and a writer that leaves
+	// needs a successor.
 	@Override
 	public void tick() {
-		if (stateFile.awaitsRebuild() && stateFile.isExclusive() && !history.isFailing() && !saving.isLocked()) {
+		if ((stateFile.isStandby() || (stateFile.awaitsRebuild() && stateFile.isExclusive())) && !history.isFailing()
+				&& !saving.isLocked()) {
 			saveSoon();
 		}
 	}
@@ -145,12 +150,17 @@ public final class SnapshotSaver implements Snapshots {
 	@Override
 	public boolean noteSuspended(boolean suspended) throws IOException {
 		stateFile.setSuspended(suspended);
-		return true;
+		return !stateFile.isStandby();
+	}
+
+	@Override
+	public void forgetCursor() {
+		stateFile.forgetFacts();
 	}
 
 	@Override
 	public SnapshotStatus status() {
-		return history.status(filter.changes(), restored);
+		return history.status(filter.changes(), restored, stateFile.isStandby());
 	}
 
 	@Override
@@ -176,8 +186,11 @@ public final class SnapshotSaver implements Snapshots {
 
 	private SavedSnapshot saveNow() {
 		try {
-			return attempt(true, false).orElseThrow(() -> new BloomFilterUnavailableException(
-					settings.label() + " is not ready, and is not saved while it may lack keys", false, null));
+			return attempt(true, false).orElseThrow(() -> stateFile.isStandby()
+					? new IllegalStateException(settings.label() + " is saved by another instance, which holds "
+							+ snapshot.location() + ". Save it there.")
+					: new BloomFilterUnavailableException(
+							settings.label() + " is not ready, and is not saved while it may lack keys", false, null));
 		}
 		catch (IOException ex) {
 			throw new UncheckedIOException(settings.label() + " could not be saved: " + ex.getMessage(), ex);
@@ -219,6 +232,10 @@ public final class SnapshotSaver implements Snapshots {
 
 	private Optional<SavedSnapshot> write(boolean evenIfUnchanged, boolean atShutdown) throws IOException {
 		stateFile.keepCurrent();
+		if (stateFile.isStandby()) {
+			history.leftToAnother();
+			return Optional.empty();
+		}
 		moveInvalidAside();
 		int suspensionChanges = stateFile.suspensionChanges();
 		Saveable.Image image = filter.image();
@@ -228,7 +245,13 @@ public final class SnapshotSaver implements Snapshots {
 		stateFile.saving(image.provenance());
 		long start = System.nanoTime();
 		AtomicReference<@Nullable SavedSnapshot> result = new AtomicReference<>();
-		snapshot.slot().write((out) -> result.set(image.content().writeTo(out)));
+		// Not CRC32C: a snapshot ends in that, which makes it the same over every whole
+		// one.
+		Checksum checksum = new CRC32();
+		snapshot.slot().write((out) -> {
+			checksum.reset();
+			result.set(image.content().writeTo(settings.keepsCursor() ? new CheckedOutputStream(out, checksum) : out));
+		});
 		SavedSnapshot saved = Objects.requireNonNull(result.get(), "the store did not write the content");
 		Duration duration = Duration.ofNanos(System.nanoTime() - start);
 		String message = settings.label() + " was saved to " + snapshot.location() + ": " + saved.sizeBytes()
@@ -240,7 +263,7 @@ public final class SnapshotSaver implements Snapshots {
 		else {
 			logger.debug(message);
 		}
-		stateFile.saved(image.provenance(), suspensionChanges);
+		stateFile.saved(image.provenance(), StateLine.nameOf(saved.startedAt(), checksum), suspensionChanges);
 		history.succeeded(saved, image.changes(), duration);
 		return Optional.of(saved);
 	}

@@ -21,6 +21,10 @@ public interface Snapshots extends FilterPart {
 		return false;
 	}
 
+	/** Keeps the next start from relying on the stored cursor. */
+	default void forgetCursor() {
+	}
+
 	/** Returns whether a save may go through a client that the application closes. */
 	default boolean needsClient() {
 		return false;

@@ -40,6 +40,9 @@ public final class StateFile {
 
 	private boolean claimed;
 
+	// A followed filter leaves the place to whichever instance has it.
+	private volatile boolean standby;
+
 	// Tells whether a suspend or a resume came while a save was under way.
 	private int suspensionChanges;
 
@@ -51,7 +54,7 @@ public final class StateFile {
 	/** Becomes the snapshot's writer, or else tries again before each save. */
 	public synchronized void claim() {
 		try {
-			claim(snapshot.lockTimeout());
+			claim(settings.isFollowed() ? Duration.ZERO : snapshot.lockTimeout());
 		}
 		catch (IOException ex) {
 			putUpWith(ex);
@@ -59,8 +62,23 @@ public final class StateFile {
 	}
 
 	private void claim(Duration timeout) throws IOException {
-		exclusive = snapshot.slot().claim(timeout);
-		claimed = true;
+		try {
+			exclusive = snapshot.slot().claim(timeout);
+			claimed = true;
+			standby = false;
+		}
+		catch (SnapshotInUseException ex) {
+			if (!settings.isFollowed()) {
+				throw ex;
+			}
+			standby = true;
+			obstacle = null;
+		}
+	}
+
+	/** Returns whether another instance saves to this place for now. */
+	boolean isStandby() {
+		return standby;
 	}
 
 	// A source can stand in for the disk.
@@ -103,7 +121,7 @@ public final class StateFile {
 
 	/** Marks this run as begun. It must not take a write before this has returned. */
 	public synchronized void begin() {
-		StateLine known = (settings.source() != null) ? found : found.describing(Provenance.NONE);
+		StateLine known = (settings.source() != null) ? found : found.withoutFacts();
 		line = found.awaitsRebuild() ? known : known.as(StateLine.Kind.RUNNING,
 				Objects.requireNonNullElse(found.crashedSince(), settings.clock().instant()));
 		try {
@@ -130,12 +148,18 @@ public final class StateFile {
 	 * Does what the start could not, and puts back a suspension that a volume has lost.
 	 */
 	synchronized void keepCurrent() throws IOException {
-		if (!claimed) {
+		boolean late = !claimed;
+		if (late) {
 			claim(Duration.ZERO);
+			if (standby) {
+				return;
+			}
 			// Another writer may have replaced the snapshot meanwhile.
-			line = line.describing(Provenance.NONE);
+			line = settings.isFollowed() ? line.withFactsOf(StateLine.parse(snapshot.slot().readNote()))
+					: line.withoutFacts();
 		}
-		if (keepsLine() && (obstacle != null || (line.awaitsRebuild() && snapshot.slot().readNote().isEmpty()))) {
+		if (keepsLine()
+				&& (obstacle != null || (line.awaitsRebuild() && (late || snapshot.slot().readNote().isEmpty())))) {
 			write(line);
 		}
 		obstacle = null;
@@ -148,7 +172,7 @@ public final class StateFile {
 		suspensionChanges++;
 		StateLine next = line.as(suspended ? StateLine.Kind.SUSPENDED : StateLine.Kind.INCOMPLETE,
 				settings.clock().instant());
-		if (!suspended && obstacle != null) {
+		if (standby || (!suspended && obstacle != null)) {
 			line = next;
 			return;
 		}
@@ -166,12 +190,18 @@ public final class StateFile {
 	/** Keeps a crash during the save from leaving one source's name on another's keys. */
 	synchronized void saving(Provenance provenance) throws IOException {
 		if (line.sourced() && !Objects.equals(provenance.source(), line.provenance().source())) {
-			write(line.describing(Provenance.NONE));
+			write(line.withoutFacts());
 		}
 	}
 
-	synchronized void saved(Provenance provenance, int suspensionChangesBefore) {
-		StateLine next = line.describing(provenance);
+	synchronized void forgetFacts() {
+		if (claimed && line.sourced()) {
+			writeOrWarn(line.withoutFacts());
+		}
+	}
+
+	synchronized void saved(Provenance provenance, String name, int suspensionChangesBefore) {
+		StateLine next = line.describing(provenance, name);
 		if (keepsLine() && !line.isSuspended() && suspensionChanges == suspensionChangesBefore
 				&& (line.awaitsRebuild() || !next.equals(line))) {
 			writeOrWarn(next.as(StateLine.Kind.RUNNING, settings.clock().instant()));

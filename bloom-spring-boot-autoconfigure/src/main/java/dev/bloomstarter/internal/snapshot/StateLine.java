@@ -6,8 +6,10 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.zip.Checksum;
 
 import dev.bloomstarter.internal.format.FilterSpec;
+import dev.bloomstarter.internal.source.Cursor;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +22,10 @@ import org.jspecify.annotations.Nullable;
 public record StateLine(Kind kind, Instant time, boolean sourced, Map<String, String> facts) {
 
 	private static final String SOURCE = "source";
+
+	private static final String CURSOR = "cursor";
+
+	private static final String SNAPSHOT = "snapshot";
 
 	/** Stands for a line that is missing or damaged. */
 	public static final StateLine UNKNOWN = new StateLine(Kind.UNKNOWN, Instant.EPOCH, false, Map.of());
@@ -54,13 +60,36 @@ public record StateLine(Kind kind, Instant time, boolean sourced, Map<String, St
 		return new StateLine(next, since, sourced, facts);
 	}
 
-	StateLine describing(Provenance provenance) {
+	StateLine withoutFacts() {
+		return new StateLine(kind, time, false, Map.of());
+	}
+
+	StateLine withFactsOf(StateLine other) {
+		return new StateLine(kind, time, other.sourced, other.facts);
+	}
+
+	/** Describes a snapshot. A cursor holds for one snapshot alone, and so names it. */
+	StateLine describing(Provenance provenance, String snapshot) {
 		String source = provenance.source();
-		return new StateLine(kind, time, source != null, (source != null) ? Map.of(SOURCE, source) : Map.of());
+		Cursor cursor = provenance.cursor();
+		if (source == null) {
+			return withoutFacts();
+		}
+		return new StateLine(kind, time, true, (cursor == null) ? Map.of(SOURCE, source)
+				: new TreeMap<>(Map.of(SOURCE, source, CURSOR, cursor.toText(), SNAPSHOT, snapshot)));
+	}
+
+	/** Returns how a line names a snapshot. */
+	static String nameOf(Instant savedAt, Checksum content) {
+		return savedAt.toEpochMilli() + "-" + Long.toHexString(content.getValue());
+	}
+
+	boolean names(String snapshot) {
+		return snapshot.equals(facts.get(SNAPSHOT));
 	}
 
 	public Provenance provenance() {
-		return new Provenance(facts.get(SOURCE));
+		return new Provenance(facts.get(SOURCE), Cursor.parse(facts.getOrDefault(CURSOR, "")));
 	}
 
 	public boolean isSuspended() {

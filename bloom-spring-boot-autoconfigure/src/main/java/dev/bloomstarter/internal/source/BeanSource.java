@@ -1,10 +1,13 @@
 package dev.bloomstarter.internal.source;
 
+import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.function.Supplier;
 
 import dev.bloomstarter.BloomFilterSource;
 import dev.bloomstarter.IncrementalBloomFilterSource;
+import org.jspecify.annotations.Nullable;
 
 import org.springframework.util.function.SingletonSupplier;
 
@@ -15,9 +18,12 @@ public final class BeanSource implements KeySource {
 
 	private final String fingerprint;
 
+	private final Clock clock;
+
 	private volatile boolean open;
 
-	public BeanSource(String name, Supplier<BloomFilterSource> bean) {
+	public BeanSource(String name, Supplier<BloomFilterSource> bean, Clock clock) {
+		this.clock = clock;
 		this.fingerprint = KeySource.fingerprintOf("bean", name);
 		this.bean = SingletonSupplier.of(bean);
 	}
@@ -47,6 +53,15 @@ public final class BeanSource implements KeySource {
 	@Override
 	public void readSince(Instant since, KeySink sink) throws Exception {
 		((IncrementalBloomFilterSource) bean.obtain()).forEachKeySince(since, sink::accept);
+	}
+
+	@Override
+	public Cursor readFrom(@Nullable Cursor from, Duration overlap, KeySink sink) throws Exception {
+		Cursor next = new Cursor(clock.instant().minus(overlap));
+		if (from != null && !next.isBehind(from)) {
+			readSince((Instant) from.value(), sink);
+		}
+		return next;
 	}
 
 }

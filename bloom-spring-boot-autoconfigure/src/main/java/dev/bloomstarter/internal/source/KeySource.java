@@ -1,6 +1,7 @@
 package dev.bloomstarter.internal.source;
 
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.UUID;
@@ -39,6 +40,32 @@ public interface KeySource {
 	/** Reads at least the keys that were created or changed since an instant. */
 	default void readSince(Instant since, KeySink sink) throws Exception {
 		readAll(sink);
+	}
+
+	/**
+	 * Returns whether it lists its recent keys from a cursor only, and not from a time.
+	 */
+	default boolean hasOwnCursor() {
+		return false;
+	}
+
+	/**
+	 * Takes a cursor, then reads the keys since an earlier one, unless the new one is
+	 * behind that.
+	 * @param from {@code null} to read nothing
+	 * @param overlap how far a cursor by a clock lies in the past
+	 */
+	default Cursor readFrom(@Nullable Cursor from, Duration overlap, KeySink sink) throws Exception {
+		throw new UnsupportedOperationException("The source cannot list its recent keys");
+	}
+
+	/** As {@link #readFrom}, for a short read that recurs. */
+	default Cursor poll(Cursor from, Duration overlap, KeySink sink) throws Exception {
+		return readFrom(from, overlap, sink);
+	}
+
+	/** Lets go of what the polls have kept. */
+	default void endPolls() {
 	}
 
 	/** Tries a catch-up, if that can hold a mistake which only running it shows. */

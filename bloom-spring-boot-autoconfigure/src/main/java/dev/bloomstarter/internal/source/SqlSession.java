@@ -3,6 +3,10 @@ package dev.bloomstarter.internal.source;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.sql.Timestamp;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
 
 import dev.bloomstarter.internal.support.Secrets;
 import org.apache.commons.logging.Log;
@@ -11,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.core.namedparam.NamedParameterJdbcTemplate;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 import org.springframework.jdbc.support.JdbcUtils;
 
@@ -23,11 +28,19 @@ final class SqlSession implements AutoCloseable {
 
 	private static final String DATA_EXCEPTION = "22";
 
+	private static final long PRIMARY_CHECK_NANOS = TimeUnit.SECONDS.toNanos(10);
+
+	private static final Set<String> NO = Set.of("f", "false", "0", "OFF");
+
 	private final Connection connection;
 
 	private final boolean autoCommit;
 
 	private final JdbcTemplate jdbc;
+
+	private final NamedParameterJdbcTemplate namedJdbc;
+
+	private long nextPrimaryCheck = System.nanoTime();
 
 	private volatile @Nullable Statement running;
 
@@ -47,6 +60,7 @@ final class SqlSession implements AutoCloseable {
 				running = statement;
 			}
 		};
+		this.namedJdbc = new NamedParameterJdbcTemplate(jdbc);
 	}
 
 	static SqlSession of(Connection connection) throws SQLException {
@@ -63,7 +77,7 @@ final class SqlSession implements AutoCloseable {
 	<T> T run(KeySink sink, Queries<T> queries) throws SQLException {
 		sink.onAbort(this::abort);
 		try {
-			T result = queries.run(jdbc);
+			T result = queries.run(this);
 			connection.commit();
 			return result;
 		}
@@ -79,17 +93,46 @@ final class SqlSession implements AutoCloseable {
 		}
 	}
 
-	/**
-	 * Returns the query for the time that the database writes into a column without a
-	 * zone.
-	 */
-	String timeQuery() throws SQLException {
-		return switch (JdbcUtils.commonDatabaseName(connection.getMetaData().getDatabaseProductName()) + "") {
+	JdbcTemplate jdbc() {
+		return jdbc;
+	}
+
+	NamedParameterJdbcTemplate namedJdbc() {
+		return namedJdbc;
+	}
+
+	/** Returns the time that the database writes into a column without a zone. */
+	Timestamp time() throws SQLException {
+		return Objects.requireNonNull(jdbc.queryForObject(switch (product()) {
 			case "PostgreSQL" -> "select localtimestamp";
 			case "Oracle" -> "select current_timestamp from dual";
 			case "DB2", "Apache Derby", "HSQL Database Engine" -> "values current_timestamp";
 			default -> "select current_timestamp";
+		}, Timestamp.class));
+	}
+
+	/**
+	 * Refuses a replica, whose lag a filter could not see. A switch-over may leave a
+	 * connection open, so it is asked again now and then.
+	 */
+	void checkIsPrimary() throws SQLException {
+		if (System.nanoTime() - nextPrimaryCheck < 0) {
+			return;
+		}
+		String isReplica = switch (product()) {
+			case "PostgreSQL" -> "select pg_is_in_recovery()";
+			case "MariaDB", "MySQL" -> "select @@global.read_only";
+			default -> null;
 		};
+		if (isReplica != null && !NO.contains(String.valueOf(jdbc.queryForObject(isReplica, String.class)))) {
+			throw new SourceException(
+					"its database is read-only, as a replica is, and may lag. Set source.data-source to the primary's DataSource");
+		}
+		nextPrimaryCheck = System.nanoTime() + PRIMARY_CHECK_NANOS;
+	}
+
+	String product() throws SQLException {
+		return String.valueOf(JdbcUtils.commonDatabaseName(connection.getMetaData().getDatabaseProductName()));
 	}
 
 	// A cancel frees the server of a query that waits for a lock. It misses later fetches
@@ -127,7 +170,7 @@ final class SqlSession implements AutoCloseable {
 
 	interface Queries<T> {
 
-		T run(JdbcTemplate jdbc) throws SQLException;
+		T run(SqlSession session) throws SQLException;
 
 	}
 

@@ -1,13 +1,9 @@
 package dev.bloomstarter.internal.source;
 
 import java.sql.SQLException;
-import java.sql.Timestamp;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
-import java.time.zone.ZoneRules;
-import java.util.Collections;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Executor;
@@ -15,26 +11,21 @@ import java.util.function.Supplier;
 
 import org.jspecify.annotations.Nullable;
 
-import org.springframework.jdbc.core.namedparam.NamedParameterJdbcTemplate;
 import org.springframework.util.function.SingletonSupplier;
 
 /** Keys from queries of one column. Needs spring-jdbc. */
 public final class SqlSource implements KeySource {
 
-	private static final Duration ANOTHER_ZONE = Duration.ofMinutes(15);
-
-	private static final Duration SUMMER_TIME = Duration.ofHours(1);
-
 	private final SingletonSupplier<Database> database;
 
-	private final String sql;
+	private final SqlQueries queries;
 
-	private final @Nullable String catchUpSql;
+	private final boolean followed;
 
-	public SqlSource(Supplier<Database> database, String sql, @Nullable String catchUpSql) {
+	public SqlSource(Supplier<Database> database, SqlQueries queries, boolean followed) {
 		this.database = SingletonSupplier.of(database);
-		this.sql = sql;
-		this.catchUpSql = catchUpSql;
+		this.queries = queries;
+		this.followed = followed;
 	}
 
 	@Override
@@ -47,59 +38,101 @@ public final class SqlSource implements KeySource {
 		return database.obtain().scans(threads);
 	}
 
-	// A catch-up query that was wrong has left keys out, so it counts too.
+	// A query for recent keys that was wrong has left keys out, so it counts too. A
+	// cursor by the clock holds only in the zone where it was taken.
 	@Override
 	public String fingerprint() {
-		return KeySource.fingerprintOf("sql", sql, catchUpSql);
+		return KeySource.fingerprintOf("sql", queries.all(), queries.catchUp(), queries.cursor(), queries.dataSource(),
+				(followed && queries.cursor() == null) ? ZoneId.systemDefault().normalized() : null);
 	}
 
 	@Override
 	public String readAll(KeySink sink) throws SQLException {
-		try (SqlSession session = database.obtain().connect()) {
-			return session.run(sink, (jdbc) -> {
-				jdbc.query(sql, new SqlKeys(sink));
-				return fingerprint();
-			});
-		}
+		return scan(sink, (session) -> {
+			session.jdbc().query(queries.all(), new SqlKeys(sink));
+			return fingerprint();
+		});
 	}
 
 	@Override
 	public boolean canCatchUp() {
-		return catchUpSql != null;
+		return queries.catchUp() != null;
+	}
+
+	@Override
+	public boolean hasOwnCursor() {
+		return queries.cursor() != null;
 	}
 
 	@Override
 	public void readSince(Instant since, KeySink sink) throws SQLException {
-		try (SqlSession session = database.obtain().connect()) {
-			session.run(sink, (jdbc) -> {
-				Timestamp now = Objects.requireNonNull(jdbc.queryForObject(session.timeQuery(), Timestamp.class));
-				new NamedParameterJdbcTemplate(jdbc).query(Objects.requireNonNull(catchUpSql),
-						Map.of("since", earliestReading(since, now)), new SqlKeys(sink));
-				return true;
-			});
-		}
+		scan(sink,
+				(session) -> readKeys(session, SqlCursors.earliestReading(since, Instant.now(), session.time()), sink));
 	}
 
 	@Override
 	public void checkCatchUp(KeySink discard) throws SQLException {
-		if (canCatchUp()) {
+		if (hasOwnCursor()) {
+			scan(discard, (session) -> readKeys(session, takeCursor(session, Duration.ZERO), discard));
+		}
+		else if (canCatchUp()) {
 			readSince(Instant.now().plus(Duration.ofDays(1)), discard);
 		}
 	}
 
-	// A column without a zone may hold the database's local time, the JVM's, or UTC, and
-	// a
-	// local time may have been put back since. Too early only repeats keys; too late
-	// would
-	// lose them.
-	private static Timestamp earliestReading(Instant since, Timestamp databaseNow) {
+	@Override
+	public Cursor readFrom(@Nullable Cursor from, Duration overlap, KeySink sink) throws SQLException {
+		return scan(sink, (session) -> readFrom(session, from, overlap, sink));
+	}
+
+	@Override
+	public Cursor poll(Cursor from, Duration overlap, KeySink sink) throws SQLException, InterruptedException {
+		return database.obtain().poll(sink, (session) -> {
+			session.checkIsPrimary();
+			return readFrom(session, from, overlap, sink);
+		});
+	}
+
+	@Override
+	public void endPolls() {
+		database.obtain().releaseConnection();
+	}
+
+	private <T> T scan(KeySink sink, SqlSession.Queries<T> work) throws SQLException {
+		if (followed) {
+			database.obtain().keepConnection();
+		}
+		return database.obtain().borrow(sink, (session) -> {
+			if (followed) {
+				session.checkIsPrimary();
+			}
+			return work.run(session);
+		});
+	}
+
+	private Cursor readFrom(SqlSession session, @Nullable Cursor from, Duration overlap, KeySink sink)
+			throws SQLException {
+		Cursor next = takeCursor(session, overlap);
+		if (from != null && !next.isBehind(from)) {
+			readKeys(session, from, sink);
+		}
+		return next;
+	}
+
+	private Cursor takeCursor(SqlSession session, Duration overlap) throws SQLException {
+		String query = queries.cursor();
+		if (query != null) {
+			return Objects.requireNonNull(session.jdbc().query(query, SqlCursors::read));
+		}
 		Instant now = Instant.now();
-		ZoneRules zone = ZoneId.systemDefault().getRules();
-		int offset = zone.getOffset(since).getTotalSeconds();
-		int lowest = Math.min(0, Math.min(offset, zone.getOffset(now).getTotalSeconds()));
-		Duration ahead = Duration.between(now, databaseNow.toInstant());
-		Instant byDatabase = since.plus((ahead.abs().compareTo(ANOTHER_ZONE) > 0) ? ahead.minus(SUMMER_TIME) : ahead);
-		return Timestamp.from(Collections.min(List.of(byDatabase, since.minusSeconds(offset - lowest))));
+		return SqlCursors.earliestReading(now.minus(overlap), now, session.time());
+	}
+
+	private boolean readKeys(SqlSession session, Cursor since, KeySink sink) {
+		session.namedJdbc()
+			.query(Objects.requireNonNull(queries.catchUp()), Map.of("since", SqlCursors.parameter(since)),
+					new SqlKeys(sink));
+		return true;
 	}
 
 }

@@ -14,6 +14,7 @@ import java.util.concurrent.TimeUnit;
 
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
+
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
 /**
@@ -41,7 +42,8 @@ public final class SharedThreads implements Executor, AutoCloseable {
 			new ThreadPoolExecutor.DiscardPolicy());
 
 	private final ThreadPoolExecutor unqueued = new ThreadPoolExecutor(0, Integer.MAX_VALUE, IDLE_SECONDS,
-			TimeUnit.SECONDS, new SynchronousQueue<>(), daemons("bloom-reader-"));
+			TimeUnit.SECONDS, new SynchronousQueue<>(), daemons("bloom-reader-"),
+			new ThreadPoolExecutor.DiscardPolicy());
 
 	private final Map<Thread, Long> busySince = new ConcurrentHashMap<>();
 

@@ -1,0 +1,16 @@
+package dev.bloomstarter;
+
+/**
+ * Has {@code @BloomGuard} run a call that it would skip. Every bean of this type is
+ * asked, on the caller's thread.
+ */
+@FunctionalInterface
+public interface BloomGuardBypass {
+
+	/**
+	 * Returns whether the caller may see rows that the filter of that name cannot know of
+	 * yet.
+	 */
+	boolean applies(String filter);
+
+}
