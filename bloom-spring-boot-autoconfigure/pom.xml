@@ -273,6 +273,7 @@
 									<testRelease>${java.specification.version}</testRelease>
 									<testIncludes>
 										<include>**/benchmark/*.java</include>
+										<include>**/databases/*.java</include>
 									</testIncludes>
 									<annotationProcessorPaths combine.children="append">
 										<path>

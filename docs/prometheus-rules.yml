@@ -41,6 +41,24 @@ groups:
           summary: Bloom filter {{ $labels.filter }} on {{ $labels.instance }} could not be loaded or rebuilt
           description: See source.lastError at /actuator/bloomfilters/{{ $labels.filter }}.
 
+      # Keep the limit above source.follow.
+      - alert: BloomFilterStale
+        expr: bloom_filter_staleness_seconds > 30
+        for: 2m
+        labels:
+          severity: warning
+        annotations:
+          summary: Bloom filter {{ $labels.filter }} on {{ $labels.instance }} is not keeping up with its source
+          description: It is {{ $value | humanizeDuration }} behind. See reason at /actuator/bloomfilters/{{ $labels.filter }}.
+
+      - alert: BloomFilterFalseNegative
+        expr: increase(bloom_filter_guard_false_negatives_total[1h]) > 0
+        labels:
+          severity: critical
+        annotations:
+          summary: Bloom filter {{ $labels.filter }} on {{ $labels.instance }} has called a real row absent
+          description: Some writer bypasses it. Set audit.rate to 1 until that is fixed, then rebuild it.
+
       # Keep the time above that of a full load from the source.
       - alert: BloomFilterUnready
         expr: bloom_filter_ready == 0

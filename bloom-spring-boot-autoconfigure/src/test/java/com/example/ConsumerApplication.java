@@ -2,15 +2,16 @@ package com.example;
 
 import java.util.Optional;
 
+import dev.bloomstarter.BloomFilterRegistry;
+import dev.bloomstarter.BloomFilterState;
+import dev.bloomstarter.annotation.BloomAdd;
+import dev.bloomstarter.annotation.BloomGuard;
+
 import org.springframework.boot.ApplicationRunner;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.context.annotation.Bean;
 import org.springframework.stereotype.Component;
-
-import dev.bloomstarter.BloomFilterRegistry;
-import dev.bloomstarter.annotation.BloomAdd;
-import dev.bloomstarter.annotation.BloomGuard;
 
 /** The application that {@code .ci/install-check} builds outside this project. */
 @SpringBootApplication
@@ -23,6 +24,9 @@ public class ConsumerApplication {
 	@Bean
 	ApplicationRunner job(Users users, BloomFilterRegistry registry) {
 		return (arguments) -> {
+			while (registry.status("emails").state() != BloomFilterState.READY) {
+				Thread.onSpinWait();
+			}
 			boolean known = users.find("ada@example.com").isPresent();
 			users.create("ada@example.com");
 			System.out.println("RESULT known=" + known + " stranger=" + users.find("bob@example.com").isPresent()

@@ -1,12 +1,14 @@
 package dev.bloomstarter.benchmark;
 
+import javax.sql.DataSource;
+
+import dev.bloomstarter.autoconfigure.BloomAutoConfiguration;
+
 import org.springframework.boot.Banner;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
-
-import dev.bloomstarter.autoconfigure.BloomAutoConfiguration;
 
 /** Starts Spring applications that have the configured filters and nothing else. */
 @ImportAutoConfiguration(BloomAutoConfiguration.class)
@@ -16,11 +18,20 @@ final class Applications {
 	}
 
 	static ConfigurableApplicationContext start(String... properties) {
+		return builder(properties).run();
+	}
+
+	static ConfigurableApplicationContext start(DataSource dataSource, String... properties) {
+		return builder(properties)
+			.initializers((context) -> context.getBeanFactory().registerSingleton("dataSource", dataSource))
+			.run();
+	}
+
+	private static SpringApplicationBuilder builder(String... properties) {
 		return new SpringApplicationBuilder(Applications.class).web(WebApplicationType.NONE)
 			.bannerMode(Banner.Mode.OFF)
 			.properties("logging.level.root=warn")
-			.properties(properties)
-			.run();
+			.properties(properties);
 	}
 
 }

@@ -13,6 +13,7 @@ import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.BloomFilterRegistry;
 import dev.bloomstarter.BloomFilterSource;
 import dev.bloomstarter.CountingBloomFilter;
+import dev.bloomstarter.IncrementalBloomFilterSource;
 import dev.bloomstarter.annotation.BloomGuard;
 import dev.bloomstarter.autoconfigure.BloomActuatorAutoConfiguration;
 import dev.bloomstarter.autoconfigure.BloomAnnotationAutoConfiguration;
@@ -23,6 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.mockito.Mockito;
 
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.health.contributor.Health;
@@ -157,9 +159,12 @@ class ActuatorSupportTests {
 			.results()
 			.map((row) -> row.group(1))
 			.collect(Collectors.toSet());
-		runner.withPropertyValues("bloom.filters.keys.type=counting", "bloom.filters.growing.type=scalable",
-				"bloom.filters.growing.expected-insertions=10", "bloom.filters.growing.source.location=../README.md",
-				"bloom.filters.keys.snapshot.location=" + directory.resolve("keys"))
+		runner
+			.withPropertyValues("bloom.filters.keys.type=counting", "bloom.filters.growing.type=scalable",
+					"bloom.filters.growing.expected-insertions=10", "bloom.filters.growing.source.follow=1s",
+					"bloom.filters.keys.snapshot.location=" + directory.resolve("keys"))
+			.withBean("growingSource", IncrementalBloomFilterSource.class,
+					() -> Mockito.mock(IncrementalBloomFilterSource.class))
 			.run((context) -> assertThat(meters(context).getMeters()).extracting((meter) -> meter.getId().getName())
 				.hasSameElementsAs(listed));
 	}

@@ -28,106 +28,109 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 class AuditTests extends BackendScenario {
 
-private final RecentRows source = new RecentRows();
+	private final RecentRows source = new RecentRows();
 
-@ParameterizedTest
-@EnumSource
-void aRowThatTheFilterLacksIsReturnedAddedAndReportedUntilARebuild(Backend backend, CapturedOutput output) {
-guarded(backend, "audit.rate=1").run((context) -> {
-BloomFilter filter = ready(context);
-Users users = context.getBean(Users.class);
-assertThat(users.exists("missing")).isFalse();
-assertUp(context);
-source.insert("secret row");
-assertThat(users.exists("secret row")).isTrue();
-assertHolds(filter, List.of("secret row"));
-assertThat(users.exists("secret row")).isTrue();
-assertThat(meter(context, "bloom.filter.guard.false.negatives")).isEqualTo(1);
-assertThat(meter(context, "bloom.filter.guard.audited")).isEqualTo(2);
-assertThat(meter(context, "bloom.filter.guard.spared")).isZero();
-assertThat(meter(context, "bloom.filter.false.positive.measured")).isZero();
-assertDegraded(context, "false negative");
-assertThat(output).contains("false negative").doesNotContain("secret row");
-FilterContexts.rebuild(context);
-assertUp(context);
-});
-}
+	@ParameterizedTest
+	@EnumSource
+	void aRowThatTheFilterLacksIsReturnedAddedAndReportedUntilARebuild(Backend backend, CapturedOutput output) {
+		guarded(backend, "audit.rate=1").run((context) -> {
+			BloomFilter filter = ready(context);
+			Users users = context.getBean(Users.class);
+			assertThat(users.exists("missing")).isFalse();
+			assertUp(context);
+			source.insert("secret row");
+			assertThat(users.exists("secret row")).isTrue();
+			assertHolds(filter, List.of("secret row"));
+			assertThat(users.exists("secret row")).isTrue();
+			assertThat(meter(context, "bloom.filter.guard.false.negatives")).isEqualTo(1);
+			assertThat(meter(context, "bloom.filter.guard.audited")).isEqualTo(2);
+			assertThat(meter(context, "bloom.filter.guard.spared")).isZero();
+			assertThat(meter(context, "bloom.filter.false.positive.measured")).isZero();
+			assertDegraded(context, "false negative");
+			assertThat(output).contains("false negative").doesNotContain("secret row");
+			FilterContexts.rebuild(context);
+			assertUp(context);
+		});
+	}
 
-@Test
-void followingExplainsARecentRowButNotOneThatItCannotSee() {
-guarded(Backend.MEMORY, "audit.rate=1", "source.follow=1h").run((context) -> {
-BloomFilter filter = ready(context);
-Users users = context.getBean(Users.class);
-for (String row : FilterContexts.keys("recent ", 5)) {
-source.insert(row);
-assertThat(users.exists(row)).isTrue();
-}
-assertThat(counts(context).callsAudited(KEYS)).isGreaterThan(3);
-assertUp(context);
-source.insertUnstamped("unseen");
-assertThat(users.exists("unseen")).isTrue();
-assertThat(counts(context).falseNegatives(KEYS)).isEqualTo(1);
-assertDegraded(context, "false negative");
-assertHolds(filter, source.rows.keySet());
-});
-}
+	@Test
+	void followingExplainsARecentRowButNotOneThatItCannotSee() {
+		guarded(Backend.MEMORY, "audit.rate=1", "source.follow=1h").run((context) -> {
+			BloomFilter filter = ready(context);
+			Users users = context.getBean(Users.class);
+			for (String row : FilterContexts.keys("recent ", 5)) {
+				source.insert(row);
+				assertThat(users.exists(row)).isTrue();
+			}
+			assertThat(counts(context).callsAudited(KEYS)).isGreaterThan(3);
+			assertUp(context);
+			source.insertUnstamped("unseen");
+			assertThat(users.exists("unseen")).isTrue();
+			assertThat(counts(context).falseNegatives(KEYS)).isEqualTo(1);
+			assertDegraded(context, "false negative");
+			assertHolds(filter, source.rows.keySet());
+		});
+	}
 
-@ParameterizedTest
-@EnumSource
-void aConcurrentAddExplainsARow(Backend backend) {
-guarded(backend, "audit.rate=1").run((context) -> {
-BloomFilter filter = ready(context);
-assertThat(context.getBean(Users.class).existsAfter("racing", () -> {
-filter.add("racing");
-source.insert("racing");
-})).isTrue();
-assertThat(counts(context).callsAudited(KEYS)).isEqualTo(1);
-assertUp(context);
-});
-}
+	@ParameterizedTest
+	@EnumSource
+	void aConcurrentAddExplainsARow(Backend backend) {
+		guarded(backend, "audit.rate=1").run((context) -> {
+			BloomFilter filter = ready(context);
+			assertThat(context.getBean(Users.class).existsAfter("racing", () -> {
+				filter.add("racing");
+				source.insert("racing");
+			})).isTrue();
+			assertThat(counts(context).callsAudited(KEYS)).isEqualTo(1);
+			assertUp(context);
+		});
+	}
 
-@ParameterizedTest
-@CsvSource({ "0, 0, 0", "0.1, 800, 1200", "1, 10000, 10000" })
-void theRateIsTheShareThatRuns(String rate, int least, int most) {
-guarded(Backend.MEMORY, "audit.rate=" + rate).run((context) -> {
-ready(context);
-Users users = context.getBean(Users.class);
-AtomicInteger ran = new AtomicInteger();
-FilterContexts.keys("missing ", 10_000).forEach((key) -> assertThat(users.existsAfter(key, ran::incrementAndGet)).isFalse());
-assertThat(ran).hasValueBetween(least, most);
-assertThat(counts(context).callsAudited(KEYS)).isEqualTo(ran.get());
-assertThat(counts(context).callsSpared(KEYS)).isEqualTo(10_000 - ran.get());
-});
-}
+	@ParameterizedTest
+	@CsvSource({ "0, 0, 0", "0.1, 800, 1200", "1, 10000, 10000" })
+	void theRateIsTheShareThatRuns(String rate, int least, int most) {
+		guarded(Backend.MEMORY, "audit.rate=" + rate).run((context) -> {
+			ready(context);
+			Users users = context.getBean(Users.class);
+			AtomicInteger ran = new AtomicInteger();
+			FilterContexts.keys("missing ", 10_000)
+				.forEach((key) -> assertThat(users.existsAfter(key, ran::incrementAndGet)).isFalse());
+			assertThat(ran).hasValueBetween(least, most);
+			assertThat(counts(context).callsAudited(KEYS)).isEqualTo(ran.get());
+			assertThat(counts(context).callsSpared(KEYS)).isEqualTo(10_000 - ran.get());
+		});
+	}
 
-private ApplicationContextRunner guarded(Backend backend, String... settings) {
-return sourced(on(backend, settings), source).withConfiguration(AutoConfigurations.of(AopAutoConfiguration.class, BloomAnnotationAutoConfiguration.class))
-.withBean(Users.class, () -> new Users(source));
-}
+	private ApplicationContextRunner guarded(Backend backend, String... settings) {
+		return sourced(on(backend, settings), source)
+			.withConfiguration(
+					AutoConfigurations.of(AopAutoConfiguration.class, BloomAnnotationAutoConfiguration.class))
+			.withBean(Users.class, () -> new Users(source));
+	}
 
-private static BloomGuardCounts counts(ApplicationContext context) {
-return context.getBean(BloomGuardCounts.class);
-}
+	private static BloomGuardCounts counts(ApplicationContext context) {
+		return context.getBean(BloomGuardCounts.class);
+	}
 
-static class Users {
+	static class Users {
 
-private final RecentRows table;
+		private final RecentRows table;
 
-Users(RecentRows table) {
-this.table = table;
-}
+		Users(RecentRows table) {
+			this.table = table;
+		}
 
-@BloomGuard(filter = KEYS, key = "#key")
-public boolean exists(String key) {
-return table.rows.containsKey(key);
-}
+		@BloomGuard(filter = KEYS, key = "#key")
+		public boolean exists(String key) {
+			return table.rows.containsKey(key);
+		}
 
-@BloomGuard(filter = KEYS, key = "#key")
-public boolean existsAfter(String key, Runnable first) {
-first.run();
-return table.rows.containsKey(key);
-}
+		@BloomGuard(filter = KEYS, key = "#key")
+		public boolean existsAfter(String key, Runnable first) {
+			first.run();
+			return table.rows.containsKey(key);
+		}
 
-}
+	}
 
 }

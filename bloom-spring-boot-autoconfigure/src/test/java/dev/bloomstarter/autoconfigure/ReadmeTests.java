@@ -26,13 +26,13 @@ class ReadmeTests {
 
 	@Test
 	void hasNoSnippetThatNothingRuns() throws IOException {
-		assertThat(DocPage.read("README.md").languages()).containsExactly("xml", "yaml", "java", "sh", "yaml");
+		assertThat(DocPage.read("README.md").languages()).containsExactly("xml", "yaml", "java", "sh");
 	}
 
 	@Test
 	void theServiceKnowsWhatItAddedAndWhatTheTableHas() throws Exception {
 		Path schema = Files.writeString(directory.resolve("schema.sql"),
-				"create table users as select 'old@example.com' as email, current_timestamp as created_at");
+				"create table users as select 'old@example.com' as email, current_timestamp as changed_at");
 		ApplicationContextRunner runner = DocPage.read("README.md")
 			.application(directory, "SignUps")
 			.withConfiguration(AutoConfigurations.of(DataSourceAutoConfiguration.class,

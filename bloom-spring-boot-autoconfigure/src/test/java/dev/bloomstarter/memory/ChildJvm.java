@@ -14,14 +14,19 @@ public final class ChildJvm {
 	private ChildJvm() {
 	}
 
-	/** Returns the program's output, once it has ended with status 0. */
-	public static String run(Path directory, String... arguments) throws Exception {
+	static List<String> command(String... arguments) {
 		List<String> command = new ArrayList<>(
 				List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-XX:+UseG1GC",
 						"-XX:TieredStopAtLevel=1", "-cp", System.getProperty("java.class.path")));
 		command.addAll(List.of(arguments));
+		return command;
+	}
+
+	/** Returns the program's output, once it has ended with status 0. */
+	public static String run(Path directory, String... arguments) throws Exception {
+
 		Path output = Files.createTempFile(directory, "output", ".txt");
-		Process process = new ProcessBuilder(command).directory(directory.toFile())
+		Process process = new ProcessBuilder(command(arguments)).directory(directory.toFile())
 			.redirectErrorStream(true)
 			.redirectOutput(output.toFile())
 			.start();
