@@ -131,10 +131,47 @@
 			<version>1.4.1</version>
 			<scope>test</scope>
 		</dependency>
+		<dependency>
+			<groupId>org.jetbrains.lincheck</groupId>
+			<artifactId>lincheck</artifactId>
+			<version>3.7</version>
+			<scope>test</scope>
+		</dependency>
 	</dependencies>
 
 	<build>
 		<plugins>
+			<plugin>
+				<artifactId>maven-surefire-plugin</artifactId>
+				<executions>
+					<execution>
+						<id>default-test</id>
+						<configuration>
+							<excludedGroups>lincheck,${excludedGroups}</excludedGroups>
+							<!-- Lincheck brings Kotlin, in whose presence Spring takes other paths. -->
+							<classpathDependencyExcludes>
+								<exclude>org.jetbrains.kotlin:*</exclude>
+								<exclude>org.jetbrains.kotlinx:*</exclude>
+							</classpathDependencyExcludes>
+						</configuration>
+					</execution>
+					<!-- Lincheck rewrites the classes of its JVM, so it has one of its own. -->
+					<execution>
+						<id>lincheck</id>
+						<goals>
+							<goal>test</goal>
+						</goals>
+						<configuration>
+							<includes>
+								<include>**/*RaceTests.java</include>
+							</includes>
+							<groups>lincheck</groups>
+							<argLine>-XX:+EnableDynamicAgentLoading -XX:TieredStopAtLevel=1</argLine>
+							<redirectTestOutputToFile>true</redirectTestOutputToFile>
+						</configuration>
+					</execution>
+				</executions>
+			</plugin>
 			<plugin>
 				<artifactId>maven-source-plugin</artifactId>
 				<executions>
