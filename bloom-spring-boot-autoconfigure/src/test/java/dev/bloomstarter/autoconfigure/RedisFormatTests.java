@@ -11,19 +11,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-import org.junit.jupiter.api.Test;
-
 import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.internal.format.SnapshotHeader;
 import dev.bloomstarter.memory.BloomFilters;
+import org.junit.jupiter.api.Test;
 
 import static dev.bloomstarter.autoconfigure.FilterContexts.keys;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 
 /**
- * Pins what is stored, as docs/redis.md describes it. A change here needs a new format
- * version.
+ * Pins what is stored, as docs/redis-protocol.md describes it. A change here needs a new
+ * format version.
  */
 class RedisFormatTests extends RedisScenario {
 

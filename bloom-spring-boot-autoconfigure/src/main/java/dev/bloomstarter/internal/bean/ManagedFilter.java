@@ -107,7 +107,7 @@ final class ManagedFilter implements FilterPart {
 			try {
 				step.accept(this);
 			}
-			catch (RuntimeException ex) {
+			catch (RuntimeException | Error ex) {
 				logger.error(bean + " did not shut down properly: " + Secrets.describe(ex), Secrets.ifHarmless(ex));
 			}
 		}, threads);

@@ -5,7 +5,9 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 
 import dev.bloomstarter.BloomFilterState;
@@ -47,6 +49,8 @@ public final class SourceLoader implements Loads {
 
 	// Keeps a suspend and a resume apart.
 	private final Object operations = new Object();
+
+	private final AtomicInteger suspensions = new AtomicInteger();
 
 	// The rest is guarded by this object, which is never held during I/O.
 
@@ -133,6 +137,7 @@ public final class SourceLoader implements Loads {
 	@Override
 	public void suspend() {
 		operate(() -> {
+			suspensions.incrementAndGet();
 			target.suspend();
 			cancel();
 			return true;
@@ -144,7 +149,11 @@ public final class SourceLoader implements Loads {
 	public CompletableFuture<Void> resume() {
 		if (Transactions.PRESENT && AfterTransaction.isPossible()) {
 			checkSuspended();
-			return AfterTransaction.run(settings.label(), this::resumeNow);
+			int ended = suspensions.get();
+			// A later suspension is another import's, which this resume must not end.
+			return AfterTransaction.run(settings.label(),
+					() -> operate(() -> (suspensions.get() == ended) ? resumeNow() : CompletableFuture
+						.failedFuture(new CancellationException(settings.label() + " was suspended again"))));
 		}
 		return resumeNow();
 	}
@@ -255,9 +264,14 @@ public final class SourceLoader implements Loads {
 	}
 
 	private synchronized Request takeRequest() {
-		Request taken = (request != null) ? request : new Request(LoadTarget.Demand.REPAIR, new CompletableFuture<>());
+		Request taken = (request != null) ? request : Request.none();
 		request = null;
 		return taken;
+	}
+
+	// A request that came after the cancellation is the next scan's.
+	private synchronized Request takeRequestFor(SourceScan scan) {
+		return scan.isCancelled() ? Request.none() : takeRequest();
 	}
 
 	private void work() {
@@ -291,23 +305,33 @@ public final class SourceLoader implements Loads {
 				record(scan, null, LoadTarget.Demand.REPAIR);
 				return;
 			}
-			served = takeRequest();
+			served = takeRequestFor(scan);
 			target.load(served.demand(), scan);
 			scan.checkNotCancelled();
 			target.conclude(scan, record(scan, null, served.demand()));
-			served.result().complete(null);
+			tell(served, null);
 		}
 		catch (Exception | Error ex) {
-			served = (served != null) ? served : takeRequest();
+			served = (served != null) ? served : takeRequestFor(scan);
 			target.conclude(scan, record(scan, ex, served.demand()));
-			served.result()
-				.completeExceptionally(scan.isCancelled() ? scan.cancellation() : Objects
-					.requireNonNullElseGet(Secrets.ifHarmless(ex), () -> new IOException(Secrets.describe(ex))));
+			if (scan.isCancelled()) {
+				served.result().completeExceptionally(scan.cancellation());
+			}
+			else {
+				tell(served, Objects.requireNonNullElseGet(Secrets.ifHarmless(ex),
+						() -> new IOException(Secrets.describe(ex))));
+			}
 		}
 		finally {
 			scan.end();
 		}
 		wake();
+	}
+
+	// Not from this thread, whose turn at the database a callback may wait for.
+	private void tell(Request served, @Nullable Throwable failure) {
+		threads.execute((failure == null) ? () -> served.result().complete(null)
+				: () -> served.result().completeExceptionally(failure));
 	}
 
 	/** Notes how an attempt has ended, and returns what went wrong. */
@@ -347,6 +371,10 @@ public final class SourceLoader implements Loads {
 	}
 
 	private record Request(LoadTarget.Demand demand, CompletableFuture<Void> result) {
+
+		static Request none() {
+			return new Request(LoadTarget.Demand.REPAIR, new CompletableFuture<>());
+		}
 	}
 
 }

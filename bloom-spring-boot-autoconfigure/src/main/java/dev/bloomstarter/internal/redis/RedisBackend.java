@@ -160,9 +160,12 @@ final class RedisBackend implements Backend {
 				"A save needs no pause: it has every add that returned before it began.");
 	}
 
+	// It checks in at once, so that a build waits for the keys that it adds next.
 	@Override
 	public void start() {
-		poller.start();
+		if (poller.start()) {
+			poller.pollIfRunning();
+		}
 	}
 
 	@Override
@@ -190,7 +193,7 @@ final class RedisBackend implements Backend {
 	// For a bean that uses the filter as it is destroyed, after this instance has left.
 	private void rejoinIfClosing() {
 		if (!closed && link.reviveIfClosing()) {
-			poller.start();
+			start();
 			if (!state.is(BloomFilterState.READY)) {
 				poller.pollIfRunning();
 			}

@@ -81,12 +81,15 @@ final class ShardPoller {
 		return loader;
 	}
 
-	synchronized void start() {
-		if (!running) {
-			running = true;
-			worker.start();
-			worker.repeat(redis.pollInterval(), this::pollIfRunning);
+	/** Returns whether this instance had left. */
+	synchronized boolean start() {
+		if (running) {
+			return false;
 		}
+		running = true;
+		worker.start();
+		worker.repeat(redis.pollInterval(), this::pollIfRunning);
+		return true;
 	}
 
 	synchronized void stop() {

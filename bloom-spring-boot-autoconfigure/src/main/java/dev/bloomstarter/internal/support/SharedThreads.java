@@ -19,7 +19,7 @@ import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
 /**
  * The threads of all filters of one application. A few serve any number of filters, and
- * one more is added for each task that takes long, so a hung disk or source holds up
+ * two more are allowed for each task that takes long, so a hung disk or source holds up
  * nothing else.
  */
 public final class SharedThreads implements Executor, AutoCloseable {
@@ -89,7 +89,7 @@ public final class SharedThreads implements Executor, AutoCloseable {
 	private void replaceSlowWorkers() {
 		long now = System.nanoTime();
 		workers.setCorePoolSize(
-				FEW + (int) busySince.values().stream().filter((since) -> now - since > SLOW.toNanos()).count());
+				FEW + 2 * (int) busySince.values().stream().filter((since) -> now - since > SLOW.toNanos()).count());
 		after(SLOW.dividedBy(2), this::replaceSlowWorkers);
 	}
 

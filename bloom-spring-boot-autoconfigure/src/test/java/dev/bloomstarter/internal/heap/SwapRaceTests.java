@@ -47,7 +47,7 @@ class SwapRaceTests {
 
 	private static SwappingBackend newBackend() {
 		ShapeSettings shape = new ShapeSettings(null, null, null, null, 10L, null, null, null, null);
-		FilterSettings settings = new FilterSettings("test", shape, Long.MAX_VALUE, WhenUnready.MAYBE, false, false,
+		FilterSettings settings = new FilterSettings("test", shape, Long.MAX_VALUE, WhenUnready.MAYBE, false, false, 0,
 				null, null, Clock.systemUTC());
 		SwappingBackend backend = new SwappingBackend(settings,
 				new StateMachine(settings.label(), StateMachine.Phase.COMPLETE),
