@@ -27,6 +27,10 @@ import org.springframework.util.unit.DataSize;
  * @param hash Hash algorithm.
  * @param hashSeed Seed of the hash.
  * @param ignoreCase Whether keys that differ only in letter case are one key.
+ * @param ignoreAccents Whether keys that differ only in accents, or in variants of a
+ * letter that collations take for one, are one key.
+ * @param ignoreTrailingSpaces Whether keys that differ only in spaces at their end are
+ * one key.
  * @param counterBits Width of a counting filter's counters: 4, 8 or 16.
  * @param window Time for which a windowed filter remembers a key at least.
  * @param backend Where the filter lives.
@@ -37,9 +41,10 @@ import org.springframework.util.unit.DataSize;
 record FilterProperties(@Nullable BloomFilterType type, @Nullable Long expectedInsertions,
 		@Nullable Double falsePositiveProbability, @Nullable DataSize memory, @Nullable DataSize maxMemory,
 		@Nullable HashAlgorithm hash, @Nullable String hashSeed, @Nullable Boolean ignoreCase,
-		@Nullable Integer counterBits, @Nullable Duration window, @Nullable Backend backend,
-		@Nullable WhenUnready whenUnready, @Nullable Duration maxStaleness, @DefaultValue Snapshot snapshot,
-		@DefaultValue Source source, @DefaultValue Rebuild rebuild, @DefaultValue Audit audit) {
+		@Nullable Boolean ignoreAccents, @Nullable Boolean ignoreTrailingSpaces, @Nullable Integer counterBits,
+		@Nullable Duration window, @Nullable Backend backend, @Nullable WhenUnready whenUnready,
+		@Nullable Duration maxStaleness, @DefaultValue Snapshot snapshot, @DefaultValue Source source,
+		@DefaultValue Rebuild rebuild, @DefaultValue Audit audit) {
 
 	// Leaves the seed and the locations out.
 	@Override

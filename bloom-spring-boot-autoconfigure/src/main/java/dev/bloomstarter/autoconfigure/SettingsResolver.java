@@ -2,6 +2,7 @@ package dev.bloomstarter.autoconfigure;
 
 import java.time.Clock;
 import java.time.Duration;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -9,6 +10,7 @@ import java.util.Objects;
 import dev.bloomstarter.BloomFilterType;
 import dev.bloomstarter.InvalidSettingException;
 import dev.bloomstarter.internal.format.FilterSpec;
+import dev.bloomstarter.internal.hash.Fold;
 import dev.bloomstarter.internal.settings.FilterSettings;
 import dev.bloomstarter.internal.settings.Schedule;
 import dev.bloomstarter.internal.settings.ShapeSettings;
@@ -81,8 +83,23 @@ final class SettingsResolver {
 		checkApplies("window", filter.own().window(), type, BloomFilterType.WINDOWED);
 		checkApplies("counter-bits", filter.own().counterBits(), type, BloomFilterType.COUNTING);
 		return new ShapeSettings(type, filter.get(FilterProperties::hash), seed(filter.get(FilterProperties::hashSeed)),
-				filter.get(FilterProperties::ignoreCase), filter.get(FilterProperties::expectedInsertions), rate,
-				memory, filter.get(FilterProperties::counterBits), filter.get(FilterProperties::window));
+				folds(filter), filter.get(FilterProperties::expectedInsertions), rate, memory,
+				filter.get(FilterProperties::counterBits), filter.get(FilterProperties::window));
+	}
+
+	private static Map<Fold, Boolean> folds(LayeredProperties filter) {
+		Map<Fold, Boolean> given = new EnumMap<>(Fold.class);
+		for (Fold fold : Fold.values()) {
+			Boolean on = switch (fold) {
+				case ACCENTS -> filter.get(FilterProperties::ignoreAccents);
+				case CASE -> filter.get(FilterProperties::ignoreCase);
+				case TRAILING_SPACES -> filter.get(FilterProperties::ignoreTrailingSpaces);
+			};
+			if (on != null) {
+				given.put(fold, on);
+			}
+		}
+		return given;
 	}
 
 	private static void checkApplies(String setting, @Nullable Object value, @Nullable BloomFilterType type,

@@ -2,7 +2,9 @@ package dev.bloomstarter.memory;
 
 import java.time.Clock;
 import java.time.Duration;
+import java.util.EnumSet;
 import java.util.Objects;
+import java.util.Set;
 
 import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.BloomFilterType;
@@ -10,6 +12,7 @@ import dev.bloomstarter.CountingBloomFilter;
 import dev.bloomstarter.HashAlgorithm;
 import dev.bloomstarter.InvalidSettingException;
 import dev.bloomstarter.internal.format.FilterSpec;
+import dev.bloomstarter.internal.hash.Fold;
 import dev.bloomstarter.internal.hash.Sizing;
 
 /**
@@ -42,7 +45,7 @@ public final class BloomFilterBuilder {
 
 	private long hashSeed;
 
-	private boolean ignoreCase;
+	private final Set<Fold> folds = EnumSet.noneOf(Fold.class);
 
 	private int counterBits = DEFAULT_COUNTER_BITS;
 
@@ -99,7 +102,30 @@ public final class BloomFilterBuilder {
 
 	/** Sets whether keys that differ only in letter case are one key, in any locale. */
 	public BloomFilterBuilder ignoreCase(boolean ignoreCase) {
-		this.ignoreCase = ignoreCase;
+		return fold(Fold.CASE, ignoreCase);
+	}
+
+	/**
+	 * Sets whether keys that differ only in accents are one key, composed or not. Like a
+	 * database's collation, this also joins variants such as {@code ß}, {@code ss} and
+	 * {@code s}.
+	 */
+	public BloomFilterBuilder ignoreAccents(boolean ignoreAccents) {
+		return fold(Fold.ACCENTS, ignoreAccents);
+	}
+
+	/** Sets whether keys that differ only in spaces at their end are one key. */
+	public BloomFilterBuilder ignoreTrailingSpaces(boolean ignoreTrailingSpaces) {
+		return fold(Fold.TRAILING_SPACES, ignoreTrailingSpaces);
+	}
+
+	private BloomFilterBuilder fold(Fold fold, boolean on) {
+		if (on) {
+			folds.add(fold);
+		}
+		else {
+			folds.remove(fold);
+		}
 		return this;
 	}
 
@@ -161,7 +187,7 @@ public final class BloomFilterBuilder {
 			throw new InvalidSettingException("memoryBytes", "is set beside a false-positive probability",
 					"Keep one of the two: each follows from the other.");
 		}
-		FilterSpec spec = new FilterSpec(type, hash, hashSeed, ignoreCase, expectedInsertions,
+		FilterSpec spec = new FilterSpec(type, hash, hashSeed, folds, expectedInsertions,
 				(rate > 0 || memoryBytes > 0) ? rate : DEFAULT_FALSE_POSITIVE_PROBABILITY, memoryBytes,
 				(type == BloomFilterType.COUNTING) ? counterBits : 1, window);
 		return Blueprint.of(spec, clock, maxMemoryBytes);

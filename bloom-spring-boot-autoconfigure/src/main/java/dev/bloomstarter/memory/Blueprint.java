@@ -73,8 +73,8 @@ record Blueprint(FilterSpec spec, Layout layout, Clock clock, long maxMemoryByte
 	 * Returns the blueprint of a layer or generation, as a standard filter of its own.
 	 */
 	Blueprint part(long keys, double rate, Layout layout) {
-		FilterSpec part = new FilterSpec(BloomFilterType.STANDARD, spec.hash(), spec.seed(), spec.ignoreCase(), keys,
-				rate, 0, 1, Duration.ZERO);
+		FilterSpec part = new FilterSpec(BloomFilterType.STANDARD, spec.hash(), spec.seed(), spec.folds(), keys, rate,
+				0, 1, Duration.ZERO);
 		return new Blueprint(part, layout, clock, maxMemoryBytes);
 	}
 

@@ -7,13 +7,6 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
 
-import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.provider.ValueSource;
-
 import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.BloomFilterType;
 import dev.bloomstarter.HashAlgorithm;
@@ -22,6 +15,12 @@ import dev.bloomstarter.InvalidSnapshotException;
 import dev.bloomstarter.InvalidSnapshotException.Reason;
 import dev.bloomstarter.internal.format.FilterSpec;
 import dev.bloomstarter.memory.Forgery.Field;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
@@ -79,8 +78,8 @@ class SnapshotRefusalTests {
 
 	@ParameterizedTest
 	@CsvSource({ "FORMAT, 2, format version", "SCHEME, 2, position scheme", "BYTE_ORDER, 66, byte order",
-			"TYPE, 0, filter type", "TYPE, 99, filter type", "HASH, 255, hash algorithm",
-			"IGNORE_CASE, 2, case folding" })
+			"TYPE, 0, filter type", "TYPE, 99, filter type", "HASH, 255, hash algorithm", "FOLDS, 8, key folding",
+			"FOLDS, 255, key folding" })
 	void unknownIdIsNamed(Field field, int value, String name) {
 		for (BloomFilterType type : BloomFilterType.values()) {
 			assertRefused(Reason.UNSUPPORTED, "unknown " + name,

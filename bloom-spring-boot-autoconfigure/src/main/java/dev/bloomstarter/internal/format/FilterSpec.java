@@ -4,29 +4,36 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 
 import dev.bloomstarter.BloomFilterType;
 import dev.bloomstarter.HashAlgorithm;
+import dev.bloomstarter.internal.hash.Fold;
 import dev.bloomstarter.internal.hash.KeyHasher;
 
 /**
  * What a filter was asked to be. Equal specs give filters that put keys in equal places.
  *
+ * @param folds the differences between texts that do not make another key
  * @param rate the false-positive probability, or 0 while it is still to be worked out
  * from the memory
  * @param memoryBytes the size that was asked for in place of a rate, or 0
  * @param cellBits the counter width, or 1
  * @param window how long a windowed filter remembers, or zero
  */
-public record FilterSpec(BloomFilterType type, HashAlgorithm hash, long seed, boolean ignoreCase,
-		long expectedInsertions, double rate, long memoryBytes, int cellBits, Duration window) {
+public record FilterSpec(BloomFilterType type, HashAlgorithm hash, long seed, Set<Fold> folds, long expectedInsertions,
+		double rate, long memoryBytes, int cellBits, Duration window) {
+
+	public FilterSpec {
+		folds = Set.copyOf(folds);
+	}
 
 	public FilterSpec withSizing(long expectedInsertions, double rate) {
-		return new FilterSpec(type, hash, seed, ignoreCase, expectedInsertions, rate, memoryBytes, cellBits, window);
+		return new FilterSpec(type, hash, seed, folds, expectedInsertions, rate, memoryBytes, cellBits, window);
 	}
 
 	public KeyHasher hasher() {
-		return new KeyHasher(hash, seed, ignoreCase);
+		return new KeyHasher(hash, seed, folds);
 	}
 
 	/** Names the differences that change what a key is, or for how long it is kept. */
@@ -38,7 +45,9 @@ public record FilterSpec(BloomFilterType type, HashAlgorithm hash, long seed, bo
 			// The seed may be a secret.
 			found.texts.add("hash-seed differs");
 		}
-		found.compare("ignore-case", ignoreCase, other.ignoreCase);
+		for (Fold fold : Fold.values()) {
+			found.compare(fold.setting(), folds.contains(fold), other.folds.contains(fold));
+		}
 		if (type == other.type) {
 			found.compare("window", window, other.window);
 		}

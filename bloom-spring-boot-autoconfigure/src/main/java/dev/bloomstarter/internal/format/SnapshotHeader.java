@@ -9,12 +9,14 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.zip.CRC32C;
 
 import dev.bloomstarter.BloomFilterType;
 import dev.bloomstarter.HashAlgorithm;
 import dev.bloomstarter.InvalidSnapshotException;
 import dev.bloomstarter.InvalidSnapshotException.Reason;
+import dev.bloomstarter.internal.hash.Fold;
 
 /**
  * The start of a snapshot: all that decides where a key goes. {@code docs/snapshots.md}
@@ -49,6 +51,9 @@ public record SnapshotHeader(FilterSpec spec, int segments, int rows, int rowWor
 	private static final List<HashAlgorithm> HASHES = List.of(HashAlgorithm.XXH3, HashAlgorithm.XXH128,
 			HashAlgorithm.XXH64, HashAlgorithm.MURMUR3, HashAlgorithm.SHA256);
 
+	// A fold's bit is its index, so a release refuses the folds that came after it.
+	private static final List<Fold> FOLDS = List.of(Fold.CASE, Fold.ACCENTS, Fold.TRAILING_SPACES);
+
 	/** Returns the length of the whole snapshot. */
 	public long totalBytes() {
 		return BYTES + payloadBytes + CHECKSUM_BYTES;
@@ -59,7 +64,7 @@ public record SnapshotHeader(FilterSpec spec, int segments, int rows, int rowWor
 		ByteBuffer buffer = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
 		buffer.put(MAGIC).putShort((short) FORMAT_VERSION).putShort((short) POSITION_SCHEME).put(LITTLE_ENDIAN);
 		buffer.put((byte) (TYPES.indexOf(spec.type()) + 1)).put((byte) (HASHES.indexOf(spec.hash()) + 1));
-		buffer.put((byte) (spec.ignoreCase() ? 1 : 0)).putLong(spec.seed());
+		buffer.put((byte) spec.folds().stream().mapToInt(SnapshotHeader::bit).sum()).putLong(spec.seed());
 		buffer.putLong(spec.expectedInsertions()).putDouble(spec.rate()).putLong(spec.memoryBytes());
 		buffer.putLong(spec.window().toMillis());
 		buffer.putInt(segments).putShort((short) rowWords).put((byte) rows).put((byte) spec.cellBits());
@@ -77,7 +82,7 @@ public record SnapshotHeader(FilterSpec spec, int segments, int rows, int rowWor
 		ByteBuffer buffer = checkFrame(bytes);
 		BloomFilterType type = byId(TYPES, buffer.get(), "filter type");
 		HashAlgorithm hash = byId(HASHES, buffer.get(), "hash algorithm");
-		boolean ignoreCase = byId(List.of(false, true), buffer.get() + 1, "case folding");
+		Set<Fold> folds = folds(Byte.toUnsignedInt(buffer.get()));
 		long seed = buffer.getLong();
 		long expectedInsertions = buffer.getLong();
 		double rate = buffer.getDouble();
@@ -96,7 +101,7 @@ public record SnapshotHeader(FilterSpec spec, int segments, int rows, int rowWor
 				|| parts < 1 || payloadBytes < 0 || payloadBytes > Long.MAX_VALUE / 2) {
 			throw corrupt("its header describes no possible filter");
 		}
-		FilterSpec spec = new FilterSpec(type, hash, seed, ignoreCase, expectedInsertions, rate, memoryBytes, cellBits,
+		FilterSpec spec = new FilterSpec(type, hash, seed, folds, expectedInsertions, rate, memoryBytes, cellBits,
 				window);
 		return new SnapshotHeader(spec, segments, rows, rowWords, parts, payloadBytes, savedAt);
 	}
@@ -133,6 +138,17 @@ public record SnapshotHeader(FilterSpec spec, int segments, int rows, int rowWor
 		if (found != known) {
 			throw unknown(field, found);
 		}
+	}
+
+	private static int bit(Fold fold) {
+		return 1 << FOLDS.indexOf(fold);
+	}
+
+	private static Set<Fold> folds(int bits) throws InvalidSnapshotException {
+		if (bits >>> FOLDS.size() != 0) {
+			throw unknown("key folding", bits);
+		}
+		return FOLDS.stream().filter((fold) -> (bits & bit(fold)) != 0).collect(Collectors.toSet());
 	}
 
 	private static <T> T byId(List<T> values, int id, String field) throws InvalidSnapshotException {

@@ -1,11 +1,12 @@
 package dev.bloomstarter.internal.hash;
 
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.Set;
 import java.util.UUID;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.bloomstarter.HashAlgorithm;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Hashes keys by the rule that a key is its text, in UTF-8. A hash has two halves: the
@@ -16,7 +17,13 @@ public final class KeyHasher {
 
 	private final HashAlgorithm algorithm;
 
+	private final boolean folds;
+
+	private final boolean ignoreAccents;
+
 	private final boolean ignoreCase;
+
+	private final boolean ignoreTrailingSpaces;
 
 	// Spares the default two virtual calls, whatever other hashes the JVM has seen.
 	private final boolean unseededXxh3;
@@ -25,9 +32,12 @@ public final class KeyHasher {
 
 	private final Hash hash;
 
-	public KeyHasher(HashAlgorithm algorithm, long seed, boolean ignoreCase) {
+	public KeyHasher(HashAlgorithm algorithm, long seed, Set<Fold> folds) {
 		this.algorithm = algorithm;
-		this.ignoreCase = ignoreCase;
+		this.folds = !folds.isEmpty();
+		this.ignoreAccents = folds.contains(Fold.ACCENTS);
+		this.ignoreCase = folds.contains(Fold.CASE);
+		this.ignoreTrailingSpaces = folds.contains(Fold.TRAILING_SPACES);
 		this.unseededXxh3 = algorithm == HashAlgorithm.XXH3 && seed == 0;
 		this.hash = (algorithm == HashAlgorithm.SHA256) ? new Sha256Hash(seed) : LibraryHashes.create(algorithm, seed);
 		this.wide = (hash instanceof WideHash wideHash) ? wideHash : null;
@@ -64,8 +74,28 @@ public final class KeyHasher {
 		if (DecimalText.isLong(key)) {
 			return hash(DecimalText.toLong(key));
 		}
-		byte[] text = ignoreCase ? CaseFolding.fold(key) : key;
+		return folds ? hashFolded(key) : hashText(key);
+	}
+
+	// No fold changes decimal text, but two of them can make it.
+	private long hashFolded(byte[] key) {
+		byte[] text = ignoreAccents ? AccentFolding.fold(key) : key;
+		text = ignoreCase ? CaseFolding.fold(text) : text;
+		text = ignoreTrailingSpaces ? withoutTrailingSpaces(text) : text;
+		return ((ignoreAccents || ignoreTrailingSpaces) && DecimalText.isLong(text)) ? hash(DecimalText.toLong(text))
+				: hashText(text);
+	}
+
+	private long hashText(byte[] text) {
 		return unseededXxh3 ? LibraryHashes.xxh3(text) : hash.of(text);
+	}
+
+	private static byte[] withoutTrailingSpaces(byte[] text) {
+		int length = text.length;
+		while (length > 0 && text[length - 1] == ' ') {
+			length--;
+		}
+		return (length == text.length) ? text : Arrays.copyOf(text, length);
 	}
 
 	public long hashAny(@Nullable Object key) {

@@ -12,10 +12,13 @@ import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 import dev.bloomstarter.internal.format.FilterSpec;
 import dev.bloomstarter.internal.format.SnapshotHeader;
+import dev.bloomstarter.internal.hash.Fold;
 import dev.bloomstarter.internal.hash.Layout;
 import dev.bloomstarter.internal.hash.Sizing;
 
@@ -44,6 +47,8 @@ final class ShardFormat {
 	private static final int MAX_SHARD_BYTES = (1 << 20) - 64;
 
 	private static final byte[] MAGIC = ascii("BLMS");
+
+	private static final List<Fold> LATER_FOLDS = List.of(Fold.ACCENTS, Fold.TRAILING_SPACES);
 
 	private final String keyStart;
 
@@ -167,6 +172,7 @@ final class ShardFormat {
 			int equals = field.indexOf('=');
 			fields.put(field.substring(0, Math.max(0, equals)), field.substring(equals + 1));
 		}
+		LATER_FOLDS.forEach((fold) -> fields.putIfAbsent(fold.setting(), "false"));
 		return fields;
 	}
 
@@ -176,9 +182,18 @@ final class ShardFormat {
 				+ new BigDecimal(spec.rate()).round(new MathContext(15)).stripTrailingZeros();
 		return String.join(" ", "type=" + FilterSpec.name(spec.type()), "hash=" + FilterSpec.name(spec.hash()),
 				"hash-seed=" + HexFormat.of().formatHex(digest("hash-seed=" + spec.seed(), Long.BYTES)),
-				"ignore-case=" + spec.ignoreCase(), "expected-insertions=" + spec.expectedInsertions(), size,
+				describe(spec.folds()), "expected-insertions=" + spec.expectedInsertions(), size,
 				"positions=" + SnapshotHeader.POSITION_SCHEME,
 				"layout=" + layout.segments() + "x" + layout.rows() + "x" + layout.rowWords());
+	}
+
+	// Filters that were stored before the later folds existed keep their description.
+	private static String describe(Set<Fold> folds) {
+		return "ignore-case=" + folds.contains(Fold.CASE)
+				+ LATER_FOLDS.stream()
+					.filter(folds::contains)
+					.map((fold) -> " " + fold.setting() + "=true")
+					.collect(Collectors.joining());
 	}
 
 	private static byte[] digest(String text, int length) {

@@ -6,6 +6,7 @@ import dev.bloomstarter.BloomFilterType;
 import dev.bloomstarter.BloomFilterUnavailableException;
 import dev.bloomstarter.internal.core.HashedBloomFilter;
 import dev.bloomstarter.internal.format.FilterSpec;
+import dev.bloomstarter.internal.hash.Fold;
 import dev.bloomstarter.memory.BloomFilterBuilder;
 import dev.bloomstarter.memory.BloomFilters;
 import org.jspecify.annotations.Nullable;
@@ -68,7 +69,9 @@ public record FilterSettings(String name, ShapeSettings shape, long maxMemoryByt
 			.maxMemoryBytes(maxMemoryBytes)
 			.hash(spec.hash())
 			.hashSeed(spec.seed())
-			.ignoreCase(spec.ignoreCase())
+			.ignoreCase(spec.folds().contains(Fold.CASE))
+			.ignoreAccents(spec.folds().contains(Fold.ACCENTS))
+			.ignoreTrailingSpaces(spec.folds().contains(Fold.TRAILING_SPACES))
 			.clock(clock);
 		if (spec.type() == BloomFilterType.COUNTING) {
 			builder.counterBits(spec.cellBits());

@@ -1,20 +1,27 @@
 package dev.bloomstarter.internal.settings;
 
 import java.time.Duration;
+import java.util.Map;
 import java.util.Objects;
-
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 import dev.bloomstarter.BloomFilterType;
 import dev.bloomstarter.HashAlgorithm;
 import dev.bloomstarter.InvalidSettingException;
 import dev.bloomstarter.internal.format.FilterSpec;
+import dev.bloomstarter.internal.hash.Fold;
 import dev.bloomstarter.memory.BloomFilterBuilder;
+import org.jspecify.annotations.Nullable;
 
-/** The settings that shape a filter, each {@code null} where the user gave none. */
+/**
+ * The settings that shape a filter, each {@code null} or left out where the user gave
+ * none.
+ */
 public record ShapeSettings(@Nullable BloomFilterType type, @Nullable HashAlgorithm hash, @Nullable Long seed,
-		@Nullable Boolean ignoreCase, @Nullable Long expectedInsertions, @Nullable Double rate,
-		@Nullable Long memoryBytes, @Nullable Integer counterBits, @Nullable Duration window) {
+		Map<Fold, Boolean> folds, @Nullable Long expectedInsertions, @Nullable Double rate, @Nullable Long memoryBytes,
+		@Nullable Integer counterBits, @Nullable Duration window) {
 
 	/** Fills the gaps with the defaults. */
 	public FilterSpec withDefaults() {
@@ -22,8 +29,8 @@ public record ShapeSettings(@Nullable BloomFilterType type, @Nullable HashAlgori
 			throw new InvalidSettingException("expected-insertions", "is missing",
 					"Set it to the number of keys that the filter is to hold.");
 		}
-		return withGapsFrom(new FilterSpec(BloomFilterType.STANDARD, HashAlgorithm.XXH3, 0, false, expectedInsertions,
-				BloomFilterBuilder.DEFAULT_FALSE_POSITIVE_PROBABILITY, 0, 1, Duration.ZERO));
+		return withGapsFrom(new FilterSpec(BloomFilterType.STANDARD, HashAlgorithm.XXH3, 0, Set.of(),
+				expectedInsertions, BloomFilterBuilder.DEFAULT_FALSE_POSITIVE_PROBABILITY, 0, 1, Duration.ZERO));
 	}
 
 	/** Fills the gaps from another spec, such as a prebuilt snapshot's. */
@@ -32,8 +39,7 @@ public record ShapeSettings(@Nullable BloomFilterType type, @Nullable HashAlgori
 		long memory = (rate != null) ? 0 : Objects.requireNonNullElse(memoryBytes, other.memoryBytes());
 		int otherCounterBits = (other.cellBits() > 1) ? other.cellBits() : BloomFilterBuilder.DEFAULT_COUNTER_BITS;
 		FilterSpec spec = new FilterSpec(type, Objects.requireNonNullElse(hash, other.hash()),
-				Objects.requireNonNullElse(seed, other.seed()),
-				Objects.requireNonNullElse(ignoreCase, other.ignoreCase()),
+				Objects.requireNonNullElse(seed, other.seed()), foldsWithGapsFrom(other.folds()),
 				Objects.requireNonNullElse(expectedInsertions, other.expectedInsertions()),
 				(memory != 0) ? 0 : Objects.requireNonNullElse(rate, other.rate()), memory,
 				(type == BloomFilterType.COUNTING) ? Objects.requireNonNullElse(counterBits, otherCounterBits) : 1,
@@ -44,6 +50,12 @@ public record ShapeSettings(@Nullable BloomFilterType type, @Nullable HashAlgori
 					"Set it to how long the filter is to remember a key, such as 24h.");
 		}
 		return spec;
+	}
+
+	private Set<Fold> foldsWithGapsFrom(Set<Fold> other) {
+		return Stream.of(Fold.values())
+			.filter((fold) -> folds.getOrDefault(fold, other.contains(fold)))
+			.collect(Collectors.toSet());
 	}
 
 	// Leaves the seed out.

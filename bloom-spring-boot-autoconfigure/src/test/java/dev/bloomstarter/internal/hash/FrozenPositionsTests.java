@@ -2,13 +2,13 @@ package dev.bloomstarter.internal.hash;
 
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.Set;
 import java.util.StringJoiner;
 
+import dev.bloomstarter.HashAlgorithm;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-
-import dev.bloomstarter.HashAlgorithm;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -32,7 +32,7 @@ class FrozenPositionsTests {
 			SHA256, a@example.com, de83f5ff4df0ad0e, 896a81422c347ea6
 			""")
 	void keysKeepTheirHashes(HashAlgorithm algorithm, String key, String lower, String upper) {
-		KeyHasher hasher = new KeyHasher(algorithm, 0, false);
+		KeyHasher hasher = new KeyHasher(algorithm, 0, Set.of());
 		assertThat(HexFormat.of().toHexDigits(hasher.hash(key))).isEqualTo(lower);
 		assertThat(HexFormat.of().toHexDigits(hasher.upperHalf())).isEqualTo(upper);
 	}
@@ -77,7 +77,7 @@ class FrozenPositionsTests {
 			""")
 	void keysKeepTheirBits(String key, int segments, int rows, int rowWords, String expectedBits) {
 		Layout layout = new Layout(segments, rows, rowWords);
-		KeyHasher hasher = new KeyHasher(HashAlgorithm.SHA256, 0, false);
+		KeyHasher hasher = new KeyHasher(HashAlgorithm.SHA256, 0, Set.of());
 		long state = hasher.hash(key);
 		int segment = layout.segment(state);
 		StringJoiner bits = new StringJoiner(" ");

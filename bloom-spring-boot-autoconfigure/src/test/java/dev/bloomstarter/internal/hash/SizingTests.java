@@ -1,12 +1,12 @@
 package dev.bloomstarter.internal.hash;
 
 import java.util.Arrays;
+import java.util.Set;
 
+import dev.bloomstarter.HashAlgorithm;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
-
-import dev.bloomstarter.HashAlgorithm;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
@@ -36,7 +36,7 @@ class SizingTests {
 	void positionsReachAllOfAFilterOfTwoToThe34Bits(HashAlgorithm algorithm) {
 		Layout layout = Sizing.forWords(1_500_000_000, 1L << 28);
 		assertThat(layout.bytes(1) * Byte.SIZE).isCloseTo(1L << 34, within(1L << 15));
-		KeyHasher hasher = new KeyHasher(algorithm, 0, false);
+		KeyHasher hasher = new KeyHasher(algorithm, 0, Set.of());
 		long[] sixteenths = new long[16];
 		for (long key = 0; key < 1_000_000; key++) {
 			long lower = hasher.hash(key);
