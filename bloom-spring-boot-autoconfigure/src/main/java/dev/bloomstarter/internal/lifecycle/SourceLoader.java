@@ -47,6 +47,8 @@ public final class SourceLoader implements Loads {
 
 	private final Worker worker;
 
+	private final ComparisonCheck comparison;
+
 	// Keeps a suspend and a resume apart.
 	private final Object operations = new Object();
 
@@ -78,6 +80,7 @@ public final class SourceLoader implements Loads {
 		this.target = target;
 		this.threads = threads;
 		this.worker = new Worker(threads, (task) -> source.keys().queue(threads).execute(task));
+		this.comparison = new ComparisonCheck(settings, source, threads);
 	}
 
 	@Override
@@ -90,6 +93,7 @@ public final class SourceLoader implements Loads {
 			retryScheduled = false;
 			worker.start();
 			wake();
+			checkComparison();
 		}
 		Schedule schedule = source.rebuildSchedule();
 		if (schedule != null) {
@@ -187,6 +191,17 @@ public final class SourceLoader implements Loads {
 	public synchronized void report(Findings findings) {
 		history.report(findings, state.is(BloomFilterState.READY));
 		target.report(findings);
+		comparison.report(findings);
+	}
+
+	private void checkComparison() {
+		worker.execute(() -> comparison.run(this::checkRunning));
+	}
+
+	private synchronized void checkRunning() {
+		if (!running) {
+			throw new CancellationException("The filter has been stopped");
+		}
 	}
 
 	/** Returns why the latest load failed, unless none has been needed since. */
@@ -310,6 +325,9 @@ public final class SourceLoader implements Loads {
 			scan.checkNotCancelled();
 			target.conclude(scan, record(scan, null, served.demand()));
 			tell(served, null);
+			served.result().complete(null);
+			// The database may have been down at the start.
+			checkComparison();
 		}
 		catch (Exception | Error ex) {
 			served = (served != null) ? served : takeRequestFor(scan);

@@ -4,6 +4,7 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.Executor;
 
@@ -70,6 +71,11 @@ public interface KeySource {
 
 	/** Tries a catch-up, if that can hold a mistake which only running it shows. */
 	default void checkCatchUp(KeySink discard) throws Exception {
+	}
+
+	/** Returns what its database overlooks when it compares keys. Reads no key. */
+	default Set<Leniency> leniencies(KeySink discard) throws Exception {
+		return Set.of();
 	}
 
 	/** Returns the fingerprint of a source that these values describe. */

@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 
@@ -78,6 +79,11 @@ public final class SqlSource implements KeySource {
 		else if (canCatchUp()) {
 			readSince(Instant.now().plus(Duration.ofDays(1)), discard);
 		}
+	}
+
+	@Override
+	public Set<Leniency> leniencies(KeySink discard) throws SQLException {
+		return database.obtain().borrow(discard, (session) -> ColumnProbe.run(session.jdbc(), queries.all()));
 	}
 
 	@Override

@@ -1,0 +1,8 @@
+package dev.bloomstarter.internal.source;
+
+/** A difference between texts that a database overlooks when it compares them. */
+public enum Leniency {
+
+	CASE, ACCENTS, TRAILING_SPACES
+
+}
