@@ -34,6 +34,8 @@ class ArchitectureTests {
 			~.internal.heap      | LIBRARIES BASE ~.memory ~.internal.source ~.internal.snapshot ~.internal.lifecycle
 			~.internal.redis     | LIBRARIES BASE ~.internal.source ~.internal.snapshot ~.internal.lifecycle
 			~.internal.bean      | LIBRARIES BASE ~.internal.snapshot ~.internal.lifecycle ~.internal.heap
+			~.internal.jpa       | LIBRARIES jakarta.persistence ~ ~.jpa ~.internal.source
+			~.jpa             | java..
 			~.annotation      | LIBRARIES ~
 			~.actuate         | LIBRARIES ~
 			""")

@@ -28,6 +28,7 @@ final class DestructionOrder {
 		String[] names = beans.getSingletonNames();
 		Set<String> writers = new HashSet<>();
 		collect(registry, beans::getDependentBeans, writers);
+		collect(BloomJpaAutoConfiguration.FEED, beans::getDependentBeans, writers);
 		Stream.of(names)
 			.filter((name) -> hasBloomAdvice(beans.getSingleton(name)))
 			.forEach((name) -> collect(name, beans::getDependentBeans, writers));

@@ -34,8 +34,8 @@ import org.springframework.core.io.ResourceLoader;
 import org.springframework.util.StringUtils;
 
 /**
- * Finds each filter's source. It creates no bean while it does: a source may depend on
- * beans that inject the filter.
+ * Finds each filter's source. It creates none of the application's beans while it does: a
+ * source may depend on beans that inject the filter.
  */
 final class SourceResolver {
 
@@ -55,6 +55,8 @@ final class SourceResolver {
 
 	private final List<String> sourceBeans;
 
+	private final @Nullable EntitySourceResolver entities;
+
 	private final Set<String> usedBeans = new HashSet<>();
 
 	SourceResolver(ListableBeanFactory beans, ResourceLoader resourceLoader, Clock clock) {
@@ -64,6 +66,8 @@ final class SourceResolver {
 		this.sourceBeans = Stream.of(beans.getBeanNamesForType(BloomFilterSource.class, true, false))
 			.filter((name) -> !ScopedProxyUtils.isScopedTarget(name))
 			.toList();
+		this.entities = beans.containsBeanDefinition(BloomJpaAutoConfiguration.FEED)
+				? new EntitySourceResolver(beans, clock) : null;
 	}
 
 	@Nullable SourceSettings resolve(LayeredProperties filter) {
@@ -129,6 +133,9 @@ final class SourceResolver {
 		}
 		String cursorSql = chosen.get((p) -> p.source().cursorSql());
 		if (sql != null) {
+			if (entities != null) {
+				entities.noteSqlSource(filter);
+			}
 			// These two suit many filters, so they are inherited even beside a filter's
 			// own query.
 			return sql(
@@ -137,20 +144,25 @@ final class SourceResolver {
 							filter.get((p) -> p.source().dataSource())),
 					filter.get((p) -> p.source().follow()) != null);
 		}
+		boolean configured = location != null || bean != null || sourceBeans.contains(conventional);
+		KeySource entitySource = (!configured && entities != null) ? entities.resolve(filter) : null;
 		if (catchUpSql != null || StringUtils.hasText(filter.own().source().cursorSql())
-				|| StringUtils.hasText(filter.own().source().dataSource())) {
+				|| (entitySource == null && StringUtils.hasText(filter.own().source().dataSource()))) {
 			throw new InvalidSettingException("source.sql",
 					"is missing, though source." + ((catchUpSql != null) ? "catch-up-sql"
 							: (cursorSql != null) ? "cursor-sql" : "data-source") + " is given",
 					"Add the query for all keys.");
 		}
+		if (entitySource != null) {
+			checkDataSource(filter.get((p) -> p.source().dataSource()));
+			return entitySource;
+		}
 		if (location != null) {
 			return new TextFileSource(LayeredProperties.slot("source.location", location, files), location,
 					filter.get((p) -> p.source().charset(), StandardCharsets.UTF_8),
 					filter.get((p) -> p.source().trim(), true));
-
 		}
-		return (bean != null || sourceBeans.contains(conventional)) ? bean((bean != null) ? bean : conventional) : null;
+		return configured ? bean((bean != null) ? bean : conventional) : null;
 	}
 
 	private KeySource bean(String name) {
@@ -172,20 +184,27 @@ final class SourceResolver {
 			throw new InvalidSettingException("source.catch-up-sql", "does not use the parameter :since",
 					"Add a condition such as 'where created_at >= :since'.");
 		}
-		List<String> dataSources = List.of(beans.getBeanNamesForType(DataSource.class, true, false));
-		if (!beans.containsBean(SqlSourceConfiguration.BEAN_NAME) || dataSources.isEmpty()) {
+		if (!beans.containsBean(SqlSourceConfiguration.BEAN_NAME) || dataSources().isEmpty()) {
 			throw new InvalidSettingException("source.sql", "is set, but the application has no DataSource",
 					"Add spring-boot-starter-jdbc and a driver, or use a BloomFilterSource bean.");
 		}
 		String name = queries.dataSource();
-		if (name != null && !(beans.containsBean(name) && beans.isTypeMatch(name, DataSource.class))) {
-			throw new InvalidSettingException("source.data-source", "is " + name + ", which is no DataSource bean",
-					"Name one of " + dataSources + ".");
-		}
+		checkDataSource(name);
 		return new SqlSource(
 				() -> beans.getBean(SqlSourceConfiguration.BEAN_NAME, SqlSourceConfiguration.SqlSources.class)
 					.database(name),
 				queries, followed);
+	}
+
+	private void checkDataSource(@Nullable String name) {
+		if (name != null && !(beans.containsBean(name) && beans.isTypeMatch(name, DataSource.class))) {
+			throw new InvalidSettingException("source.data-source", "is " + name + ", which is no DataSource bean",
+					"Name one of " + dataSources() + ".");
+		}
+	}
+
+	private List<String> dataSources() {
+		return List.of(beans.getBeanNamesForType(DataSource.class, true, false));
 	}
 
 }

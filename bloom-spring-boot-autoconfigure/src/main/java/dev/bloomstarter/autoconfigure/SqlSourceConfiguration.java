@@ -35,10 +35,13 @@ final class SqlSourceConfiguration {
 
 	record SqlSources(ObjectProvider<DataSource> primary, BeanFactory beans, Map<DataSource, Database> databases) {
 
+		Database database(DataSource dataSource) {
+			return databases.computeIfAbsent(dataSource, Database::new);
+		}
+
 		Database database(@Nullable String name) {
 			try {
-				return databases.computeIfAbsent(
-						(name != null) ? beans.getBean(name, DataSource.class) : primary.getObject(), Database::new);
+				return database((name != null) ? beans.getBean(name, DataSource.class) : primary.getObject());
 			}
 			catch (NoUniqueBeanDefinitionException ex) {
 				throw new InvalidSettingException("bloom.filters.<name>.source.data-source",

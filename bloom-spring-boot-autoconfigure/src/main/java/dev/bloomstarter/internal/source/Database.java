@@ -52,6 +52,19 @@ public final class Database {
 		return scans;
 	}
 
+	/** Runs a long read. A source that is followed must be read from the primary. */
+	<T> T scan(boolean followed, KeySink sink, SqlSession.Queries<T> queries) throws SQLException {
+		if (followed) {
+			keepConnection();
+		}
+		return borrow(sink, (session) -> {
+			if (followed) {
+				session.checkIsPrimary();
+			}
+			return queries.run(session);
+		});
+	}
+
 	<T> T borrow(KeySink sink, SqlSession.Queries<T> queries) throws SQLException {
 		try (SqlSession session = connect()) {
 			return session.run(sink, queries);

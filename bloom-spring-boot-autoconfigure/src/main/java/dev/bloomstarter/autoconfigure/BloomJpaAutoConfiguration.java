@@ -1,0 +1,44 @@
+package dev.bloomstarter.autoconfigure;
+
+import dev.bloomstarter.BloomFilterRegistry;
+import dev.bloomstarter.BloomGuardBypass;
+import dev.bloomstarter.internal.jpa.EntityFeed;
+import dev.bloomstarter.internal.jpa.FactoryWatcher;
+import dev.bloomstarter.internal.jpa.UnflushedChanges;
+
+import org.springframework.beans.factory.config.BeanDefinition;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Role;
+
+/** Makes {@code @BloomKey} work. */
+@AutoConfiguration(after = BloomAutoConfiguration.class)
+@ConditionalOnClass(name = { "org.hibernate.SessionFactory", "org.springframework.orm.jpa.EntityManagerHolder" })
+@ConditionalOnBean(BloomFilterRegistry.class)
+public final class BloomJpaAutoConfiguration {
+
+	static final String FEED = "bloomEntityFeed";
+
+	BloomJpaAutoConfiguration() {
+	}
+
+	@Bean(FEED)
+	@Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+	static EntityFeed bloomEntityFeed(ConfigurableApplicationContext context) {
+		return new EntityFeed(FEED, context.getBeanFactory(), () -> EntityClasses.keys(context));
+	}
+
+	@Bean
+	static FactoryWatcher bloomFactoryWatcher(EntityFeed feed) {
+		return new FactoryWatcher(feed);
+	}
+
+	@Bean
+	BloomGuardBypass bloomUnflushedChanges(EntityFeed feed) {
+		return new UnflushedChanges(feed);
+	}
+
+}

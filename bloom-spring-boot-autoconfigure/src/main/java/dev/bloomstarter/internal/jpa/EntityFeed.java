@@ -1,0 +1,155 @@
+package dev.bloomstarter.internal.jpa;
+
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+import dev.bloomstarter.BloomFilter;
+import dev.bloomstarter.BloomFilterRegistry;
+import jakarta.persistence.EntityManagerFactory;
+import jakarta.persistence.PersistenceException;
+import org.hibernate.engine.spi.SessionFactoryImplementor;
+
+import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.util.function.SingletonSupplier;
+
+/**
+ * Feeds filters from the application's session factories. It injects nothing, and finds a
+ * filter at the first write or when start-up ends, so it is part of no cycle of beans.
+ */
+public final class EntityFeed implements SmartInitializingSingleton {
+
+	private final String beanName;
+
+	private final ConfigurableListableBeanFactory beans;
+
+	private final SingletonSupplier<DeclaredKeys> declared;
+
+	private final Map<SessionFactoryImplementor, List<MappedKey>> keys = new ConcurrentHashMap<>();
+
+	// Kept, because a closing context gives out no beans.
+	private final Map<String, BloomFilter> filters = new ConcurrentHashMap<>();
+
+	private final Set<String> fed = ConcurrentHashMap.newKeySet();
+
+	private final Set<String> withSqlSource = ConcurrentHashMap.newKeySet();
+
+	private final Set<String> withoutSource = ConcurrentHashMap.newKeySet();
+
+	private volatile boolean started;
+
+	public EntityFeed(String beanName, ConfigurableListableBeanFactory beans, Supplier<DeclaredKeys> declared) {
+		this.beanName = beanName;
+		this.beans = beans;
+		this.declared = SingletonSupplier.of(declared);
+	}
+
+	public DeclaredKeys declared() {
+		return declared.obtain();
+	}
+
+	public void noteSqlSource(String filter) {
+		withSqlSource.add(filter);
+	}
+
+	public void noteNoSource(String filter) {
+		withoutSource.add(filter);
+	}
+
+	/** Listens to a factory, once. */
+	void attach(EntityManagerFactory factory) {
+		SessionFactoryImplementor hibernate;
+		try {
+			hibernate = factory.unwrap(SessionFactoryImplementor.class);
+		}
+		catch (PersistenceException anotherProvider) {
+			return;
+		}
+		List<MappedKey> found = (hibernate != null) ? keys.computeIfAbsent(hibernate, this::listenTo) : List.of();
+		if (started) {
+			found.forEach(this::check);
+		}
+	}
+
+	private List<MappedKey> listenTo(SessionFactoryImplementor factory) {
+		List<MappedKey> found = new ArrayList<>();
+		factory.getMappingMetamodel().forEachEntityDescriptor((persister) -> {
+			if (!Modifier.isAbstract(persister.getMappedClass().getModifiers())) {
+				Property.keysOf(persister.getMappedClass()).forEach((key) -> found.add(MappedKey.of(key, persister)));
+			}
+		});
+		found.forEach((key) -> fed.add(key.filter()));
+		if (!found.isEmpty()) {
+			new KeyListener(found, this::filter).appendTo(factory.getEventEngine().getListenerRegistry());
+		}
+		return found;
+	}
+
+	@Override
+	public void afterSingletonsInstantiated() {
+		declared().checkAllAreReached();
+		// One may be lazy, or still be starting in the background.
+		if (!declared().isEmpty()) {
+			beans.getBeansOfType(EntityManagerFactory.class).forEach((factoryName, factory) -> {
+				attach(factory);
+				// Marks the beans that use it as writers, for the order of destruction.
+				beans.registerDependentBean(beanName, factoryName);
+			});
+		}
+		started = true;
+		keys.values().forEach((found) -> found.forEach(this::check));
+	}
+
+	private void check(MappedKey key) {
+		filter(key);
+		if (withSqlSource.contains(key.filter())) {
+			key.checkEqualsColumn();
+		}
+		if (withoutSource.contains(key.filter())) {
+			throw key.property()
+				.declared()
+				.refusal("was not found before Hibernate started, so the filter has no source for the existing rows",
+						"Declare a PersistenceManagedTypes bean that lists the entity, or set the filter's source.sql.");
+		}
+	}
+
+	// Not computeIfAbsent: creating a bean may write an entity.
+	private BloomFilter filter(MappedKey key) {
+		BloomFilter filter = filters.get(key.filter());
+		if (filter == null) {
+			filter = lookUp(key);
+			filters.put(key.filter(), filter);
+		}
+		return filter;
+	}
+
+	private BloomFilter lookUp(MappedKey key) {
+		String name = key.filter();
+		BloomFilterRegistry registry = beans.getBean(BloomFilterRegistry.class);
+		if (registry.names().contains(name)) {
+			return registry.get(name);
+		}
+		if (beans.containsBean(name) && beans.isTypeMatch(name, BloomFilter.class)) {
+			return beans.getBean(name, BloomFilter.class);
+		}
+		throw key.property()
+			.declared()
+			.refusal("names an unknown filter",
+					"Configure it under bloom.filters, or use one of " + registry.names() + ".");
+	}
+
+	boolean feeds(String filter) {
+		return fed.contains(filter);
+	}
+
+	Stream<MappedKey> keysOf(String filter) {
+		return keys.values().stream().flatMap(List::stream).filter((key) -> key.filter().equals(filter));
+	}
+
+}
