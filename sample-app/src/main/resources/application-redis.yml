@@ -8,6 +8,9 @@ bloom:
   filters:
     emails:
       backend: redis
+      source:
+        # A filter in Redis cannot be followed.
+        follow: ""
       snapshot:
         enabled: false
 

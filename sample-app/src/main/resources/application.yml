@@ -7,9 +7,11 @@ bloom:
     emails:
       expected-insertions: 500000
       false-positive-probability: 0.01
+      # The source is the Account entity, because of its @BloomKey.
       source:
-        sql: select email from account
-        catch-up-sql: select email from account where created_at >= :since
+        follow: 1s
+        # Each poll reads this far back. It must cover the longest transaction.
+        overlap: 10s
     blocked:
       type: counting
       expected-insertions: 10000
@@ -32,6 +34,12 @@ spring:
   datasource:
     # H2 writes each commit at once, and leaves closing the database to Spring.
     url: jdbc:h2:file:./data/signups;WRITE_DELAY=0;DB_CLOSE_ON_EXIT=FALSE
+  jpa:
+    open-in-view: false
+    hibernate:
+      ddl-auto: none
+    properties:
+      hibernate.jdbc.batch_size: 1000
   sql:
     init:
       mode: always

@@ -3,7 +3,7 @@ create table if not exists account (
 	created_at timestamp with time zone default current_timestamp not null
 );
 
--- For the catch-up query of the emails filter.
+-- The emails filter asks for recent rows every second.
 create index if not exists account_created_at on account (created_at);
 
 create table if not exists blocked (

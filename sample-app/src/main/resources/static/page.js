@@ -108,10 +108,14 @@ function show(name, filter, health) {
 	}
 	const field = (id) => cards.get(name).querySelector(`[data-field=${id}]`);
 	const { snapshot } = filter;
+	const followed = Number.isFinite(filter.stalenessMillis);
+	// The line about missing adds already says what the warning with the same time does.
+	const warnings = filter.warnings.filter((text) => !(snapshot.addsMissingSince && text.includes(snapshot.addsMissingSince)));
 	const texts = {
 		name,
 		type: `${filter.type}, ${size(filter.memoryBytes)}`,
 		state: filter.state,
+		staleness: followed ? `${count(Math.round(filter.stalenessMillis))} ms` : '',
 		used: `${Math.round(100 * filter.capacityUsed)}% of ${count(filter.expectedInsertions)}`,
 		fill: percent(filter.fillRatio),
 		target: rate(filter.falsePositiveProbability),
@@ -121,11 +125,12 @@ function show(name, filter, health) {
 		start: starts[snapshot.restored] ?? snapshot.restored,
 		missingSince: snapshot.addsMissingSince ? new Date(snapshot.addsMissingSince).toLocaleString() : '',
 		problem: health.reason ?? filter.reason ?? '',
-		warnings: filter.warnings.join('\n'),
+		warnings: warnings.join('\n'),
 	};
 	Object.entries(texts).forEach(([id, text]) => write(field(id), text));
 	mark(field('health'), health.status);
 	mark(field('snapshot'), snapshot.status);
+	field('following').hidden = !followed;
 	field('missing').hidden = !snapshot.addsMissingSince;
 	field('missingSince').dateTime = snapshot.addsMissingSince ?? '';
 	field('fillBar').value = filter.fillRatio;

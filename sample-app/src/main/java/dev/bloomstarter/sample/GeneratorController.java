@@ -4,16 +4,16 @@ import java.util.List;
 import java.util.UUID;
 import java.util.stream.IntStream;
 
+import dev.bloomstarter.BloomFilter;
+import dev.bloomstarter.BloomFilterStats;
 import org.jspecify.annotations.Nullable;
+
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.http.HttpStatus;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.server.ResponseStatusException;
-
-import dev.bloomstarter.BloomFilter;
-import dev.bloomstarter.BloomFilterStats;
 
 /**
  * Signs up generated addresses, then measures the filter on others that never signed up.
@@ -22,6 +22,8 @@ import dev.bloomstarter.BloomFilterStats;
 class GeneratorController {
 
 	private static final int MAX_COUNT = 100_000;
+
+	private static final int BATCH = 1_000;
 
 	private static final int PROBES = 100_000;
 
@@ -40,7 +42,10 @@ class GeneratorController {
 		if (count == null || count < 1 || count > MAX_COUNT) {
 			throw new ResponseStatusException(HttpStatus.BAD_REQUEST, "count must be from 1 to " + MAX_COUNT);
 		}
-		accounts.insertAll(newAddresses(count));
+		// Short transactions, since source.overlap has to cover the longest.
+		for (int left = count; left > 0; left -= BATCH) {
+			accounts.saveAll(newAddresses(Math.min(left, BATCH)).stream().map(Account::new).toList());
+		}
 		int falsePositives = 0;
 		for (boolean present : emails.mightContainEach(newAddresses(PROBES))) {
 			falsePositives += present ? 1 : 0;

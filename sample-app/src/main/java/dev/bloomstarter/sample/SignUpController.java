@@ -1,6 +1,6 @@
 package dev.bloomstarter.sample;
 
-import org.springframework.dao.DuplicateKeyException;
+import org.springframework.dao.DataIntegrityViolationException;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -30,7 +30,7 @@ class SignUpController {
 	@GetMapping
 	Answer check(Address address) {
 		String email = address.normalized();
-		return new Answer(email, accounts.exists(email), lookups.get() > 0);
+		return new Answer(email, accounts.existsByEmail(email), lookups.get() > 0);
 	}
 
 	@PostMapping
@@ -39,7 +39,7 @@ class SignUpController {
 		if (blocklist.contains(email)) {
 			throw new ResponseStatusException(HttpStatus.FORBIDDEN, "This address is blocked");
 		}
-		boolean created = !accounts.exists(email) && insert(email);
+		boolean created = !accounts.existsByEmail(email) && insert(email);
 		return ResponseEntity.status(created ? HttpStatus.CREATED : HttpStatus.CONFLICT)
 			.body(new Answer(email, true, lookups.get() > 0));
 	}
@@ -47,10 +47,10 @@ class SignUpController {
 	// The filter spares lookups; the primary key still decides between racing sign-ups.
 	private boolean insert(String email) {
 		try {
-			accounts.insert(email);
+			accounts.save(new Account(email));
 			return true;
 		}
-		catch (DuplicateKeyException ex) {
+		catch (DataIntegrityViolationException ex) {
 			return false;
 		}
 	}

@@ -115,7 +115,7 @@ class CrashIT {
 				killWhileServing(sample, moment);
 			}
 			signUps.join();
-			boolean loading = !sample.log().contains("'emails' is ready after");
+			boolean loading = !sample.log().contains("'emails' is READY");
 			tally.merge(loading ? "while loading" : isSaving() ? "while saving" : "while serving", 1, Integer::sum);
 		}
 	}

@@ -79,6 +79,12 @@ class PageIT {
 	}
 
 	@Test
+	void onlyTheFollowedFilterShowsItsStaleness() {
+		eventually(() -> assertThat(page.card("emails")).containsPattern("Staleness [\\d,]+ ms"));
+		assertThat(page.card("blocked")).doesNotContain("Staleness");
+	}
+
+	@Test
 	void badInputGetsAPlainMessage() {
 		page.type("email", "nobody");
 		assertThat(page.submit("Check")).startsWith("email must look like name@example.com");

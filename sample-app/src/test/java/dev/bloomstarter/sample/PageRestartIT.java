@@ -54,7 +54,8 @@ class PageRestartIT {
 			Page page = open(client);
 			assertThat(page.card("blocked")).contains("Restored after a crash.").doesNotContain("missing");
 			assertThat(page.card("events"))
-				.containsPattern("Restored after a crash\\. Adds since .*\\d:\\d\\d.* may be missing\\.");
+				.containsPattern("Restored after a crash\\. Adds since .*\\d:\\d\\d.* may be missing\\.")
+				.containsOnlyOnce("may be missing");
 			assertThat(page.article("events").findElement(By.tagName("time")).getDomAttribute("datetime"))
 				.isEqualTo(client.filter("events").at("/snapshot/addsMissingSince").asString());
 			assertThat(page.card("emails")).contains("Started afresh, as its snapshot was refused.",

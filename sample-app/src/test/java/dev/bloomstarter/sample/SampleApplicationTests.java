@@ -12,13 +12,17 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
+
+import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.context.SpringBootTest;
 import org.springframework.boot.test.context.SpringBootTest.WebEnvironment;
 import org.springframework.boot.test.web.server.LocalServerPort;
-import tools.jackson.databind.JsonNode;
+import org.springframework.jdbc.core.JdbcTemplate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+import static org.awaitility.Awaitility.await;
 
 @SpringBootTest(webEnvironment = WebEnvironment.RANDOM_PORT,
 		properties = { "bloom.defaults.snapshot.enabled=false", "spring.datasource.url=jdbc:h2:mem:routes",
@@ -43,6 +47,16 @@ class SampleApplicationTests {
 				{"email":"ada+1@example.com","registered":true,"databaseAsked":true}""");
 		assertThat(client.signUp("ada+1@example.com").status()).isEqualTo(409);
 		assertThat(client.filter("emails").at("/guard/callsSpared").asLong()).isPositive();
+	}
+
+	@Test
+	void aRowFromPlainSqlBecomesKnown(@Autowired JdbcTemplate jdbc) {
+		assertThat(client.check("plain@example.com").get("databaseAsked").asBoolean()).isFalse();
+		jdbc.update("insert into account (email) values ('plain@example.com')");
+		await().atMost(Client.PATIENCE).until(() -> client.check("plain@example.com").get("registered").asBoolean());
+		// A filter that is not ready would have let the query through as well.
+		assertThat(client.check("other@example.com").get("databaseAsked").asBoolean()).isFalse();
+		assertThat(client.filter("emails").get("stalenessMillis").isNumber()).isTrue();
 	}
 
 	@Test
