@@ -3,8 +3,9 @@ package dev.bloomstarter;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the methods annotated with {@code @BloomGuard} have seen since start-up, by the
- * name of their filter. There is a bean of this type wherever the annotations work.
+ * What the methods annotated with {@code @BloomGuard} or {@code @BloomOnce} have seen
+ * since start-up, by the name of their filter. There is a bean of this type wherever the
+ * annotations work.
  * <p>
  * Applications use this interface and do not implement it: releases may add methods.
  */
@@ -25,6 +26,11 @@ public interface BloomGuardCounts {
 
 	/** Returns how many of those found a row that the filter should have known of. */
 	default long falseNegatives(String filter) {
+		return 0;
+	}
+
+	/** Returns how many calls {@code @BloomOnce} skipped because their key was seen. */
+	default long repeatsSkipped(String filter) {
 		return 0;
 	}
 

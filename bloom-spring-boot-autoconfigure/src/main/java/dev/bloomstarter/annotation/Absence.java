@@ -11,7 +11,10 @@ import org.jspecify.annotations.Nullable;
 sealed interface Absence {
 
 	static Absence of(Declaration declaration, Class<? extends Throwable> orThrow) {
-		return (orThrow == Throwable.class) ? new EmptyValue(EmptyValues.of(declaration))
+		return (orThrow == Throwable.class)
+				? new EmptyValue(EmptyValues.of(declaration,
+						"Return an Optional, a boolean, a List, Set or Map, or an object that may be null. "
+								+ "If the method throws when it finds nothing, name the exception in orThrow."))
 				: new Thrown(new ExceptionFactory(declaration, orThrow));
 	}
 

@@ -47,7 +47,7 @@ public final class BloomAnnotationConfiguration {
 	@Bean
 	@Role(BeanDefinition.ROLE_INFRASTRUCTURE)
 	OperationAdvisor bloomGuardAdvisor(AnnotatedMethods methods, BeanFactory beans) {
-		return new OperationAdvisor(methods, GuardOperation.class::isInstance, () -> guardOrder(beans));
+		return new OperationAdvisor(methods, Operation::runsOutsideTransaction, () -> guardOrder(beans));
 	}
 
 	// Inside transactions. They have this order too by default, and of two equals the one
@@ -55,7 +55,7 @@ public final class BloomAnnotationConfiguration {
 	@Bean
 	@Role(BeanDefinition.ROLE_INFRASTRUCTURE)
 	OperationAdvisor bloomWriteAdvisor(AnnotatedMethods methods) {
-		return new OperationAdvisor(methods, Predicate.not(GuardOperation.class::isInstance),
+		return new OperationAdvisor(methods, Predicate.not(Operation::runsOutsideTransaction),
 				() -> Ordered.LOWEST_PRECEDENCE);
 	}
 

@@ -9,12 +9,12 @@ import java.util.concurrent.Flow;
 import java.util.concurrent.Future;
 import java.util.stream.BaseStream;
 
+import dev.bloomstarter.InvalidSettingException;
+
 import org.springframework.core.KotlinDetector;
 import org.springframework.core.Nullness;
 import org.springframework.core.ReactiveAdapterRegistry;
 import org.springframework.util.ClassUtils;
-
-import dev.bloomstarter.InvalidSettingException;
 
 /**
  * One annotation on one method of a bean.
@@ -40,11 +40,14 @@ record Declaration(String annotation, Method method, Method implementation, Clas
 
 	/** Refuses a method whose outcome is not known yet when it returns. */
 	void checkOutcomeIsImmediate(String cure) {
-		if (KotlinDetector.isSuspendingFunction(method)
-				|| DEFERRED.stream().anyMatch((type) -> type.isAssignableFrom(returnType))
-				|| ReactiveAdapterRegistry.getSharedInstance().getAdapter(returnType) != null) {
+		if (KotlinDetector.isSuspendingFunction(method) || isDeferred(returnType)) {
 			throw returnTypeRefusal("whose outcome comes later", cure);
 		}
+	}
+
+	static boolean isDeferred(Class<?> type) {
+		return DEFERRED.stream().anyMatch((deferred) -> deferred.isAssignableFrom(type))
+				|| ReactiveAdapterRegistry.getSharedInstance().getAdapter(type) != null;
 	}
 
 	InvalidSettingException returnTypeRefusal(String why, String cure) {

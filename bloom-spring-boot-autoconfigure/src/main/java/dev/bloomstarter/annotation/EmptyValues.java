@@ -11,11 +11,11 @@ import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
 
+import dev.bloomstarter.InvalidSettingException;
 import org.jspecify.annotations.Nullable;
+
 import org.springframework.core.CollectionFactory;
 import org.springframework.util.ObjectUtils;
-
-import dev.bloomstarter.InvalidSettingException;
 
 /** The values by which methods say that they found nothing. */
 final class EmptyValues {
@@ -28,14 +28,14 @@ final class EmptyValues {
 	}
 
 	/** Returns a source of the method's empty value; collections are new and mutable. */
-	static Supplier<@Nullable Object> of(Declaration declaration) {
+	static Supplier<@Nullable Object> of(Declaration declaration, String cure) {
 		Class<?> type = declaration.returnType();
 		Object constant = CONSTANTS.get(type);
 		if (constant != null) {
 			return () -> constant;
 		}
 		if (type.isPrimitive() || declaration.returnsVoid()) {
-			throw refusal(declaration);
+			throw refusal(declaration, cure);
 		}
 		if (HttpResponses.isResponse(type)) {
 			return HttpResponses::notFound;
@@ -48,28 +48,27 @@ final class EmptyValues {
 			return ArrayList::new;
 		}
 		if (Map.class.isAssignableFrom(type)) {
-			return tried(() -> CollectionFactory.createMap(type, 0), declaration);
+			return tried(() -> CollectionFactory.createMap(type, 0), declaration, cure);
 		}
 		if (Iterable.class.isAssignableFrom(type) && type != Path.class) {
-			return tried(() -> CollectionFactory.createCollection(type, 0), declaration);
+			return tried(() -> CollectionFactory.createCollection(type, 0), declaration, cure);
 		}
 		return () -> null;
 	}
 
-	private static Supplier<@Nullable Object> tried(Supplier<@Nullable Object> empty, Declaration declaration) {
+	private static Supplier<@Nullable Object> tried(Supplier<@Nullable Object> empty, Declaration declaration,
+			String cure) {
 		try {
 			Objects.requireNonNull(empty.get());
 			return empty;
 		}
 		catch (IllegalArgumentException ex) {
-			throw refusal(declaration);
+			throw refusal(declaration, cure);
 		}
 	}
 
-	private static InvalidSettingException refusal(Declaration declaration) {
-		return declaration.returnTypeRefusal("which has no empty value",
-				"Return an Optional, a boolean, a List, Set or Map, or an object that may be null. "
-						+ "If the method throws when it finds nothing, name the exception in orThrow.");
+	private static InvalidSettingException refusal(Declaration declaration, String cure) {
+		return declaration.returnTypeRefusal("which has no empty value", cure);
 	}
 
 	static boolean isEmpty(@Nullable Object value) {

@@ -26,6 +26,11 @@ final class GuardOperation extends Operation {
 	}
 
 	@Override
+	boolean runsOutsideTransaction() {
+		return true;
+	}
+
+	@Override
 	@Nullable Object around(@Nullable Object[] arguments, Body body) throws Throwable {
 		Object value = key.value(arguments, null);
 		if (value == null) {

@@ -1,22 +1,34 @@
 package dev.bloomstarter.annotation;
 
+import java.util.Set;
 import java.util.function.Function;
 
 import org.jspecify.annotations.Nullable;
+
+import org.springframework.core.ResolvableType;
 import org.springframework.http.HttpEntity;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.HttpStatusCode;
+import org.springframework.http.ProblemDetail;
 import org.springframework.http.ResponseEntity;
 import org.springframework.util.ClassUtils;
 import org.springframework.web.ErrorResponse;
 import org.springframework.web.ErrorResponseException;
 import org.springframework.web.server.ResponseStatusException;
 
-/** Status 404, returned or thrown. Safe to call without spring-web. */
+/** HTTP statuses, returned or thrown. Safe to call without spring-web. */
 final class HttpResponses {
 
 	private static final boolean WEB_PRESENT = ClassUtils.isPresent("org.springframework.http.ResponseEntity",
 			HttpResponses.class.getClassLoader());
+
+	// By name, since some are in spring-webmvc.
+	private static final Set<String> COMPLETED_LATER = Set.of(
+			"org.springframework.web.context.request.async.DeferredResult",
+			"org.springframework.web.context.request.async.WebAsyncTask",
+			"org.springframework.web.servlet.mvc.method.annotation.ResponseBodyEmitter",
+			"org.springframework.web.servlet.mvc.method.annotation.SseEmitter",
+			"org.springframework.web.servlet.mvc.method.annotation.StreamingResponseBody");
 
 	private HttpResponses() {
 	}
@@ -28,6 +40,23 @@ final class HttpResponses {
 	/** Returns whether it is one of the exceptions that stand for every status. */
 	static boolean hasAnyStatus(Class<?> type) {
 		return WEB_PRESENT && (type == ResponseStatusException.class || type == ErrorResponseException.class);
+	}
+
+	/** Returns whether the response, or its body, is made after the method returns. */
+	static boolean isCompletedLater(Declaration declaration) {
+		Class<?> body = isResponse(declaration.returnType())
+				? ResolvableType.forMethodReturnType(declaration.implementation()).getGeneric().toClass()
+				: declaration.returnType();
+		return COMPLETED_LATER.contains(body.getName()) || Declaration.isDeferred(body);
+	}
+
+	/** Returns whether it is a response whose status is not 2xx. */
+	static boolean isFailure(@Nullable Object result) {
+		return WEB_PRESENT && Web.isFailure(result);
+	}
+
+	static Object ok() {
+		return ResponseEntity.ok().build();
 	}
 
 	static Object notFound() {
@@ -60,6 +89,11 @@ final class HttpResponses {
 				return entity.hasBody() ? ofValue.apply(entity.getBody()) : Outcome.UNKNOWN;
 			}
 			return ofValue.apply(ending);
+		}
+
+		static boolean isFailure(@Nullable Object result) {
+			return result instanceof ErrorResponse || result instanceof ProblemDetail
+					|| (result instanceof ResponseEntity<?> response && !response.getStatusCode().is2xxSuccessful());
 		}
 
 		private static Outcome ofError(HttpStatusCode status) {

@@ -11,20 +11,24 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.regex.Pattern;
 
+import dev.bloomstarter.InvalidSettingException;
 import org.jspecify.annotations.Nullable;
+
 import org.springframework.core.DefaultParameterNameDiscoverer;
 import org.springframework.expression.ParseException;
 import org.springframework.expression.spel.SpelNode;
 import org.springframework.expression.spel.ast.BeanReference;
+import org.springframework.expression.spel.ast.CompoundExpression;
+import org.springframework.expression.spel.ast.InlineList;
+import org.springframework.expression.spel.ast.Projection;
 import org.springframework.expression.spel.ast.VariableReference;
 import org.springframework.expression.spel.standard.SpelExpression;
 import org.springframework.expression.spel.standard.SpelExpressionParser;
 import org.springframework.expression.spel.support.StandardEvaluationContext;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ObjectUtils;
-
-import dev.bloomstarter.InvalidSettingException;
 
 /**
  * An annotation's key. Its variables are checked when it is parsed: SpEL would read a
@@ -33,6 +37,8 @@ import dev.bloomstarter.InvalidSettingException;
 final class KeyExpression {
 
 	private static final int RESULT = -1;
+
+	private static final Pattern VARIABLE = Pattern.compile("#\\p{javaJavaIdentifierPart}+");
 
 	private static final List<Class<?>> KEY_TYPES = List.of(CharSequence.class, Long.class, Integer.class, Short.class,
 			Byte.class, BigInteger.class, BigDecimal.class, UUID.class, byte[].class, Optional.class);
@@ -117,14 +123,38 @@ final class KeyExpression {
 		if (plainVariable == null) {
 			return;
 		}
-		Class<?> type = ClassUtils.resolvePrimitiveIfNecessary((plainVariable == RESULT) ? declaration.returnType()
-				: declaration.method().getParameterTypes()[plainVariable]);
-		boolean many = type.isArray() || Iterable.class.isAssignableFrom(type);
-		if (!(many && manyAllowed)
+		Class<?> type = typeOf(plainVariable);
+		if (!(manyAllowed && isMany())
 				&& KEY_TYPES.stream().noneMatch((key) -> key.isAssignableFrom(type) || type.isAssignableFrom(key))) {
 			throw refusal("has the type " + type.getSimpleName(),
 					"Make it text, a whole number, a BigDecimal, a UUID or a byte[], such as \"#user.email\".");
 		}
+	}
+
+	/** Returns whether its form or declared type shows that it gives several keys. */
+	boolean isMany() {
+		if (plainVariable != null) {
+			Class<?> type = typeOf(plainVariable);
+			return (type.isArray() && type != byte[].class) || Iterable.class.isAssignableFrom(type);
+		}
+		SpelNode root = expression.getAST();
+		SpelNode last = (root instanceof CompoundExpression) ? root.getChild(root.getChildCount() - 1) : root;
+		return last instanceof Projection || last instanceof InlineList;
+	}
+
+	private Class<?> typeOf(int variable) {
+		return ClassUtils.resolvePrimitiveIfNecessary(
+				(variable == RESULT) ? declaration.returnType() : declaration.method().getParameterTypes()[variable]);
+	}
+
+	/** Returns whether the two differ at most in how they name the arguments. */
+	boolean isSameAs(KeyExpression other) {
+		return byPosition().equals(other.byPosition());
+	}
+
+	private String byPosition() {
+		return VARIABLE.matcher(expression.toStringAST())
+			.replaceAll((variable) -> "#" + variables.get(variable.group()));
 	}
 
 	boolean usesResult() {
@@ -145,6 +175,15 @@ final class KeyExpression {
 		variables.forEach(
 				(name, index) -> context.setVariable(name.substring(1), (index == RESULT) ? result : arguments[index]));
 		return ObjectUtils.unwrapOptional(expression.getValue(context));
+	}
+
+	/** As {@link #value} before the call, and safe from what the method changes. */
+	@Nullable Object copyOfValue(@Nullable Object[] arguments) {
+		Object value = value(arguments, null);
+		if (value instanceof byte[] bytes) {
+			return bytes.clone();
+		}
+		return (value instanceof CharSequence) ? value.toString() : value;
 	}
 
 	/** As {@link #value}, with a collection or array spread out and without nulls. */

@@ -12,12 +12,13 @@ import dev.bloomstarter.BloomFilterAudit;
  * @param bypassed whether the caller may see rows that the filter cannot know of
  */
 record NamedFilter(BloomFilter filter, BooleanSupplier ready, BooleanSupplier bypassed, BloomFilterAudit audit,
-		Counts counts) {
+		SeenKeys seen, Counts counts) {
 
-	record Counts(LongAdder spared, LongAdder falsePositives, LongAdder audited, LongAdder falseNegatives) {
+	record Counts(LongAdder spared, LongAdder falsePositives, LongAdder audited, LongAdder falseNegatives,
+			LongAdder repeatsSkipped) {
 
 		Counts() {
-			this(new LongAdder(), new LongAdder(), new LongAdder(), new LongAdder());
+			this(new LongAdder(), new LongAdder(), new LongAdder(), new LongAdder(), new LongAdder());
 		}
 
 	}

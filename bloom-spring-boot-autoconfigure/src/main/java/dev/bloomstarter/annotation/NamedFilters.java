@@ -38,11 +38,13 @@ final class NamedFilters implements BloomGuardCounts {
 		BloomFilterRegistry registry = beans.getBean(BloomFilterRegistry.class);
 		if (registry.names().contains(name)) {
 			return new NamedFilter(registry.get(name), () -> registry.status(name).state() == BloomFilterState.READY,
-					bypass(name), registry.audit(name), new NamedFilter.Counts());
+					bypass(name), registry.audit(name), SeenKeys.of(name, registry.get(name), registry),
+					new NamedFilter.Counts());
 		}
 		if (beans.containsBean(name) && beans.isTypeMatch(name, BloomFilter.class)) {
-			return new NamedFilter(beans.getBean(name, BloomFilter.class), () -> true, bypass(name),
-					BloomFilterAudit.NONE, new NamedFilter.Counts());
+			BloomFilter own = beans.getBean(name, BloomFilter.class);
+			return new NamedFilter(own, () -> true, bypass(name), BloomFilterAudit.NONE,
+					SeenKeys.of(name, own, registry), new NamedFilter.Counts());
 		}
 		throw declaration.refusal("names the unknown filter '" + name + "'",
 				"Configure it under bloom.filters, or use one of " + registry.names() + ".");
@@ -74,6 +76,11 @@ final class NamedFilters implements BloomGuardCounts {
 	@Override
 	public long falseNegatives(String filter) {
 		return count(filter, NamedFilter.Counts::falseNegatives);
+	}
+
+	@Override
+	public long repeatsSkipped(String filter) {
+		return count(filter, NamedFilter.Counts::repeatsSkipped);
 	}
 
 	private long count(String filter, Function<NamedFilter.Counts, LongAdder> which) {

@@ -1,8 +1,7 @@
 package dev.bloomstarter.annotation;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.bloomstarter.BloomFilter;
+import org.jspecify.annotations.Nullable;
 
 /** What one annotation does around a call. */
 abstract class Operation {
@@ -22,6 +21,11 @@ abstract class Operation {
 	}
 
 	abstract @Nullable Object around(@Nullable Object[] arguments, Body body) throws Throwable;
+
+	/** Returns whether it may skip the method, and so comes before its transaction. */
+	boolean runsOutsideTransaction() {
+		return false;
+	}
 
 	/** Refuses a filter that does not suit the annotation. */
 	void check(BloomFilter filter) {

@@ -4,6 +4,7 @@ import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -11,6 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
 
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
+
 import org.springframework.aop.support.AopUtils;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.context.expression.BeanFactoryResolver;
@@ -28,6 +30,11 @@ final class OperationParser {
 
 	private final NamedFilters filters;
 
+	private final BeanFactory beans;
+
+	// One for all filters, since a deadlock may span several.
+	private final KeyClaims<Delivery> claims = new KeyClaims<>(Duration.ofMinutes(1));
+
 	// A method is parsed again for each interface and proxy that it is seen through.
 	private final Set<Method> warnedOf = ConcurrentHashMap.newKeySet();
 
@@ -35,6 +42,7 @@ final class OperationParser {
 
 	OperationParser(NamedFilters filters, BeanFactory beans) {
 		this.filters = filters;
+		this.beans = beans;
 		this.sharedContext.setBeanResolver(new BeanFactoryResolver(beans));
 	}
 
@@ -51,6 +59,14 @@ final class OperationParser {
 						"Guard the method that reads, and add in the one that writes.");
 			}
 			operations.add(guard(guard, annotations.get(BloomGuard.class).synthesize()));
+		}
+		for (Declaration once : declarations(annotations, BloomOnce.class, specific, beanClass)) {
+			checkUnshared(once, adds, "has the filter and key of a @BloomAdd, which records it before the work is done",
+					"Remove the @BloomAdd: @BloomOnce records the key itself.");
+			checkUnshared(once, guards, "has the filter and key of a @BloomGuard, so the method would never run",
+					"Remove the @BloomGuard.");
+			operations.add(once(once, beanClass));
+			operations.add(new OnceOperation.Witness(once, key(once), filters));
 		}
 		// Outside the adds, so that a key which is both added and removed is never
 		// missing.
@@ -70,6 +86,23 @@ final class OperationParser {
 					+ "orThrow. Otherwise mark it @Nullable, or return an Optional.");
 		}
 		return guard;
+	}
+
+	private void checkUnshared(Declaration once, List<Declaration> others, String problem, String cure) {
+		if (others.stream()
+			.anyMatch((other) -> other.filter().equals(once.filter()) && key(other).isSameAs(key(once)))) {
+			throw once.refusal(problem, cure);
+		}
+	}
+
+	private OnceOperation once(Declaration declaration, Class<?> beanClass) {
+		OnceOperation once = new OnceOperation(declaration, key(declaration), filters, claims,
+				() -> AsyncMethods.handsOffInsideAdvice(declaration.implementation(), beanClass, beans));
+		if (once.answersUndeclaredNull() && warnedOf.add(declaration.method())) {
+			logger.warn(declaration.label() + " returns null for a key that is in the filter '" + declaration.filter()
+					+ "', but the method is not @Nullable. Mark it @Nullable, or return void or an Optional.");
+		}
+		return once;
 	}
 
 	private KeyExpression key(Declaration declaration) {

@@ -2,18 +2,21 @@ package dev.bloomstarter.annotation;
 
 import java.io.IOException;
 import java.time.Instant;
+import java.util.List;
 import java.util.concurrent.Flow;
 import java.util.concurrent.Future;
 import java.util.stream.Stream;
 
+import dev.bloomstarter.InvalidSettingException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+
 import org.springframework.boot.LazyInitializationBeanFactoryPostProcessor;
 import org.springframework.dao.DataAccessException;
-
-import dev.bloomstarter.InvalidSettingException;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.context.request.async.DeferredResult;
 
 import static dev.bloomstarter.annotation.AnnotationContexts.withBean;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -133,12 +136,60 @@ class StartUpTests {
 				}));
 	}
 
+	static Stream<Arguments> onceMistakes() {
+		return Stream.of(mistake("uses #result", new Object() {
+			@BloomOnce(filter = "keys", key = "#result")
+			String method() {
+				return "";
+			}
+		}), mistake("has many keys", new Object() {
+			@BloomOnce(filter = "keys")
+			void method(List<String> keys) {
+			}
+		}), mistake("call it for each", new Object() {
+			@BloomOnce(filter = "keys", key = "#times.![epochSecond]")
+			void method(List<Instant> times) {
+			}
+		}), mistake("return type Future, whose outcome comes later", new Object() {
+			@BloomOnce(filter = "keys")
+			Future<String> method(String key) {
+				return null;
+			}
+		}), mistake("return type DeferredResult, whose outcome comes later", new Object() {
+			@BloomOnce(filter = "keys")
+			DeferredResult<String> method(String key) {
+				return null;
+			}
+		}), mistake("return type ResponseEntity, whose outcome comes later", new Object() {
+			@BloomOnce(filter = "keys")
+			ResponseEntity<Flow.Publisher<String>> method(String key) {
+				return null;
+			}
+		}), mistake("which has no empty value. Return void", new Object() {
+			@BloomOnce(filter = "keys")
+			int method(String key) {
+				return 1;
+			}
+		}), mistake("Remove the @BloomAdd", new Object() {
+			@BloomOnce(filter = "keys")
+			@BloomAdd(filter = "keys", key = "#key")
+			void method(String key) {
+			}
+		}), mistake("would never run", new Object() {
+			@BloomOnce(filter = "keys", key = "#p0.trim()")
+			@BloomGuard(filter = "keys", key = "#key.trim()")
+			boolean method(String key) {
+				return true;
+			}
+		}));
+	}
+
 	private static Arguments mistake(String message, Object bean) {
 		return arguments(message, bean.getClass());
 	}
 
 	@ParameterizedTest(name = "{0}")
-	@MethodSource("mistakes")
+	@MethodSource({ "mistakes", "onceMistakes" })
 	void mistakeStopsStartUpEvenInALazyBean(String message, Class<?> bean) {
 		withBean(bean)
 			.withInitializer(

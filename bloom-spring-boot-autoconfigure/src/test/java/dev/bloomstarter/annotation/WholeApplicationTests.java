@@ -10,11 +10,15 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
+import dev.bloomstarter.InvalidSettingException;
+import dev.bloomstarter.memory.BloomFilters;
+import dev.bloomstarter.memory.ChildJvm;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.beans.factory.InitializingBean;
 import org.springframework.boot.SpringApplication;
@@ -23,10 +27,6 @@ import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Import;
-
-import dev.bloomstarter.InvalidSettingException;
-import dev.bloomstarter.memory.BloomFilters;
-import dev.bloomstarter.memory.ChildJvm;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -68,13 +68,13 @@ class WholeApplicationTests {
 
 	@Test
 	void workWithoutSpringTxOrAspectJ() throws Exception {
-		Pattern optional = Pattern.compile("tx|transaction|jdbc|sql|persistence|aspectj|redis|data|reactor");
+		Pattern optional = Pattern.compile("tx|transaction|jdbc|sql|persistence|aspectj|spring-web|redis|data|reactor");
 		String classPath = Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
 			.filter((entry) -> !optional.matcher(new File(entry).getName()).find())
 			.collect(Collectors.joining(File.pathSeparator));
 		assertThat(ChildJvm.run(directory, "-XX:TieredStopAtLevel=1", "-cp", classPath, Application.class.getName(),
 				FILTER, "--bloom.filters.keys.type=counting"))
-			.contains("before the delete true, after it false");
+			.contains("before the delete true, after it false", "handled true, again false");
 	}
 
 	@EnableAutoConfiguration
@@ -87,6 +87,7 @@ class WholeApplicationTests {
 				boolean before = store.has("first");
 				store.delete("first");
 				System.out.println("before the delete " + before + ", after it " + store.has("first"));
+				System.out.println("handled " + store.handle("event") + ", again " + store.handle("event"));
 			}
 		}
 
@@ -110,6 +111,11 @@ class WholeApplicationTests {
 
 		@BloomGuard(filter = "keys")
 		boolean has(String key) {
+			return true;
+		}
+
+		@BloomOnce(filter = "keys")
+		boolean handle(String key) {
 			return true;
 		}
 
