@@ -70,6 +70,11 @@ public interface BloomFilterStatus {
 		return null;
 	}
 
+	/** Returns how its journal is doing, or {@code null} if it has none. */
+	default @Nullable JournalStatus journal() {
+		return null;
+	}
+
 	/** The outcomes that are counted, once for each key. */
 	enum Call {
 

@@ -68,6 +68,9 @@ public class BloomFilterMetrics implements MeterBinder {
 						"Time since a followed filter was last known to be current",
 						(current) -> seconds(Objects.requireNonNull(current.staleness())));
 			}
+			if (status.journal() != null) {
+				bindJournal(meters);
+			}
 			if (!status.snapshot().readOnly()) {
 				bindSnapshot(meters);
 			}
@@ -107,6 +110,13 @@ public class BloomFilterMetrics implements MeterBinder {
 				(status) -> Objects.requireNonNull(status.source()).failing() ? 1 : 0);
 		meters.gauge("bloom.filter.source.nulls", null, "NULL values that the latest load skipped",
 				(status) -> (double) Objects.requireNonNull(status.source()).nulls());
+	}
+
+	private void bindJournal(Meters meters) {
+		meters.gauge("bloom.journal.size", BaseUnits.BYTES, "Length of the records that a restart would replay",
+				(status) -> (double) Objects.requireNonNull(status.journal()).sizeBytes());
+		meters.gauge("bloom.journal.failing", null, "1 while the journal cannot be written",
+				(status) -> (Objects.requireNonNull(status.journal()).lastError() != null) ? 1 : 0);
 	}
 
 	private void bindGuard(Meters meters, String name) {

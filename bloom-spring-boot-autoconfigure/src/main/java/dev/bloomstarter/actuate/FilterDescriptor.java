@@ -10,6 +10,7 @@ import dev.bloomstarter.BloomFilterStats;
 import dev.bloomstarter.BloomFilterStatus;
 import dev.bloomstarter.BloomFilterType;
 import dev.bloomstarter.BloomGuardCounts;
+import dev.bloomstarter.JournalStatus;
 import dev.bloomstarter.SavedSnapshot;
 import dev.bloomstarter.SnapshotStatus;
 import dev.bloomstarter.SourceStatus;
@@ -23,12 +24,14 @@ record FilterDescriptor(String type, String backend, BloomFilterState state, @Nu
 		long memoryBytes, double fillRatio, double capacityUsed, long estimatedInsertions,
 		double estimatedFalsePositiveProbability, @Nullable Double measuredFalsePositiveProbability, Guard guard,
 		long unreadyAdds, long stuckCounters, Sizing configured, List<String> warnings, @Nullable List<Part> layers,
-		@Nullable List<Part> generations, Snapshot snapshot, @Nullable Source source) implements OperationResponseBody {
+		@Nullable List<Part> generations, Snapshot snapshot, @Nullable Source source,
+		@Nullable Journal journal) implements OperationResponseBody {
 
 	static FilterDescriptor of(String name, BloomFilterStatus status, BloomGuardCounts guards) {
 		BloomFilterStats stats = status.stats();
 		List<Part> parts = stats.parts().stream().map(Part::of).toList();
 		SourceStatus source = status.source();
+		JournalStatus journal = status.journal();
 		return new FilterDescriptor(lowerCase(stats.type()), status.backend(), status.state(), status.reason(),
 				millis(status.staleness()), lowerCase(stats.hash()), stats.expectedInsertions(),
 				stats.falsePositiveProbability(), stats.memoryBytes(), stats.fillRatio(), stats.capacityUsed(),
@@ -40,7 +43,8 @@ record FilterDescriptor(String type, String backend, BloomFilterState state, @Nu
 						status.configuredMemoryBytes()),
 				status.warnings(), (stats.type() == BloomFilterType.SCALABLE) ? parts : null,
 				(stats.type() == BloomFilterType.WINDOWED) ? parts : null, Snapshot.of(status.snapshot()),
-				(source != null) ? Source.of(source) : null);
+				(source != null) ? Source.of(source) : null,
+				(journal != null) ? new Journal(journal.store(), journal.sizeBytes(), journal.lastError()) : null);
 	}
 
 	private static String lowerCase(Enum<?> value) {
@@ -56,6 +60,9 @@ record FilterDescriptor(String type, String backend, BloomFilterState state, @Nu
 	}
 
 	record Guard(long callsSpared, long falsePositives, long callsAudited, long falseNegatives) {
+	}
+
+	record Journal(String store, long sizeBytes, @Nullable String lastError) {
 	}
 
 	record Sizing(long expectedInsertions, @Nullable Double falsePositiveProbability, @Nullable Long memoryBytes) {

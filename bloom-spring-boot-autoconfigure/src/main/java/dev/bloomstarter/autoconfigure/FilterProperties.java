@@ -44,7 +44,7 @@ record FilterProperties(@Nullable BloomFilterType type, @Nullable Long expectedI
 		@Nullable Boolean ignoreAccents, @Nullable Boolean ignoreTrailingSpaces, @Nullable Integer counterBits,
 		@Nullable Duration window, @Nullable Backend backend, @Nullable WhenUnready whenUnready,
 		@Nullable Duration maxStaleness, @DefaultValue Snapshot snapshot, @DefaultValue Source source,
-		@DefaultValue Rebuild rebuild, @DefaultValue Audit audit) {
+		@DefaultValue Rebuild rebuild, @DefaultValue Audit audit, @DefaultValue Journal journal) {
 
 	// Leaves the seed and the locations out.
 	@Override
@@ -133,6 +133,29 @@ record FilterProperties(@Nullable BloomFilterType type, @Nullable Long expectedI
 	 * from 0 to 1.
 	 */
 	record Audit(@Nullable Double rate) {
+	}
+
+	/**
+	 * Journal settings.
+	 *
+	 * @param store Where every change is written before its call returns.
+	 * @param sync Time within which a change is forced to disk. With 0, before its call
+	 * returns.
+	 * @param maxSize Size past which a snapshot is saved and the journal cut. Defaults to
+	 * the filter's size, and at least 16MB.
+	 */
+	record Journal(@Nullable JournalStore store, @Nullable Duration sync, @Nullable DataSize maxSize) {
+	}
+
+	/** Where a journal is kept. */
+	enum JournalStore {
+
+		/** Nowhere. */
+		NONE,
+
+		/** In files beside the snapshot. */
+		FILE
+
 	}
 
 }

@@ -56,7 +56,7 @@ final class SettingsResolver {
 						Long.MAX_VALUE),
 				filter.get(FilterProperties::whenUnready, WhenUnready.MAYBE),
 				filter.get(FilterProperties::whenUnready) != null, countCalls, auditRate(filter), snapshot, source,
-				clock);
+				JournalResolver.resolve(filter, snapshot), clock);
 		if (snapshot != null && snapshot.enabled()) {
 			checkLocationIsFree(settings, snapshot, filter);
 		}

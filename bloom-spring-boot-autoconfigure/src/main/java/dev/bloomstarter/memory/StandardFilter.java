@@ -26,6 +26,13 @@ final class StandardFilter extends FixedFilter<Bits> {
 		return cells.addIfAbsent(lower, upper, guard);
 	}
 
+	// Not so in a scalable filter, whose copy may put the keys behind a false positive
+	// into other layers.
+	@Override
+	public boolean isRedundant(long lower, long upper, long time) {
+		return containsHash(lower, upper);
+	}
+
 	@Override
 	public boolean mightContain(long key) {
 		return direct ? cells.lineContains(KeyHasher.unseededXxh3(key), 0) : super.mightContain(key);

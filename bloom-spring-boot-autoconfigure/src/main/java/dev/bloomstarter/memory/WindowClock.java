@@ -64,10 +64,14 @@ final class WindowClock {
 	/** Returns the epoch for a write that happens now. */
 	long write() {
 		long epoch = now();
-		if (epoch > latestWrite.get()) {
-			latestWrite.accumulateAndGet(epoch, Math::max);
-		}
+		writtenAt(epoch);
 		return epoch;
+	}
+
+	/** Hears of a write in an epoch, and returns the latest that any has had. */
+	long writtenAt(long epoch) {
+		long latest = latestWrite.get();
+		return (epoch > latest) ? latestWrite.accumulateAndGet(epoch, Math::max) : latest;
 	}
 
 	/**

@@ -25,6 +25,8 @@ final class WindowedFilter extends HashedFilter {
 	// capacity; the third may hold as much again.
 	static final double RATE_SHARE = 0.5;
 
+	private static final long NOW = Long.MIN_VALUE;
+
 	private final Generation[] generations = new Generation[GENERATIONS];
 
 	// The generations have one layout, so a key has the same stripe in all.
@@ -60,12 +62,31 @@ final class WindowedFilter extends HashedFilter {
 
 	@Override
 	public boolean addHash(long lower, long upper) {
+		return addHashAt(lower, upper, NOW);
+	}
+
+	@Override
+	public long timeOfAdd() {
+		return clock.write();
+	}
+
+	@Override
+	public boolean isRedundant(long lower, long upper, long time) {
+		return generation(time).holds(lower, upper, time);
+	}
+
+	@Override
+	public boolean addHashAt(long lower, long upper, long time) {
 		int segment = blueprint.layout().segment(lower);
 		int stripe = guard.stripeOf(generations[0].bits.stretchOf(segment));
 		guard.lock(stripe);
 		try {
 			// Under the lock, since the wait for it can outlast an epoch.
-			long epoch = clock.write();
+			long epoch = (time == NOW) ? clock.write() : time;
+			// Its generation may belong to a later epoch by now.
+			if (epoch < oldestLive(clock.writtenAt(epoch))) {
+				return true;
+			}
 			boolean present = false;
 			for (Generation generation : generations) {
 				present = present || generation.holds(lower, upper, oldestLive(epoch));

@@ -15,6 +15,8 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 
+import dev.bloomstarter.internal.core.Directories;
+
 /**
  * A snapshot in a file, with its note in {@code .state} and its lock in {@code .lock}.
  */
@@ -129,12 +131,7 @@ final class FileSlot implements SnapshotSlot {
 	}
 
 	private void forceDirectory() throws IOException {
-		// Windows cannot open a directory.
-		if (file.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-			try (FileChannel channel = FileChannel.open(directory())) {
-				channel.force(true);
-			}
-		}
+		Directories.force(directory());
 	}
 
 	private Path directory() {

@@ -7,6 +7,7 @@ import java.util.Map;
 import dev.bloomstarter.BloomFilterState;
 import dev.bloomstarter.BloomFilterStats;
 import dev.bloomstarter.BloomFilterStatus;
+import dev.bloomstarter.JournalStatus;
 import dev.bloomstarter.SnapshotStatus;
 import dev.bloomstarter.SourceStatus;
 import dev.bloomstarter.internal.format.FilterSpec;
@@ -15,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 /** A configured filter at one moment. */
 record FilterStatus(String backend, BloomFilterState state, @Nullable String reason, BloomFilterStats stats,
 		FilterSpec configured, List<String> warnings, List<String> problems, SnapshotStatus snapshot,
-		@Nullable SourceStatus source, Map<Call, Long> counts, long unreadyAdds,
-		@Nullable Duration staleness) implements BloomFilterStatus {
+		@Nullable SourceStatus source, Map<Call, Long> counts, long unreadyAdds, @Nullable Duration staleness,
+		@Nullable JournalStatus journal) implements BloomFilterStatus {
 
 	@Override
 	public long configuredInsertions() {

@@ -76,7 +76,8 @@ final class ManagedFilter implements FilterPart {
 		Findings findings = findings(stats);
 		return new FilterStatus(parts.backend().name(), phase.state(), phase.reason(), stats, parts.configured(),
 				findings.warnings(), findings.problems(), parts.snapshots().status(), parts.loads().status(),
-				bean.calls.totals(), bean.unreadyAdds.sum(), (freshness != null) ? freshness.staleness() : null);
+				bean.calls.totals(), bean.unreadyAdds.sum(), (freshness != null) ? freshness.staleness() : null,
+				parts.backend().journalStatus());
 	}
 
 	/** Collects what is amiss, and logs what is new. */

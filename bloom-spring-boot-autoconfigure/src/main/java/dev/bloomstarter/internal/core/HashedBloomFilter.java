@@ -16,6 +16,27 @@ public interface HashedBloomFilter extends BloomFilter {
 	void containsRun(HashRun run, boolean[] found, int offset);
 
 	/**
+	 * Returns the time of an add that is made now, in units of the filter's own; always 0
+	 * for one that does not forget.
+	 */
+	default long timeOfAdd() {
+		return 0;
+	}
+
+	/** Adds a key as of such a time. */
+	default boolean addHashAt(long lower, long upper, long time) {
+		return addHash(lower, upper);
+	}
+
+	/**
+	 * Returns whether that add would change no cell, here or in a copy that is given the
+	 * same changes.
+	 */
+	default boolean isRedundant(long lower, long upper, long time) {
+		return false;
+	}
+
+	/**
 	 * Returns whether a windowed filter still holds keys from before its clock went back.
 	 */
 	default boolean hasClockJumped() {

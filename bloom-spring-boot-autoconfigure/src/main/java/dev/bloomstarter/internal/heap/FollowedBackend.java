@@ -1,14 +1,13 @@
 package dev.bloomstarter.internal.heap;
 
-import java.time.Duration;
 import java.util.stream.IntStream;
 
 import dev.bloomstarter.internal.core.HashRun;
 import dev.bloomstarter.internal.lifecycle.Freshness;
+import dev.bloomstarter.internal.lifecycle.RecentAdds;
 import dev.bloomstarter.internal.lifecycle.StateMachine;
 import dev.bloomstarter.internal.settings.FilterSettings;
 import dev.bloomstarter.internal.settings.FollowSettings;
-import dev.bloomstarter.internal.snapshot.RestoredFilter;
 import org.jspecify.annotations.Nullable;
 
 /** A filter on the heap that follows its source, and doubts a copy that is too old. */
@@ -19,9 +18,11 @@ final class FollowedBackend extends SwappingBackend {
 
 	private final Freshness freshness;
 
-	FollowedBackend(FilterSettings settings, StateMachine state, RestoredFilter restored, Duration grace,
+	FollowedBackend(FilterSettings settings, StateMachine state, Recovery recovery, RecentAdds recentAdds,
 			FollowSettings follow) {
-		super(settings, state, restored, grace);
+		super(settings, state, recovery, recentAdds);
+		// The source's keys are covered by its cursor, and by no journal.
+		recorder.beginUnrecorded(follow);
 		this.freshness = new Freshness(follow);
 	}
 
@@ -32,7 +33,7 @@ final class FollowedBackend extends SwappingBackend {
 
 	@Override
 	public int runLength() {
-		return freshness.isExact() ? EXACT_RUN_LENGTH : super.runLength();
+		return (freshness.isExact() && settings.journal() == null) ? EXACT_RUN_LENGTH : super.runLength();
 	}
 
 	@Override

@@ -101,10 +101,14 @@ public class HeapBackend implements Backend {
 	}
 
 	/** Takes back an add of a counting filter, and returns whether it did. */
-	public boolean remove(long lower, long upper) {
-		boolean removed = ((HashedBloomFilter.Counting) serving).removeHash(lower, upper);
+	public final boolean remove(long lower, long upper) {
+		boolean removed = erase(lower, upper);
 		checkOpen();
 		return removed;
+	}
+
+	boolean erase(long lower, long upper) {
+		return ((HashedBloomFilter.Counting) serving).removeHash(lower, upper);
 	}
 
 	@Override

@@ -9,6 +9,7 @@ import dev.bloomstarter.internal.lifecycle.FilterParts;
 import dev.bloomstarter.internal.lifecycle.Follower;
 import dev.bloomstarter.internal.lifecycle.Freshness;
 import dev.bloomstarter.internal.lifecycle.Loads;
+import dev.bloomstarter.internal.lifecycle.RecentAdds;
 import dev.bloomstarter.internal.lifecycle.SourceLoader;
 import dev.bloomstarter.internal.lifecycle.StateMachine;
 import dev.bloomstarter.internal.settings.FilterSettings;
@@ -41,23 +42,26 @@ public final class HeapFilterFactory {
 	public FilterParts open() {
 		SnapshotSettings snapshot = settings.snapshot();
 		if (snapshot == null) {
-			return assemble(RestoredFilter.empty(settings, settings.shape().withDefaults(), StateLine.UNKNOWN, null),
+			return assemble(
+					Recovery.withoutJournal(
+							RestoredFilter.empty(settings, settings.shape().withDefaults(), StateLine.UNKNOWN, null)),
 					"", false, (backend, report) -> new NeverSaved(settings.label(), null, report));
 		}
 		StateFile stateFile = new StateFile(settings, snapshot);
-		SnapshotRestorer restorer = new SnapshotRestorer(settings, snapshot, stateFile);
 		if (!snapshot.isWritten()) {
-			return assemble(restorer.restore(), snapshot.location(), false,
-					(backend, report) -> new NeverSaved(settings.label(),
+			return assemble(Recovery.withoutJournal(new SnapshotRestorer(settings, snapshot, stateFile).restore()),
+					snapshot.location(), false, (backend, report) -> new NeverSaved(settings.label(),
 							snapshot.enabled() ? snapshot.location() : null, report));
 		}
 		// Bad settings are refused even while a snapshot would stand in for them.
 		settings.bytesFor(settings.shape().withDefaults());
 		try {
 			stateFile.claim();
-			FilterParts parts = assemble(restorer.restore(), snapshot.location(), true,
+			Recovery recovery = Recovery.of(settings, snapshot, stateFile, threads);
+			FilterParts parts = assemble(recovery, snapshot.location(), true,
 					(backend, report) -> new SnapshotSaver(settings, snapshot, backend, stateFile, report, threads));
-			stateFile.begin();
+			stateFile.begin(recovery.recorder().isRecording());
+			recovery.recorder().saveWith(parts.snapshots());
 			return parts;
 		}
 		catch (RuntimeException | Error ex) {
@@ -66,8 +70,9 @@ public final class HeapFilterFactory {
 		}
 	}
 
-	private FilterParts assemble(RestoredFilter restored, String location, boolean writer,
+	private FilterParts assemble(Recovery recovery, String location, boolean writer,
 			BiFunction<HeapBackend, RestoreReport, Snapshots> saving) {
+		RestoredFilter restored = recovery.restored();
 		SavedSnapshot snapshot = restored.report().snapshot();
 		String origin = (snapshot != null) ? "restored from " + location + " as of " + snapshot.startedAt()
 				: "not restored";
@@ -75,8 +80,10 @@ public final class HeapFilterFactory {
 		if (source == null) {
 			checkNeedsNoSource(restored.lastRun());
 			StateMachine state = new StateMachine(settings.label(), StateMachine.Phase.COMPLETE);
-			HeapBackend backend = ResizingWindowBackend.ifNeeded(settings, state, restored)
-				.orElseGet(() -> new HeapBackend(settings, state, restored));
+			HeapBackend backend = ResizingWindowBackend.ifNeeded(settings, state, recovery)
+				.orElseGet(() -> recovery.hasJournal()
+						? new SwappingBackend(settings, state, recovery, RecentAdds.gateOnly())
+						: new HeapBackend(settings, state, restored));
 			return new FilterParts(settings, restored.configured(), origin, state, backend,
 					saving.apply(backend, restored.report()), new Loads.WithoutSource(settings));
 		}
@@ -86,9 +93,9 @@ public final class HeapFilterFactory {
 						: (missing != null) ? new StateMachine.Phase(BloomFilterState.LOADING, missing.reason)
 								: StateMachine.Phase.COMPLETE);
 		FollowSettings follow = source.follow();
-		SwappingBackend backend = (follow != null)
-				? new FollowedBackend(settings, state, restored, source.grace(), follow)
-				: new SwappingBackend(settings, state, restored, source.grace());
+		RecentAdds recentAdds = new RecentAdds(source.grace());
+		SwappingBackend backend = (follow != null) ? new FollowedBackend(settings, state, recovery, recentAdds, follow)
+				: new SwappingBackend(settings, state, recovery, recentAdds);
 		Snapshots snapshots = saving.apply(backend,
 				(missing != null) ? restored.report().madeUpFor() : restored.report());
 		HeapLoadTarget target = new HeapLoadTarget(source, restored.configured(), backend, snapshots, missing);

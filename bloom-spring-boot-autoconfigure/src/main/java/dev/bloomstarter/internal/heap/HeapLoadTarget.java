@@ -158,15 +158,23 @@ final class HeapLoadTarget implements LoadTarget {
 	}
 
 	@Override
-	public synchronized void conclude(SourceScan scan, @Nullable String error) {
-		boolean current = supplying != null && supplying == missing;
-		if (error == null && scan.hasBegun()) {
-
-			if (current) {
-				missing = null;
-				backend.state.fire(StateMachine.Event.COMPLETE, null);
-			}
+	public void conclude(SourceScan scan, @Nullable String error) {
+		moveState(scan, error);
+		// A journal has none of a load's keys, so those who wait for the load also wait
+		// for its snapshot.
+		if (error == null && scan.hasBegun() && settings.journal() != null) {
+			snapshots.saveIfPossible();
+		}
+		else if (error == null && scan.hasBegun()) {
 			snapshots.saveSoon();
+		}
+	}
+
+	private synchronized void moveState(SourceScan scan, @Nullable String error) {
+		boolean current = supplying != null && supplying == missing;
+		if (current && error == null && scan.hasBegun()) {
+			missing = null;
+			backend.state.fire(StateMachine.Event.COMPLETE, null);
 		}
 		else if (current && !scan.isCancelled()) {
 			backend.state.fire(StateMachine.Event.FAIL, "its source failed: " + error);

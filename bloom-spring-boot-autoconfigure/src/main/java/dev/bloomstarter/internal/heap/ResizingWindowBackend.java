@@ -7,6 +7,7 @@ import java.util.Optional;
 import dev.bloomstarter.BloomFilterType;
 import dev.bloomstarter.SavedSnapshot;
 import dev.bloomstarter.internal.format.FilterSpec;
+import dev.bloomstarter.internal.lifecycle.RecentAdds;
 import dev.bloomstarter.internal.lifecycle.StateMachine;
 import dev.bloomstarter.internal.settings.FilterSettings;
 import dev.bloomstarter.internal.snapshot.RestoredFilter;
@@ -24,16 +25,16 @@ final class ResizingWindowBackend extends SwappingBackend {
 
 	private volatile @Nullable Successor successor;
 
-	private ResizingWindowBackend(FilterSettings settings, StateMachine state, RestoredFilter restored,
-			Successor successor) {
-		super(settings, state, restored, Duration.ZERO);
-		this.window = restored.configured().window();
+	private ResizingWindowBackend(FilterSettings settings, StateMachine state, Recovery recovery, Successor successor) {
+		super(settings, state, recovery, RecentAdds.gateOnly());
+		this.window = recovery.restored().configured().window();
 		this.successor = successor;
 		tryBegin(successor.filter(), RemovalCheck.NONE);
 	}
 
 	/** Returns a back end that resizes, if that is needed and there is room for it. */
-	static Optional<HeapBackend> ifNeeded(FilterSettings settings, StateMachine state, RestoredFilter restored) {
+	static Optional<HeapBackend> ifNeeded(FilterSettings settings, StateMachine state, Recovery recovery) {
+		RestoredFilter restored = recovery.restored();
 		FilterSpec spec = restored.configured();
 		if (spec.type() != BloomFilterType.WINDOWED || restored.sizingDifferences().isEmpty()) {
 			return Optional.empty();
@@ -41,7 +42,7 @@ final class ResizingWindowBackend extends SwappingBackend {
 		return Optional.ofNullable(restored.successor())
 			.or(() -> Heap.allocate(settings.bytesFor(spec),
 					() -> new Successor(settings.build(spec), settings.clock().instant())))
-			.map((successor) -> new ResizingWindowBackend(settings, state, restored, successor));
+			.map((successor) -> new ResizingWindowBackend(settings, state, recovery, successor));
 	}
 
 	// The resize's beginning is worth a snapshot, or a run without adds would not count.
@@ -52,6 +53,7 @@ final class ResizingWindowBackend extends SwappingBackend {
 
 	@Override
 	public void tick() {
+		recorder.tick();
 		Successor next = successor;
 		Instant now = settings.clock().instant();
 		if (next != null && now.isBefore(next.since())) {

@@ -1,20 +1,24 @@
 package dev.bloomstarter.internal.heap;
 
-import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 
 import dev.bloomstarter.BloomFilter;
+import dev.bloomstarter.JournalStatus;
 import dev.bloomstarter.WritePause;
 import dev.bloomstarter.internal.core.HashRun;
 import dev.bloomstarter.internal.core.HashedBloomFilter;
 import dev.bloomstarter.internal.lifecycle.RecentAdds;
 import dev.bloomstarter.internal.lifecycle.StateMachine;
 import dev.bloomstarter.internal.settings.FilterSettings;
-import dev.bloomstarter.internal.snapshot.RestoredFilter;
+import dev.bloomstarter.internal.snapshot.Checkpoints;
+import dev.bloomstarter.internal.support.Findings;
 import org.jspecify.annotations.Nullable;
 
-/** A filter on the heap that another can replace while writes go on. */
+/**
+ * A filter on the heap whose writers pass a gate, so that another can replace it or a
+ * journal record it while writes go on.
+ */
 class SwappingBackend extends HeapBackend {
 
 	/*
@@ -32,6 +36,8 @@ class SwappingBackend extends HeapBackend {
 
 	private final RecentAdds recentAdds;
 
+	final Recorder recorder;
+
 	private final Object routeLock = new Object();
 
 	// Pauses and merges under way, which keep the route as it is. Guarded by routeLock.
@@ -39,16 +45,29 @@ class SwappingBackend extends HeapBackend {
 
 	private volatile Route route = new Route(null, RemovalCheck.NONE, RemovalCheck.NONE);
 
-	SwappingBackend(FilterSettings settings, StateMachine state, RestoredFilter restored, Duration grace) {
-		super(settings, state, restored);
-		this.recentAdds = new RecentAdds(grace);
+	SwappingBackend(FilterSettings settings, StateMachine state, Recovery recovery, RecentAdds recentAdds) {
+		super(settings, state, recovery.restored());
+		this.recentAdds = recentAdds;
+		this.recorder = recovery.recorder();
 	}
 
 	@Override
 	boolean write(long lower, long upper) {
+		boolean isNew;
+		try {
+			isNew = writeInsideGate(lower, upper);
+		}
+		catch (Recorder.NoRoom ex) {
+			return recorded(() -> writeInsideGate(lower, upper));
+		}
+		recorder.awaitDurable();
+		return isNew;
+	}
+
+	private boolean writeInsideGate(long lower, long upper) {
 		int stripe = recentAdds.enter();
 		try {
-			boolean isNew = super.write(lower, upper);
+			boolean isNew = recorder.add(serving(), lower, upper);
 			recentAdds.record(stripe, lower, upper);
 			route.copy(lower, upper);
 			return isNew;
@@ -60,16 +79,48 @@ class SwappingBackend extends HeapBackend {
 
 	@Override
 	void write(HashRun keys, boolean[] isNew) {
-		int stripe = recentAdds.enter();
-		try {
-			super.write(keys, isNew);
-			for (int i = 0; i < keys.size(); i++) {
-				recentAdds.record(stripe, keys.lower(i), keys.upper(i));
-				route.copy(keys.lower(i), keys.upper(i));
+		recorded(() -> {
+			int stripe = recentAdds.enter();
+			try {
+				recorder.add(serving(), keys, isNew);
+				for (int i = 0; i < keys.size(); i++) {
+					recentAdds.record(stripe, keys.lower(i), keys.upper(i));
+					route.copy(keys.lower(i), keys.upper(i));
+				}
+				return true;
 			}
-		}
-		finally {
-			recentAdds.leave(stripe);
+			finally {
+				recentAdds.leave(stripe);
+			}
+		});
+	}
+
+	// An unready filter may not have counted the key yet, so it is left as it is.
+	@Override
+	boolean erase(long lower, long upper) {
+		return recorded(() -> {
+			int stripe = recentAdds.enter();
+			try {
+				return doubt() == null && route.check().allows(lower, upper)
+						&& recorder.remove((HashedBloomFilter.Counting) serving(), lower, upper);
+			}
+			finally {
+				recentAdds.leave(stripe);
+			}
+		});
+	}
+
+	// Nobody waits for the disk inside the gate.
+	private boolean recorded(BooleanSupplier change) {
+		while (true) {
+			try {
+				boolean result = change.getAsBoolean();
+				recorder.awaitDurable();
+				return result;
+			}
+			catch (Recorder.NoRoom ex) {
+				recorder.awaitRoom();
+			}
 		}
 	}
 
@@ -85,33 +136,17 @@ class SwappingBackend extends HeapBackend {
 		}
 	}
 
-	// An unready filter may not have counted the key yet, so it is left as it is.
-	@Override
-	public boolean remove(long lower, long upper) {
-		int stripe = recentAdds.enter();
-		try {
-			return doubt() == null && route.check().allows(lower, upper) && super.remove(lower, upper);
-		}
-		finally {
-			recentAdds.leave(stripe);
-		}
-	}
-
 	// The keys of a merge cannot be listed, and so cannot follow a rebuild.
 	@Override
 	public void merge(BloomFilter other) {
-		hold(1);
-		try {
+		unrecorded(() -> {
 			if (route.next() != null) {
 				throw new IllegalStateException(
 						settings.label() + " is being rebuilt. Try again when that has finished.");
 			}
 			super.merge(other);
 			recentAdds.recordUnknownKeys();
-		}
-		finally {
-			hold(-1);
-		}
+		});
 	}
 
 	@Override
@@ -120,7 +155,20 @@ class SwappingBackend extends HeapBackend {
 			throw new UnsupportedOperationException(settings.label()
 					+ " has a source, whose keys an intersection would drop. Intersect a copy made with save and load.");
 		}
-		super.intersect(other);
+		unrecorded(() -> super.intersect(other));
+	}
+
+	private void unrecorded(Runnable change) {
+		hold(1);
+		recorder.beginUnrecorded(change);
+		try {
+			change.run();
+		}
+		finally {
+			recorder.endUnrecorded(change);
+			hold(-1);
+		}
+		recorder.saveUnrecorded();
 	}
 
 	// The gate comes first, so that no writer waits for the filter while it is inside.
@@ -143,6 +191,23 @@ class SwappingBackend extends HeapBackend {
 	public void tick() {
 		recentAdds.sweep();
 		route.check().endIfDue();
+		recorder.tick();
+	}
+
+	@Override
+	public void report(Findings findings) {
+		super.report(findings);
+		recorder.report(findings);
+	}
+
+	@Override
+	public Checkpoints checkpoints() {
+		return recorder;
+	}
+
+	@Override
+	public @Nullable JournalStatus journalStatus() {
+		return recorder.status();
 	}
 
 	/**
@@ -151,7 +216,10 @@ class SwappingBackend extends HeapBackend {
 	 * @param next the new filter, or {@code null} if the serving one is being filled
 	 */
 	boolean tryBegin(@Nullable HashedBloomFilter next, RemovalCheck check) {
-		return tryReroute(() -> route = new Route(next, route.check(), check));
+		return tryReroute(() -> {
+			recorder.beginUnrecorded(this);
+			route = new Route(next, route.check(), check);
+		});
 	}
 
 	/**
@@ -171,12 +239,14 @@ class SwappingBackend extends HeapBackend {
 		return tryReroute(() -> {
 			loaded(route.next(), source);
 			route = new Route(null, route.nextCheck(), RemovalCheck.NONE);
+			recorder.endUnrecorded(this);
 		});
 	}
 
 	/** Ends a load, and lets go of its filter. */
 	void abandon() {
 		route = new Route(null, route.check(), RemovalCheck.NONE);
+		recorder.endUnrecorded(this);
 	}
 
 	private boolean tryReroute(Runnable change) {

@@ -3,6 +3,7 @@ package dev.bloomstarter.internal.lifecycle;
 import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.BloomFilterStats;
 import dev.bloomstarter.BloomFilterUnavailableException;
+import dev.bloomstarter.JournalStatus;
 import dev.bloomstarter.WritePause;
 import dev.bloomstarter.internal.core.HashRun;
 import dev.bloomstarter.internal.snapshot.Saveable;
@@ -41,6 +42,10 @@ public interface Backend extends FilterPart, Saveable {
 
 	/** Returns how current its copy is, if others write behind its back. */
 	default @Nullable Freshness freshness() {
+		return null;
+	}
+
+	default @Nullable JournalStatus journalStatus() {
 		return null;
 	}
 

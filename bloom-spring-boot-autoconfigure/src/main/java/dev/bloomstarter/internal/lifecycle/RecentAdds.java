@@ -6,12 +6,11 @@ import java.util.Deque;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.bloomstarter.WritePause;
 import dev.bloomstarter.internal.core.HashRun;
 import dev.bloomstarter.internal.core.HashSink;
 import dev.bloomstarter.internal.core.WriteGuard;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The hashes of the keys whose rows a scan that starts now may not see yet: those added
@@ -36,7 +35,7 @@ public final class RecentAdds {
 
 	private final @Nullable HashRun[] filling = new HashRun[STRIPES];
 
-	private final @Nullable OpenTransactions transactions = Transactions.PRESENT ? new OpenTransactions() : null;
+	private final @Nullable OpenTransactions transactions;
 
 	private final long graceNanos;
 
@@ -50,7 +49,17 @@ public final class RecentAdds {
 	private long droppedUntil = System.nanoTime();
 
 	public RecentAdds(Duration grace) {
+		this(grace, Transactions.PRESENT ? new OpenTransactions() : null);
+	}
+
+	private RecentAdds(Duration grace, @Nullable OpenTransactions transactions) {
 		this.graceNanos = grace.toNanos();
+		this.transactions = transactions;
+	}
+
+	/** Returns one that remembers nothing, for a filter that is never scanned. */
+	public static RecentAdds gateOnly() {
+		return new RecentAdds(Duration.ZERO, null);
 	}
 
 	/** Lets a writer in, unless the gate is closed, and returns its stripe. */

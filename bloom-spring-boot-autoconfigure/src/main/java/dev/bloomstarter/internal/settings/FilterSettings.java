@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record FilterSettings(String name, ShapeSettings shape, long maxMemoryBytes, WhenUnready whenUnready,
 		boolean whenUnreadyChosen, boolean countCalls, double auditRate, @Nullable SnapshotSettings snapshot,
-		@Nullable SourceSettings source, Clock clock) {
+		@Nullable SourceSettings source, @Nullable JournalSettings journal, Clock clock) {
 
 	public BloomFilterUnavailableException unready(String reason, boolean keysRecorded) {
 		return new BloomFilterUnavailableException(label() + " is not ready: " + reason, keysRecorded, null);
@@ -34,6 +34,14 @@ public record FilterSettings(String name, ShapeSettings shape, long maxMemoryByt
 
 	public boolean isFollowed() {
 		return source != null && source.follow() != null;
+	}
+
+	/**
+	 * Returns whether other instances may use its snapshot's place too. A journal has one
+	 * writer.
+	 */
+	public boolean sharesSnapshot() {
+		return isFollowed() && journal == null;
 	}
 
 	public boolean keepsCursor() {

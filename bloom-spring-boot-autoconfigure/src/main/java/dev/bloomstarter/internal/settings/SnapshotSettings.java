@@ -1,10 +1,12 @@
 package dev.bloomstarter.internal.settings;
 
+import java.io.File;
+import java.nio.file.Path;
 import java.time.Duration;
-
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 
 import dev.bloomstarter.store.SnapshotSlot;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One filter's snapshot settings, resolved.
@@ -17,6 +19,11 @@ public record SnapshotSettings(SnapshotSlot slot, String location, boolean enabl
 
 	public boolean isWritten() {
 		return enabled && !readOnly;
+	}
+
+	/** Returns the snapshot's path, if it is a file. */
+	public Optional<Path> file() {
+		return slot.canonicalLocation().map(File::new).filter(File::isAbsolute).map(File::toPath);
 	}
 
 	/** What to do about a snapshot that is refused. */

@@ -15,6 +15,10 @@ public interface Saveable {
 	/** Returns what to save if the filter has every key, and {@code null} otherwise. */
 	@Nullable Image image();
 
+	default Checkpoints checkpoints() {
+		return Checkpoints.NONE;
+	}
+
 	/**
 	 * What a save writes.
 	 *

@@ -3,6 +3,7 @@ package dev.bloomstarter.internal.snapshot;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -23,15 +24,20 @@ import dev.bloomstarter.internal.format.SnapshotHeader;
 import dev.bloomstarter.internal.settings.FilterSettings;
 import dev.bloomstarter.internal.settings.SnapshotSettings;
 import dev.bloomstarter.internal.settings.SnapshotSettings.OnInvalid;
+import dev.bloomstarter.internal.support.Secrets;
 import dev.bloomstarter.memory.BloomFilterLoader;
 import dev.bloomstarter.memory.BloomFilters;
 import dev.bloomstarter.store.StoredSnapshot;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a snapshot and its state file at start-up, and holds them against the settings.
  */
 public final class SnapshotRestorer {
+
+	private static final Log logger = LogFactory.getLog(SnapshotRestorer.class);
 
 	private final FilterSettings settings;
 
@@ -95,8 +101,7 @@ public final class SnapshotRestorer {
 
 	private RestoredFilter read(StoredSnapshot stored) throws IOException {
 		Checksum checksum = new CRC32();
-		InputStream in = new BufferedInputStream(
-				settings.keepsCursor() ? new CheckedInputStream(stored.content(), checksum) : stored.content());
+		InputStream in = new BufferedInputStream(new CheckedInputStream(stored.content(), checksum));
 		in.mark(SnapshotHeader.BYTES);
 		SnapshotHeader header = SnapshotHeader.read(in);
 		in.reset();
@@ -116,17 +121,21 @@ public final class SnapshotRestorer {
 			.clock(settings.clock());
 		stored.length().ifPresent(loader::length);
 		BloomFilter filter = (found.type() == BloomFilterType.COUNTING) ? loader.loadCounting(in) : loader.load(in);
-		if (settings.keepsCursor()) {
-			keepCursorOnlyOf(StateLine.nameOf(header.savedAt(), checksum));
-		}
+
 		Restore outcome = snapshot.readOnly() ? Restore.READ_ONLY
 				: stateFile.lastRunEndedCleanlyWith(header.savedAt()) ? Restore.CLEAN : Restore.UNCLEAN;
 		List<String> sizing = found.sizingDifferences("the snapshot", configured, "the settings");
 		Successor successor = (found.type() == BloomFilterType.WINDOWED && !sizing.isEmpty())
 				? Successor.read(in, loader, configured) : null;
+		in.transferTo(OutputStream.nullOutputStream());
+		String name = StateLine.nameOf(header.savedAt(), checksum);
+		if (settings.keepsCursor()) {
+			keepCursorOnlyOf(name);
+		}
 		return new RestoredFilter((HashedBloomFilter) filter, configured, sizing, successor, lastRun,
 				new RestoreReport(outcome, new Found(header.savedAt(), header.totalBytes(), Duration.ZERO), null,
-						(outcome == Restore.UNCLEAN) ? header.savedAt() : null));
+						(outcome == Restore.UNCLEAN) ? header.savedAt() : null),
+				name);
 	}
 
 	// Another instance may have saved since the line was read.
@@ -149,6 +158,31 @@ public final class SnapshotRestorer {
 		};
 		throw new SnapshotFailure(settings, snapshot, "is invalid", refusal, first
 				+ ", or give the filter a source to rebuild from. To start without its keys, set snapshot.on-invalid to empty.");
+	}
+
+	/** Follows {@code snapshot.on-invalid} for a snapshot whose journal is invalid. */
+	public RestoredFilter refuseJournal(IOException refusal) {
+		if (snapshot.onInvalid() != OnInvalid.FAIL) {
+			return empty("Its journal is invalid: " + refusal.getMessage() + ".");
+		}
+		throw new SnapshotFailure(settings, snapshot, "has an invalid journal", refusal,
+				"Put back the snapshot and journal files that belong together. To start without the journal's keys, move its files and the .state file away; "
+						+ "to start without any keys, set snapshot.on-invalid to empty.");
+	}
+
+	public SnapshotFailure journalFailure(IOException cause) {
+		return new SnapshotFailure(settings, snapshot, "has a journal that cannot be opened", cause,
+				"Make the files beside it readable and writable.");
+	}
+
+	/** Keeps a snapshot that was refused under another name, if it is still there. */
+	public static void moveAside(FilterSettings settings, SnapshotSettings snapshot) throws IOException {
+		Optional<StoredSnapshot> found = snapshot.slot().read();
+		if (found.isPresent()) {
+			found.get().close();
+			logger
+				.warn(settings.label() + " keeps its invalid snapshot as " + Secrets.mask(snapshot.slot().moveAside()));
+		}
 	}
 
 	private RestoredFilter empty(@Nullable String refusal) {

@@ -92,6 +92,9 @@ public final class SnapshotSaver implements Snapshots {
 		if (invalidInPlace || history.isFailing()) {
 			saveIfChanged(false);
 		}
+		else if (filter.checkpoints().wantSave()) {
+			saveSoon();
+		}
 		Schedule schedule = snapshot.schedule();
 		if (schedule != null) {
 			worker.repeat(schedule::next, settings.clock(), () -> saveIfChanged(false));
@@ -134,16 +137,34 @@ public final class SnapshotSaver implements Snapshots {
 		}
 		closed = true;
 		if (!lock()) {
+			endJournal(false);
 			return;
 		}
 		try {
 			if (history.covers(filter.changes())) {
 				stateFile.end(history.latestTime().orElse(Instant.EPOCH), save && filter.image() != null);
 			}
+			endJournal(!stateFile.expectsJournal());
 		}
 		finally {
 			saving.unlock();
 			stateFile.release();
+		}
+	}
+
+	private void endJournal(boolean mayDelete) {
+		try {
+			filter.checkpoints().end(mayDelete);
+		}
+		catch (IOException ex) {
+			logger.warn(settings.label() + " could not close its journal: " + Secrets.describe(ex));
+		}
+	}
+
+	@Override
+	public void saveIfPossible() {
+		if (!retryScheduled.get()) {
+			saveIfChanged(false);
 		}
 	}
 
@@ -238,8 +259,9 @@ public final class SnapshotSaver implements Snapshots {
 		}
 		moveInvalidAside();
 		int suspensionChanges = stateFile.suspensionChanges();
+		Checkpoints.Checkpoint checkpoint = filter.checkpoints().begin();
 		Saveable.Image image = filter.image();
-		if (image == null || (!evenIfUnchanged && isStored(image.changes()))) {
+		if (image == null || (!evenIfUnchanged && !filter.checkpoints().wantSave() && isStored(image.changes()))) {
 			return Optional.empty();
 		}
 		stateFile.saving(image.provenance());
@@ -250,9 +272,12 @@ public final class SnapshotSaver implements Snapshots {
 		Checksum checksum = new CRC32();
 		snapshot.slot().write((out) -> {
 			checksum.reset();
-			result.set(image.content().writeTo(settings.keepsCursor() ? new CheckedOutputStream(out, checksum) : out));
+			SavedSnapshot copied = image.content().writeTo(new CheckedOutputStream(out, checksum));
+			checkpoint.copied(StateLine.nameOf(copied.startedAt(), checksum));
+			result.set(copied);
 		});
 		SavedSnapshot saved = Objects.requireNonNull(result.get(), "the store did not write the content");
+		checkpoint.stored();
 		Duration duration = Duration.ofNanos(System.nanoTime() - start);
 		String message = settings.label() + " was saved to " + snapshot.location() + ": " + saved.sizeBytes()
 				+ " bytes in " + duration.toMillis() + " ms";
@@ -272,12 +297,7 @@ public final class SnapshotSaver implements Snapshots {
 		if (!invalidInPlace) {
 			return;
 		}
-		Optional<StoredSnapshot> found = snapshot.slot().read();
-		if (found.isPresent()) {
-			found.get().close();
-			logger
-				.warn(settings.label() + " keeps its invalid snapshot as " + Secrets.mask(snapshot.slot().moveAside()));
-		}
+		SnapshotRestorer.moveAside(settings, snapshot);
 		invalidInPlace = false;
 	}
 

@@ -16,6 +16,13 @@ public interface Snapshots extends FilterPart {
 	default void saveSoon() {
 	}
 
+	/**
+	 * Saves on this thread if anything has changed, unless a failed save is waiting for
+	 * its retry. A failure is reported in the status.
+	 */
+	default void saveIfPossible() {
+	}
+
 	/** Notes a suspension or its end, and returns whether a restart will know of it. */
 	default boolean noteSuspended(boolean suspended) throws IOException {
 		return false;

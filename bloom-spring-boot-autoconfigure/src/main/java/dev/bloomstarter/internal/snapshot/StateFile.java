@@ -54,7 +54,7 @@ public final class StateFile {
 	/** Becomes the snapshot's writer, or else tries again before each save. */
 	public synchronized void claim() {
 		try {
-			claim(settings.isFollowed() ? Duration.ZERO : snapshot.lockTimeout());
+			claim(settings.sharesSnapshot() ? Duration.ZERO : snapshot.lockTimeout());
 		}
 		catch (IOException ex) {
 			putUpWith(ex);
@@ -68,7 +68,7 @@ public final class StateFile {
 			standby = false;
 		}
 		catch (SnapshotInUseException ex) {
-			if (!settings.isFollowed()) {
+			if (!settings.sharesSnapshot()) {
 				throw ex;
 			}
 			standby = true;
@@ -81,9 +81,9 @@ public final class StateFile {
 		return standby;
 	}
 
-	// A source can stand in for the disk.
+	// A source can stand in for the disk, but not for a journal.
 	private void putUpWith(IOException failure) {
-		if (settings.source() == null || failure instanceof SnapshotInUseException) {
+		if (settings.source() == null || settings.journal() != null || failure instanceof SnapshotInUseException) {
 			throw SnapshotFailure.unwritable(settings, snapshot, failure);
 		}
 		obstacle = failure;
@@ -101,8 +101,12 @@ public final class StateFile {
 	}
 
 	/** Returns whether other writers are kept out, as they are for a file. */
-	boolean isExclusive() {
+	public boolean isExclusive() {
 		return exclusive;
+	}
+
+	boolean expectsJournal() {
+		return line.expectsJournal();
 	}
 
 	boolean awaitsRebuild() {
@@ -119,9 +123,12 @@ public final class StateFile {
 		return exclusive && found.kind() == StateLine.Kind.CLEAN && found.time().equals(snapshotTime);
 	}
 
-	/** Marks this run as begun. It must not take a write before this has returned. */
-	public synchronized void begin() {
-		StateLine known = (settings.source() != null) ? found : found.withoutFacts();
+	/**
+	 * Marks this run as begun. It must not take a write before this has returned.
+	 * @param journalled whether its journal is there
+	 */
+	public synchronized void begin(boolean journalled) {
+		StateLine known = ((settings.source() != null) ? found : found.withoutFacts()).journalled(journalled);
 		line = found.awaitsRebuild() ? known : known.as(StateLine.Kind.RUNNING,
 				Objects.requireNonNullElse(found.crashedSince(), settings.clock().instant()));
 		try {

@@ -18,8 +18,11 @@ import org.jspecify.annotations.Nullable;
  * @param time when the run began; for a clean one, when its last snapshot began
  * @param sourced whether the snapshot stems from a full load of a source
  * @param facts what else is known of the snapshot, by name
+ * @param journalled whether a run that has not ended has all its changes in a journal
  */
-public record StateLine(Kind kind, Instant time, boolean sourced, Map<String, String> facts) {
+public record StateLine(Kind kind, Instant time, boolean sourced, Map<String, String> facts, boolean journalled) {
+
+	private static final String JOURNAL = "journal";
 
 	private static final String SOURCE = "source";
 
@@ -28,7 +31,7 @@ public record StateLine(Kind kind, Instant time, boolean sourced, Map<String, St
 	private static final String SNAPSHOT = "snapshot";
 
 	/** Stands for a line that is missing or damaged. */
-	public static final StateLine UNKNOWN = new StateLine(Kind.UNKNOWN, Instant.EPOCH, false, Map.of());
+	public static final StateLine UNKNOWN = new StateLine(Kind.UNKNOWN, Instant.EPOCH, false, Map.of(), false);
 
 	private static final Pattern FORM = Pattern
 		.compile("(running|clean|suspended|incomplete) (-?\\d{1,18}) (sourced|unsourced)( .*)?");
@@ -42,8 +45,10 @@ public record StateLine(Kind kind, Instant time, boolean sourced, Map<String, St
 		}
 		Map<String, String> facts = new TreeMap<>();
 		FACT.matcher(text).results().forEach((fact) -> facts.put(fact.group(1), fact.group(2)));
+		boolean journalled = facts.remove(JOURNAL) != null;
 		return new StateLine(Kind.valueOf(line.group(1).toUpperCase(Locale.ROOT)),
-				Instant.ofEpochMilli(Long.parseLong(line.group(2))), line.group(3).equals("sourced"), facts);
+				Instant.ofEpochMilli(Long.parseLong(line.group(2))), line.group(3).equals("sourced"), facts,
+				journalled);
 	}
 
 	// A line that awaits a rebuild needs no facts, and without them 0.1.0 heeds it too.
@@ -53,19 +58,28 @@ public record StateLine(Kind kind, Instant time, boolean sourced, Map<String, St
 		if (!awaitsRebuild()) {
 			facts.forEach((name, value) -> text.append(' ').append(name).append('=').append(value));
 		}
-		return text.toString();
+		return text + (expectsJournal() ? " " + JOURNAL + "=file" : "");
 	}
 
 	StateLine as(Kind next, Instant since) {
-		return new StateLine(next, since, sourced, facts);
+		return new StateLine(next, since, sourced, facts, journalled);
+	}
+
+	StateLine journalled(boolean on) {
+		return new StateLine(kind, time, sourced, facts, on);
+	}
+
+	/** Returns whether a start that finds no journal has lost one. */
+	public boolean expectsJournal() {
+		return journalled && kind == Kind.RUNNING;
 	}
 
 	StateLine withoutFacts() {
-		return new StateLine(kind, time, false, Map.of());
+		return new StateLine(kind, time, false, Map.of(), journalled);
 	}
 
 	StateLine withFactsOf(StateLine other) {
-		return new StateLine(kind, time, other.sourced, other.facts);
+		return new StateLine(kind, time, other.sourced, other.facts, journalled);
 	}
 
 	/** Describes a snapshot. A cursor holds for one snapshot alone, and so names it. */
@@ -75,8 +89,10 @@ public record StateLine(Kind kind, Instant time, boolean sourced, Map<String, St
 		if (source == null) {
 			return withoutFacts();
 		}
-		return new StateLine(kind, time, true, (cursor == null) ? Map.of(SOURCE, source)
-				: new TreeMap<>(Map.of(SOURCE, source, CURSOR, cursor.toText(), SNAPSHOT, snapshot)));
+		return new StateLine(kind, time, true,
+				(cursor == null) ? Map.of(SOURCE, source)
+						: new TreeMap<>(Map.of(SOURCE, source, CURSOR, cursor.toText(), SNAPSHOT, snapshot)),
+				journalled);
 	}
 
 	/** Returns how a line names a snapshot. */

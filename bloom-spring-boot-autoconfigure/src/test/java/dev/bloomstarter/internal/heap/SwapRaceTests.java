@@ -10,6 +10,7 @@ import dev.bloomstarter.internal.core.HashedBloomFilter;
 import dev.bloomstarter.internal.format.FilterSpec;
 import dev.bloomstarter.internal.hash.KeyHasher;
 import dev.bloomstarter.internal.lifecycle.Race;
+import dev.bloomstarter.internal.lifecycle.RecentAdds;
 import dev.bloomstarter.internal.lifecycle.StateMachine;
 import dev.bloomstarter.internal.settings.FilterSettings;
 import dev.bloomstarter.internal.settings.ShapeSettings;
@@ -48,10 +49,11 @@ class SwapRaceTests {
 	private static SwappingBackend newBackend() {
 		ShapeSettings shape = new ShapeSettings(null, null, null, null, 10L, null, null, null, null);
 		FilterSettings settings = new FilterSettings("test", shape, Long.MAX_VALUE, WhenUnready.MAYBE, false, false, 0,
-				null, null, Clock.systemUTC());
+				null, null, null, Clock.systemUTC());
 		SwappingBackend backend = new SwappingBackend(settings,
 				new StateMachine(settings.label(), StateMachine.Phase.COMPLETE),
-				RestoredFilter.empty(settings, shape.withDefaults(), StateLine.UNKNOWN, null), Duration.ofHours(1));
+				Recovery.withoutJournal(RestoredFilter.empty(settings, shape.withDefaults(), StateLine.UNKNOWN, null)),
+				new RecentAdds(Duration.ofHours(1)));
 		// All writers get one stripe of the gate. Closing sixteen would use up the
 		// interleavings.
 		Object recentAdds = ReflectionTestUtils.getField(backend, "recentAdds");

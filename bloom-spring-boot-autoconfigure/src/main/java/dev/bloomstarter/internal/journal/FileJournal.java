@@ -1,0 +1,333 @@
+package dev.bloomstarter.internal.journal;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+
+import dev.bloomstarter.internal.settings.JournalSettings;
+import dev.bloomstarter.internal.support.Interrupts;
+import dev.bloomstarter.internal.support.Secrets;
+import dev.bloomstarter.internal.support.SharedThreads;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A journal that a run appends to. Writers do no I/O: they copy into mapped parts, and
+ * wait when the background work is behind.
+ */
+public final class FileJournal {
+
+	/*
+	 * Everything that can stop writers moves one number, the limit: the end of the mapped
+	 * parts, twice journal.max-size, or nothing at all while a force is behind or has
+	 * failed. A writer that meets it lets go of its locks and waits.
+	 *
+	 * After a failed force the operating system may have dropped the pages, and a second
+	 * one would succeed all the same. So then, as when the files have vanished, only a
+	 * snapshot makes the journal usable again.
+	 */
+
+	/** The most records that one call may ask room for. */
+	public static final int LONGEST_RUN = 512;
+
+	private static final long LARGEST_PART_BYTES = 8 << 20;
+
+	private static final long LONGEST_WAIT_NANOS = TimeUnit.SECONDS.toNanos(30);
+
+	private static final long POLL_MILLIS = 50;
+
+	private final JournalSettings settings;
+
+	private final StoredHead head;
+
+	private final MappedParts parts;
+
+	private final Forcer forcer;
+
+	private final Errand upkeep;
+
+	private final Errand saving;
+
+	private final long maxRecords;
+
+	// Held for reading by whatever touches the files, so that a close can wait for it.
+	private final ReadWriteLock inUse = new ReentrantReadWriteLock();
+
+	private volatile Runnable save = () -> {
+	};
+
+	private volatile long limit;
+
+	// The first record that the snapshot may lack.
+	private volatile long start;
+
+	private volatile boolean headExists;
+
+	private volatile @Nullable String broken;
+
+	private volatile @Nullable String noSpace;
+
+	private volatile boolean saveFailed;
+
+	private volatile boolean closed;
+
+	/**
+	 * Opens a journal whose files end where the head is forced to. Without room for a
+	 * part, it opens all the same, and refuses writers for now.
+	 */
+	public FileJournal(JournalSettings settings, JournalFiles files, JournalHead found, long maxBytes,
+			SharedThreads threads) {
+		this.settings = settings;
+		this.head = new StoredHead(files, found);
+		this.parts = new MappedParts(files, found, Math.min(maxBytes / 4, LARGEST_PART_BYTES));
+		this.forcer = new Forcer(parts, settings.sync(), this::force, this::refresh, threads.unqueued());
+		this.upkeep = new Errand(threads.unqueued(), this::keepUp);
+		this.saving = new Errand(threads.unqueued(), this::saveIfNeeded);
+		this.maxRecords = maxBytes / parts.recordSize;
+		this.start = found.bases().get(0).start();
+		keepUp();
+		if (!settings.sync().isZero()) {
+			forcer.beatWhile(() -> !closed, threads);
+		}
+	}
+
+	/** Takes what saves a snapshot, and returns when it has tried. */
+	public void saveWith(Runnable save) {
+		this.save = save;
+	}
+
+	public boolean hasRoomFor(int records) {
+		return parts.end() + records <= limit;
+	}
+
+	/** Appends a record for which there is room. Only one thread may at a time. */
+	public void append(Change change, long lower, long upper) {
+		if (parts.append(change, lower, upper)) {
+			tick();
+		}
+	}
+
+	/** Returns the index of the next record. */
+	public long end() {
+		return parts.end();
+	}
+
+	/** Waits until there is room for a run, or returns why there will be none for now. */
+	public @Nullable String awaitRoom() {
+		tick();
+		return await(() -> hasRoomFor(LONGEST_RUN), this::obstacle);
+	}
+
+	/**
+	 * With journal.sync 0, waits until all records so far are on disk, or returns why
+	 * they are not.
+	 */
+	public @Nullable String awaitDurable() {
+		if (!settings.sync().isZero()) {
+			return null;
+		}
+		long index = parts.end();
+		forcer.request();
+		return forcer.hasForced(index) ? null : await(() -> forcer.hasForced(index), this::diskFault);
+	}
+
+	private synchronized @Nullable String await(BooleanSupplier condition, Supplier<@Nullable String> obstacle) {
+		long began = System.nanoTime();
+		boolean interrupted = false;
+		try {
+			while (!condition.getAsBoolean()) {
+				String reason = (System.nanoTime() - began > LONGEST_WAIT_NANOS)
+						? "its disk or its save is not keeping up" : obstacle.get();
+				if (reason != null) {
+					refresh();
+					return reason;
+				}
+				try {
+					wait(POLL_MILLIS);
+				}
+				catch (InterruptedException ex) {
+					interrupted = true;
+				}
+			}
+			return null;
+		}
+		finally {
+			if (interrupted) {
+				Thread.currentThread().interrupt();
+			}
+		}
+	}
+
+	/** Returns why writers are refused, or will be once the parts that exist are full. */
+	public @Nullable String obstacle() {
+		String fault = diskFault();
+		fault = (fault != null) ? fault : noSpace;
+		return (fault == null && saveFailed && parts.end() - start + LONGEST_RUN > 2 * maxRecords)
+				? "it has reached twice journal.max-size, and the filter cannot be saved" : fault;
+	}
+
+	private @Nullable String diskFault() {
+		return closed ? "the application has closed" : forcer.isOverdue() ? "forcing it to disk is overdue" : broken;
+	}
+
+	private synchronized void refresh() {
+		limit = (diskFault() != null || forcer.isBehind()) ? 0 : Math.min(parts.mappedEnd(), start + 2 * maxRecords);
+		notifyAll();
+	}
+
+	/** Has the background work done that is due. */
+	public void tick() {
+		upkeep.request();
+		if (isSaveDue()) {
+			saving.request();
+		}
+	}
+
+	// On a full disk, a save may free the parts before it.
+	private boolean isSaveDue() {
+		return !closed
+				&& (parts.end() - start >= maxRecords || broken != null || (noSpace != null && parts.end() > start));
+	}
+
+	private void saveIfNeeded() {
+		if (isSaveDue()) {
+			long before = start;
+			save.run();
+			saveFailed = start == before && isSaveDue();
+			refresh();
+		}
+	}
+
+	private void keepUp() {
+		if (broken == null) {
+			breakOnFailure(parts::checkInPlace);
+		}
+		if (broken == null) {
+			noSpace = attempt(() -> {
+				if (!headExists) {
+					head.write();
+					headExists = true;
+				}
+				parts.extend();
+			});
+		}
+		refresh();
+	}
+
+	private boolean force(long from, long to) {
+		return broken == null && breakOnFailure(() -> {
+			parts.force(from, to);
+			head.recordForce(to);
+		});
+	}
+
+	private boolean breakOnFailure(Step step) {
+		String failure = attempt(step);
+		if (failure != null) {
+			broken = failure;
+			refresh();
+		}
+		return failure == null;
+	}
+
+	/** Returns what went wrong. */
+	private @Nullable String attempt(Step step) {
+		inUse.readLock().lock();
+		try {
+			if (closed) {
+				return "the application has closed";
+			}
+			step.run();
+			return null;
+		}
+		catch (IOException | UncheckedIOException ex) {
+			return Secrets.describe(ex);
+		}
+		finally {
+			inUse.readLock().unlock();
+		}
+	}
+
+	public boolean exists() {
+		return headExists;
+	}
+
+	public boolean isBroken() {
+		return broken != null;
+	}
+
+	/** Returns the length of the records that the snapshot may lack. */
+	public long sizeBytes() {
+		long from = start;
+		return (parts.end() - from) * parts.recordSize;
+	}
+
+	/** Hears of a snapshot that is about to be moved into place. */
+	public void expect(JournalHead.Base next) throws IOException {
+		head.expect(next);
+	}
+
+	/**
+	 * Drops the records before a snapshot that is in place now.
+	 * @param afresh whether the journal was broken when the save began, so that the
+	 * snapshot has all its records
+	 */
+	public void cut(JournalHead.Base base, boolean afresh) {
+		boolean done = breakOnFailure(() -> {
+			head.settleOn(base);
+			start = base.start();
+			saveFailed = false;
+			forcer.covered(base.start());
+			if (afresh) {
+				parts.startAfresh();
+			}
+			parts.deleteBefore(base.start());
+		});
+		broken = (done && afresh) ? null : broken;
+		keepUp();
+	}
+
+	/**
+	 * Forces the journal and ends it, once nobody appends.
+	 * @param mayDelete whether to delete it if the snapshot has all its records
+	 */
+	public void close(boolean mayDelete) throws IOException {
+		long index = parts.end();
+		forcer.request();
+		String failure = await(() -> forcer.hasForced(index), this::diskFault);
+		closed = true;
+		refresh();
+		// Not for ever: the disk may hang.
+		boolean idle = Interrupts.setAside(this::awaitIdle);
+		if (idle && mayDelete && sizeBytes() == 0 && headExists) {
+			head.deleteJournal();
+		}
+		else if (failure != null) {
+			throw new IOException(failure);
+		}
+	}
+
+	private boolean awaitIdle() {
+		try {
+			boolean idle = inUse.writeLock().tryLock(LONGEST_WAIT_NANOS, TimeUnit.NANOSECONDS);
+			if (idle) {
+				inUse.writeLock().unlock();
+			}
+			return idle;
+		}
+		catch (InterruptedException ex) {
+			Thread.currentThread().interrupt();
+			return false;
+		}
+	}
+
+	private interface Step {
+
+		void run() throws IOException;
+
+	}
+
+}
