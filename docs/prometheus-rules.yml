@@ -41,6 +41,25 @@ groups:
           summary: Bloom filter {{ $labels.filter }} on {{ $labels.instance }} could not be loaded or rebuilt
           description: See source.lastError at /actuator/bloomfilters/{{ $labels.filter }}.
 
+      - alert: BloomFilterJournalFailing
+        expr: bloom_journal_failing == 1
+        for: 1m
+        labels:
+          severity: critical
+        annotations:
+          summary: Bloom filter {{ $labels.filter }} on {{ $labels.instance }} cannot write its journal, so adds fail
+          description: See journal.lastError at /actuator/bloomfilters/{{ $labels.filter }}.
+
+      # For the default journal.max-size. Adds fail at twice that.
+      - alert: BloomFilterJournalLarge
+        expr: bloom_journal_size_bytes > 25e6 and bloom_journal_size_bytes > 1.5 * bloom_filter_memory_bytes
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: The journal of Bloom filter {{ $labels.filter }} on {{ $labels.instance }} is not being cut
+          description: See state and snapshot at /actuator/bloomfilters/{{ $labels.filter }}.
+
       # Keep the limit above source.follow.
       - alert: BloomFilterStale
         expr: bloom_filter_staleness_seconds > 30

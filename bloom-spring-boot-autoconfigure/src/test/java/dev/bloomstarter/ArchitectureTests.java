@@ -19,26 +19,28 @@ class ArchitectureTests {
 		.importPackages(ROOT);
 
 	@ParameterizedTest
-	@CsvSource(delimiter = '|', textBlock = """
-			~                 | java..
-			~.internal.hash   | java.. ~ net.openhft.hashing
-			~.internal.format | java.. ~ ~.internal.hash
-			~.internal.core   | java.. ~ ~.internal.hash
-			~.memory          | java.. CORE
-			~.store           | java.. org.springframework.core.. org.springframework.util
-			~.internal.support   | LIBRARIES ~
-			~.internal.source    | LIBRARIES ~ ~.store ~.internal.support
-			~.internal.settings  | LIBRARIES CORE ~.memory ~.store ~.internal.source
-			~.internal.snapshot  | LIBRARIES BASE ~.memory ~.store ~.internal.source
-			~.internal.lifecycle | LIBRARIES BASE ~.internal.source ~.internal.snapshot
-			~.internal.heap      | LIBRARIES BASE ~.memory ~.internal.source ~.internal.snapshot ~.internal.lifecycle
-			~.internal.redis     | LIBRARIES BASE ~.internal.source ~.internal.snapshot ~.internal.lifecycle
-			~.internal.bean      | LIBRARIES BASE ~.internal.snapshot ~.internal.lifecycle ~.internal.heap
-			~.internal.jpa       | LIBRARIES jakarta.persistence ~ ~.jpa ~.internal.source
-			~.jpa             | java..
-			~.annotation      | LIBRARIES ~
-			~.actuate         | LIBRARIES ~
-			""")
+	@CsvSource(delimiter = '|',
+			textBlock = """
+					~                 | java..
+					~.internal.hash   | java.. ~ net.openhft.hashing
+					~.internal.format | java.. ~ ~.internal.hash
+					~.internal.core   | java.. ~ ~.internal.hash
+					~.memory          | java.. CORE
+					~.store           | java.. ~.internal.core org.springframework.core.. org.springframework.util
+					~.internal.support   | LIBRARIES ~
+					~.internal.source    | LIBRARIES ~ ~.store ~.internal.support
+					~.internal.settings  | LIBRARIES CORE ~.memory ~.store ~.internal.source
+					~.internal.snapshot  | LIBRARIES BASE ~.memory ~.store ~.internal.source
+					~.internal.lifecycle | LIBRARIES BASE ~.internal.source ~.internal.snapshot
+					~.internal.journal   | LIBRARIES BASE
+					~.internal.heap      | LIBRARIES BASE ~.internal.journal ~.memory ~.internal.source ~.internal.snapshot ~.internal.lifecycle
+					~.internal.redis     | LIBRARIES BASE ~.internal.source ~.internal.snapshot ~.internal.lifecycle
+					~.internal.bean      | LIBRARIES BASE ~.internal.snapshot ~.internal.lifecycle ~.internal.heap
+					~.internal.jpa       | LIBRARIES jakarta.persistence ~ ~.jpa ~.internal.source
+					~.jpa             | java..
+					~.annotation      | LIBRARIES ~
+					~.actuate         | LIBRARIES ~
+					""")
 	void aPackageUsesOnly(String name, String allowed) {
 		String packages = String.join(" ", name, "org.jspecify..", allowed);
 		classes().that()

@@ -129,6 +129,8 @@ public class BloomFilterMetrics implements MeterBinder {
 		meters.counter("bloom.filter.guard.false.negatives", Tags.empty(),
 				"Audited calls that found a row which the filter lacked",
 				(status) -> (double) guards.falseNegatives(name));
+		meters.counter("bloom.filter.once.skipped", Tags.empty(), "Calls that @BloomOnce skipped as repeats",
+				(status) -> (double) guards.repeatsSkipped(name));
 		meters.gauge("bloom.filter.false.positive.measured", null, "False-positive rate that guards have observed",
 				(status) -> Objects.requireNonNullElse(guards.measuredFalsePositiveProbability(name), 0.0));
 	}

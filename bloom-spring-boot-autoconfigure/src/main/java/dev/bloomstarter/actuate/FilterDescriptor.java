@@ -23,8 +23,8 @@ record FilterDescriptor(String type, String backend, BloomFilterState state, @Nu
 		@Nullable Double stalenessMillis, String hash, long expectedInsertions, double falsePositiveProbability,
 		long memoryBytes, double fillRatio, double capacityUsed, long estimatedInsertions,
 		double estimatedFalsePositiveProbability, @Nullable Double measuredFalsePositiveProbability, Guard guard,
-		long unreadyAdds, long stuckCounters, Sizing configured, List<String> warnings, @Nullable List<Part> layers,
-		@Nullable List<Part> generations, Snapshot snapshot, @Nullable Source source,
+		Once once, long unreadyAdds, long stuckCounters, Sizing configured, List<String> warnings,
+		@Nullable List<Part> layers, @Nullable List<Part> generations, Snapshot snapshot, @Nullable Source source,
 		@Nullable Journal journal) implements OperationResponseBody {
 
 	static FilterDescriptor of(String name, BloomFilterStatus status, BloomGuardCounts guards) {
@@ -36,9 +36,10 @@ record FilterDescriptor(String type, String backend, BloomFilterState state, @Nu
 				millis(status.staleness()), lowerCase(stats.hash()), stats.expectedInsertions(),
 				stats.falsePositiveProbability(), stats.memoryBytes(), stats.fillRatio(), stats.capacityUsed(),
 				stats.estimatedInsertions(), stats.estimatedFalsePositiveProbability(),
-				guards.measuredFalsePositiveProbability(name), new Guard(guards.callsSpared(name),
-						guards.falsePositives(name), guards.callsAudited(name), guards.falseNegatives(name)),
-				status.unreadyAdds(), stats.stuckCounters(),
+				guards.measuredFalsePositiveProbability(name),
+				new Guard(guards.callsSpared(name), guards.falsePositives(name), guards.callsAudited(name),
+						guards.falseNegatives(name)),
+				new Once(guards.repeatsSkipped(name)), status.unreadyAdds(), stats.stuckCounters(),
 				new Sizing(status.configuredInsertions(), status.configuredFalsePositiveProbability(),
 						status.configuredMemoryBytes()),
 				status.warnings(), (stats.type() == BloomFilterType.SCALABLE) ? parts : null,
@@ -60,6 +61,9 @@ record FilterDescriptor(String type, String backend, BloomFilterState state, @Nu
 	}
 
 	record Guard(long callsSpared, long falsePositives, long callsAudited, long falseNegatives) {
+	}
+
+	record Once(long skipped) {
 	}
 
 	record Journal(String store, long sizeBytes, @Nullable String lastError) {

@@ -100,7 +100,7 @@ final class SourceResolver {
 		settings.forEach((setting, value) -> {
 			if (value != null && !"".equals(value)) {
 				throw new InvalidSettingException(setting, "is set, but the filter has no source",
-						"Set source.sql or source.location, or declare a BloomFilterSource bean.");
+						"Set source.sql or source.location, declare a BloomFilterSource bean, or put @BloomKey on an entity's field.");
 			}
 		});
 	}

@@ -162,6 +162,7 @@ class ActuatorSupportTests {
 		runner
 			.withPropertyValues("bloom.filters.keys.type=counting", "bloom.filters.growing.type=scalable",
 					"bloom.filters.growing.expected-insertions=10", "bloom.filters.growing.source.follow=1s",
+					"bloom.filters.keys.journal.store=file",
 					"bloom.filters.keys.snapshot.location=" + directory.resolve("keys"))
 			.withBean("growingSource", IncrementalBloomFilterSource.class,
 					() -> Mockito.mock(IncrementalBloomFilterSource.class))

@@ -325,7 +325,6 @@ public final class SourceLoader implements Loads {
 			scan.checkNotCancelled();
 			target.conclude(scan, record(scan, null, served.demand()));
 			tell(served, null);
-			served.result().complete(null);
 			// The database may have been down at the start.
 			checkComparison();
 		}

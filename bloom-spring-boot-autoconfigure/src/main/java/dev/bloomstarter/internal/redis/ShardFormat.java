@@ -24,8 +24,8 @@ import dev.bloomstarter.internal.hash.Sizing;
 
 /**
  * How a filter is stored: its keys, its shards' headers and the place of each bit.
- * {@code docs/redis.md} has the table of offsets, which {@link Script} relies on too. Any
- * change needs a new {@link #VERSION}.
+ * {@code docs/redis-protocol.md} has the table of offsets, which {@link Script} relies on
+ * too. Any change needs a new {@link #VERSION}.
  */
 final class ShardFormat {
 

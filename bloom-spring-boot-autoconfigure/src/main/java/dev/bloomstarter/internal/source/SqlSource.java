@@ -105,15 +105,7 @@ public final class SqlSource implements KeySource {
 	}
 
 	private <T> T scan(KeySink sink, SqlSession.Queries<T> work) throws SQLException {
-		if (followed) {
-			database.obtain().keepConnection();
-		}
-		return database.obtain().borrow(sink, (session) -> {
-			if (followed) {
-				session.checkIsPrimary();
-			}
-			return work.run(session);
-		});
+		return database.obtain().scan(followed, sink, work);
 	}
 
 	private Cursor readFrom(SqlSession session, @Nullable Cursor from, Duration overlap, KeySink sink)
