@@ -1,7 +1,5 @@
 package dev.bloomstarter.benchmark;
 
-import javax.sql.DataSource;
-
 import dev.bloomstarter.autoconfigure.BloomAutoConfiguration;
 
 import org.springframework.boot.Banner;
@@ -21,9 +19,8 @@ final class Applications {
 		return builder(properties).run();
 	}
 
-	static ConfigurableApplicationContext start(DataSource dataSource, String... properties) {
-		return builder(properties)
-			.initializers((context) -> context.getBeanFactory().registerSingleton("dataSource", dataSource))
+	static ConfigurableApplicationContext startWith(Object bean, String... properties) {
+		return builder(properties).initializers((context) -> context.getBeanFactory().registerSingleton("client", bean))
 			.run();
 	}
 

@@ -93,7 +93,7 @@ public class FollowBenchmark extends Timing {
 		}
 		String[] settings = users.settings("expected-insertions=" + rows,
 				"max-staleness=" + (contender.equals(EXACT) ? "0" : "5s"));
-		application = Applications.start(counting(DataSource.class, pool),
+		application = Applications.startWith(counting(DataSource.class, pool),
 				Stream.of(settings).map((setting) -> "bloom.filters.emails." + setting).toArray(String[]::new));
 		filter = application.getBean(BloomFilter.class);
 		await().atMost(Duration.ofMinutes(5))

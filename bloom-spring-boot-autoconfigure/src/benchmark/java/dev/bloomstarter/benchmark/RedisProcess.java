@@ -5,12 +5,13 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 
 import redis.clients.jedis.Jedis;
 
 import static org.awaitility.Awaitility.await;
 
-/** A {@code redis-server} on loopback, with default settings and no persistence. */
+/** A {@code redis-server} on loopback, by default without persistence. */
 final class RedisProcess implements AutoCloseable {
 
 	static final String HOST = "127.0.0.1";
@@ -20,15 +21,15 @@ final class RedisProcess implements AutoCloseable {
 	private final Process process;
 
 	/** Starts it in a directory, from the data that {@link #save()} left there. */
-	RedisProcess(Path directory) throws IOException {
+	RedisProcess(Path directory, String... options) throws IOException {
 		try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
 			this.port = socket.getLocalPort();
 		}
 		Path log = Files.createDirectories(directory).resolve("redis.log");
-		this.process = new ProcessBuilder("redis-server", "--bind", HOST, "--port", String.valueOf(port), "--save", "")
-			.directory(directory.toFile())
-			.redirectOutput(log.toFile())
-			.start();
+		this.process = new ProcessBuilder(Stream
+			.concat(Stream.of("redis-server", "--bind", HOST, "--port", String.valueOf(port), "--save", ""),
+					Stream.of(options))
+			.toList()).directory(directory.toFile()).redirectOutput(log.toFile()).start();
 		await().until(() -> Files.readString(log).contains("Ready to accept"));
 	}
 

@@ -81,7 +81,10 @@ class RecipesTests {
 
 	@Test
 	void dropDuplicateEvents() throws Exception {
-		ApplicationContextRunner application = page().section("Drop duplicate events").application(directory, "Events");
+		ApplicationContextRunner application = page().section("Drop duplicate events")
+			.application(directory, "Events")
+			.withConfiguration(
+					AutoConfigurations.of(AopAutoConfiguration.class, BloomAnnotationAutoConfiguration.class));
 		List<String> handled = new ArrayList<>();
 		application.run((context) -> {
 			assertThat(handleOnce(context, "a", () -> handled.add("a"))).isTrue();

@@ -35,6 +35,7 @@ import org.springframework.data.annotation.LastModifiedDate;
 import org.springframework.data.jpa.domain.support.AuditingEntityListener;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 /** One instance writes, and another follows the entities' stamps. */
 @ExtendWith(OutputCaptureExtension.class)
@@ -91,6 +92,13 @@ class FollowingTests {
 			.setParameter("name", name + " bulk")
 			.executeUpdate());
 		follower.assertHolds(name + " bulk");
+	}
+
+	@Test
+	void aColumnThatComparesMoreLooselyIsReported(CapturedOutput output) {
+		App.of(Account.class)
+			.withPropertyValues("spring.datasource.url=" + Engine.MARIADB.newDatabase().url())
+			.run((context) -> await().until(() -> output.getAll().contains("Set ignore-case, ignore-accents")));
 	}
 
 	@Test

@@ -5,6 +5,7 @@ import java.util.stream.Stream;
 
 import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.BloomFilterRegistry;
+import dev.bloomstarter.jpa.BloomKey;
 import dev.bloomstarter.memory.Conversation;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EntityManagerFactory;
@@ -58,6 +59,7 @@ class Replica {
 	static class User {
 
 		@Id
+		@BloomKey("emails")
 		String email;
 
 		User() {

@@ -79,36 +79,32 @@ public class HeapBackend implements Backend {
 	@Override
 	public Added add(long lower, long upper) {
 		String doubt = doubt();
-		boolean isNew = write(lower, upper);
-		checkOpen();
-		return Added.of(isNew, doubt);
+		return Added.of(write(lower, upper), doubt);
 	}
 
 	@Override
 	public @Nullable String add(HashRun keys, boolean[] isNew) {
 		String doubt = doubt();
 		write(keys, isNew);
-		checkOpen();
 		return doubt;
 	}
 
 	boolean write(long lower, long upper) {
-		return serving.addHash(lower, upper);
+		boolean isNew = serving.addHash(lower, upper);
+		checkOpen();
+		return isNew;
 	}
 
 	void write(HashRun keys, boolean[] isNew) {
 		serving.addRun(keys, isNew, 0);
+		checkOpen();
 	}
 
 	/** Takes back an add of a counting filter, and returns whether it did. */
-	public final boolean remove(long lower, long upper) {
-		boolean removed = erase(lower, upper);
+	public boolean remove(long lower, long upper) {
+		boolean removed = ((HashedBloomFilter.Counting) serving).removeHash(lower, upper);
 		checkOpen();
 		return removed;
-	}
-
-	boolean erase(long lower, long upper) {
-		return ((HashedBloomFilter.Counting) serving).removeHash(lower, upper);
 	}
 
 	@Override
@@ -227,8 +223,9 @@ public class HeapBackend implements Backend {
 		pauseWrites().close();
 	}
 
-	// Asked after a write: one that finds the filter open is in the last snapshot.
-	private void checkOpen() {
+	// Asked after a write, or inside a gate before it: one that finds the filter open is
+	// in the last snapshot.
+	final void checkOpen() {
 		if (closed) {
 			throw new BloomFilterUnavailableException(settings.label()
 					+ " has taken its last snapshot and refuses writes. Stop this writer before the application closes.",

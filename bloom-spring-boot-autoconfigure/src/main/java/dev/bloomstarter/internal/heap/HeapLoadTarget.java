@@ -158,19 +158,7 @@ final class HeapLoadTarget implements LoadTarget {
 	}
 
 	@Override
-	public void conclude(SourceScan scan, @Nullable String error) {
-		moveState(scan, error);
-		// A journal has none of a load's keys, so those who wait for the load also wait
-		// for its snapshot.
-		if (error == null && scan.hasBegun() && settings.journal() != null) {
-			snapshots.saveIfPossible();
-		}
-		else if (error == null && scan.hasBegun()) {
-			snapshots.saveSoon();
-		}
-	}
-
-	private synchronized void moveState(SourceScan scan, @Nullable String error) {
+	public synchronized void conclude(SourceScan scan, @Nullable String error) {
 		boolean current = supplying != null && supplying == missing;
 		if (current && error == null && scan.hasBegun()) {
 			missing = null;
@@ -178,6 +166,18 @@ final class HeapLoadTarget implements LoadTarget {
 		}
 		else if (current && !scan.isCancelled()) {
 			backend.state.fire(StateMachine.Event.FAIL, "its source failed: " + error);
+		}
+	}
+
+	// A journal has none of a load's keys, so those who wait for the load also wait for
+	// its snapshot.
+	@Override
+	public void save() {
+		if (settings.journal() != null && backend.doubt() == null) {
+			backend.recorder.saveUnrecorded();
+		}
+		else {
+			snapshots.saveSoon();
 		}
 	}
 

@@ -73,6 +73,8 @@ final class ResizingWindowBackend extends SwappingBackend {
 		}
 		return new Image(image.changes(), image.provenance(), (out) -> {
 			SavedSnapshot saved = image.content().writeTo(out);
+			// An add that the journal has cut may still be on its way to the successor.
+			pauseWrites().close();
 			next.writeTo(out);
 			return saved;
 		});

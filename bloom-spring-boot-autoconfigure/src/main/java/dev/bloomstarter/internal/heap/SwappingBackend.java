@@ -4,6 +4,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 
 import dev.bloomstarter.BloomFilter;
+import dev.bloomstarter.BloomFilterUnavailableException;
 import dev.bloomstarter.JournalStatus;
 import dev.bloomstarter.WritePause;
 import dev.bloomstarter.internal.core.HashRun;
@@ -58,7 +59,7 @@ class SwappingBackend extends HeapBackend {
 			isNew = writeInsideGate(lower, upper);
 		}
 		catch (Recorder.NoRoom ex) {
-			return recorded(() -> writeInsideGate(lower, upper));
+			isNew = withRoom(() -> writeInsideGate(lower, upper));
 		}
 		recorder.awaitDurable();
 		return isNew;
@@ -67,6 +68,7 @@ class SwappingBackend extends HeapBackend {
 	private boolean writeInsideGate(long lower, long upper) {
 		int stripe = recentAdds.enter();
 		try {
+			checkOpen();
 			boolean isNew = recorder.add(serving(), lower, upper);
 			recentAdds.record(stripe, lower, upper);
 			route.copy(lower, upper);
@@ -79,9 +81,10 @@ class SwappingBackend extends HeapBackend {
 
 	@Override
 	void write(HashRun keys, boolean[] isNew) {
-		recorded(() -> {
+		withRoom(() -> {
 			int stripe = recentAdds.enter();
 			try {
+				checkOpen();
 				recorder.add(serving(), keys, isNew);
 				for (int i = 0; i < keys.size(); i++) {
 					recentAdds.record(stripe, keys.lower(i), keys.upper(i));
@@ -93,14 +96,16 @@ class SwappingBackend extends HeapBackend {
 				recentAdds.leave(stripe);
 			}
 		});
+		recorder.awaitDurable();
 	}
 
 	// An unready filter may not have counted the key yet, so it is left as it is.
 	@Override
-	boolean erase(long lower, long upper) {
-		return recorded(() -> {
+	public boolean remove(long lower, long upper) {
+		boolean removed = withRoom(() -> {
 			int stripe = recentAdds.enter();
 			try {
+				checkOpen();
 				return doubt() == null && route.check().allows(lower, upper)
 						&& recorder.remove((HashedBloomFilter.Counting) serving(), lower, upper);
 			}
@@ -108,15 +113,21 @@ class SwappingBackend extends HeapBackend {
 				recentAdds.leave(stripe);
 			}
 		});
+		try {
+			recorder.awaitDurable();
+		}
+		catch (BloomFilterUnavailableException ex) {
+			// A remove that is lost leaves a count too high. A retry would leave it too
+			// low.
+		}
+		return removed;
 	}
 
 	// Nobody waits for the disk inside the gate.
-	private boolean recorded(BooleanSupplier change) {
+	private boolean withRoom(BooleanSupplier change) {
 		while (true) {
 			try {
-				boolean result = change.getAsBoolean();
-				recorder.awaitDurable();
-				return result;
+				return change.getAsBoolean();
 			}
 			catch (Recorder.NoRoom ex) {
 				recorder.awaitRoom();
@@ -128,7 +139,7 @@ class SwappingBackend extends HeapBackend {
 	final void feed(long lower, long upper) {
 		int stripe = recentAdds.enter();
 		try {
-			super.write(lower, upper);
+			serving().addHash(lower, upper);
 			route.copy(lower, upper);
 		}
 		finally {

@@ -220,6 +220,10 @@ public final class FileJournal {
 	private boolean force(long from, long to) {
 		return broken == null && breakOnFailure(() -> {
 			parts.force(from, to);
+			// After a force that hung, the files may be a successor's.
+			if (closed) {
+				throw new IOException("the application has closed");
+			}
 			head.recordForce(to);
 		});
 	}
@@ -227,8 +231,10 @@ public final class FileJournal {
 	private boolean breakOnFailure(Step step) {
 		String failure = attempt(step);
 		if (failure != null) {
-			broken = failure;
-			refresh();
+			synchronized (this) {
+				broken = failure;
+				refresh();
+			}
 		}
 		return failure == null;
 	}
@@ -255,7 +261,8 @@ public final class FileJournal {
 		return headExists;
 	}
 
-	public boolean isBroken() {
+	/** Once this is true, no writer finds room. */
+	public synchronized boolean isBroken() {
 		return broken != null;
 	}
 
@@ -286,7 +293,9 @@ public final class FileJournal {
 			}
 			parts.deleteBefore(base.start());
 		});
-		broken = (done && afresh) ? null : broken;
+		if (done && afresh) {
+			broken = null;
+		}
 		keepUp();
 	}
 

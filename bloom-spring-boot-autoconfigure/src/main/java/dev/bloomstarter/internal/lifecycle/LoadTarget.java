@@ -33,6 +33,13 @@ public interface LoadTarget {
 	 */
 	void conclude(SourceScan scan, @Nullable String error);
 
+	/**
+	 * Has what a load brought saved, and throws if those who wait for it must not rely on
+	 * it yet.
+	 */
+	default void save() {
+	}
+
 	/** Refuses a rebuild that is known not to work. */
 	void checkRebuild(boolean loading);
 

@@ -11,6 +11,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 
 import dev.bloomstarter.BloomFilterState;
+import dev.bloomstarter.BloomFilterUnavailableException;
 import dev.bloomstarter.SourceStatus;
 import dev.bloomstarter.internal.settings.FilterSettings;
 import dev.bloomstarter.internal.settings.Schedule;
@@ -324,7 +325,7 @@ public final class SourceLoader implements Loads {
 			target.load(served.demand(), scan);
 			scan.checkNotCancelled();
 			target.conclude(scan, record(scan, null, served.demand()));
-			tell(served, null);
+			tell(served, scan.hasBegun() ? save() : null);
 			// The database may have been down at the start.
 			checkComparison();
 		}
@@ -343,6 +344,16 @@ public final class SourceLoader implements Loads {
 			scan.end();
 		}
 		wake();
+	}
+
+	private @Nullable Throwable save() {
+		try {
+			target.save();
+			return null;
+		}
+		catch (BloomFilterUnavailableException ex) {
+			return ex;
+		}
 	}
 
 	// Not from this thread, whose turn at the database a callback may wait for.

@@ -8,6 +8,7 @@ import java.sql.Types;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.Objects;
+import java.util.Set;
 
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
@@ -35,6 +36,10 @@ final class ColumnReader {
 
 	void readAll(SqlSession session, KeySink sink) {
 		session.jdbc().query("select " + column.key() + ", 0 from " + column.table(), keysInto(sink));
+	}
+
+	Set<Leniency> leniencies(SqlSession session) {
+		return ColumnProbe.run(session.jdbc(), "select " + column.key() + " from " + column.table());
 	}
 
 	// A row without a stamp may be of any age. With "or", not every database would use

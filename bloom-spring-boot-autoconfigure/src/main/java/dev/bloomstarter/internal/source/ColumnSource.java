@@ -7,9 +7,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 
@@ -107,6 +109,17 @@ public final class ColumnSource implements KeySource {
 			}));
 		}
 		return new Cursor(Collections.min(times).minus(overlap));
+	}
+
+	@Override
+	public Set<Leniency> leniencies(KeySink discard) throws SQLException {
+		Set<Leniency> found = EnumSet.noneOf(Leniency.class);
+		for (Map.Entry<Database, List<ColumnReader>> entry : readers.entrySet()) {
+			for (ColumnReader reader : entry.getValue()) {
+				found.addAll(entry.getKey().borrow(discard, reader::leniencies));
+			}
+		}
+		return found;
 	}
 
 	@Override

@@ -3,6 +3,7 @@ package dev.bloomstarter.internal.heap;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
 
 import dev.bloomstarter.internal.core.HashRun;
@@ -47,7 +48,7 @@ class SwapRaceTests {
 	}
 
 	private static SwappingBackend newBackend() {
-		ShapeSettings shape = new ShapeSettings(null, null, null, null, 10L, null, null, null, null);
+		ShapeSettings shape = new ShapeSettings(null, null, null, Map.of(), 10L, null, null, null, null);
 		FilterSettings settings = new FilterSettings("test", shape, Long.MAX_VALUE, WhenUnready.MAYBE, false, false, 0,
 				null, null, null, Clock.systemUTC());
 		SwappingBackend backend = new SwappingBackend(settings,
