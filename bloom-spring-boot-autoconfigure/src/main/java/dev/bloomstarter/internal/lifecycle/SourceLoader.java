@@ -1,14 +1,9 @@
 package dev.bloomstarter.internal.lifecycle;
 
-import java.io.IOException;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Supplier;
 
 import dev.bloomstarter.BloomFilterState;
 import dev.bloomstarter.BloomFilterUnavailableException;
@@ -17,7 +12,6 @@ import dev.bloomstarter.internal.settings.FilterSettings;
 import dev.bloomstarter.internal.settings.Schedule;
 import dev.bloomstarter.internal.settings.SourceSettings;
 import dev.bloomstarter.internal.support.Findings;
-import dev.bloomstarter.internal.support.Interrupts;
 import dev.bloomstarter.internal.support.Secrets;
 import dev.bloomstarter.internal.support.SharedThreads;
 import dev.bloomstarter.internal.support.Worker;
@@ -50,14 +44,11 @@ public final class SourceLoader implements Loads {
 
 	private final ComparisonCheck comparison;
 
-	// Keeps a suspend and a resume apart.
-	private final Object operations = new Object();
-
-	private final AtomicInteger suspensions = new AtomicInteger();
+	private final Suspension suspension;
 
 	// The rest is guarded by this object, which is never held during I/O.
 
-	private @Nullable Request request;
+	private @Nullable LoadRequest request;
 
 	private @Nullable SourceScan attempt;
 
@@ -80,6 +71,8 @@ public final class SourceLoader implements Loads {
 		this.state = state;
 		this.target = target;
 		this.threads = threads;
+		this.suspension = new Suspension(settings.label(), target, this::cancel,
+				() -> request(LoadTarget.Demand.REPAIR));
 		this.worker = new Worker(threads, (task) -> source.keys().queue(threads).execute(task));
 		this.comparison = new ComparisonCheck(settings, source, threads);
 	}
@@ -141,46 +134,12 @@ public final class SourceLoader implements Loads {
 
 	@Override
 	public void suspend() {
-		operate(() -> {
-			suspensions.incrementAndGet();
-			target.suspend();
-			cancel();
-			return true;
-		});
+		suspension.suspend();
 	}
 
-	// A scan that began inside the import's transaction would not see its rows.
 	@Override
 	public CompletableFuture<Void> resume() {
-		if (Transactions.PRESENT && AfterTransaction.isPossible()) {
-			checkSuspended();
-			int ended = suspensions.get();
-			// A later suspension is another import's, which this resume must not end.
-			return AfterTransaction.run(settings.label(),
-					() -> operate(() -> (suspensions.get() == ended) ? resumeNow() : CompletableFuture
-						.failedFuture(new CancellationException(settings.label() + " was suspended again"))));
-		}
-		return resumeNow();
-	}
-
-	private CompletableFuture<Void> resumeNow() {
-		return operate(() -> {
-			checkSuspended();
-			target.resume();
-			return request(LoadTarget.Demand.REPAIR);
-		});
-	}
-
-	private void checkSuspended() {
-		if (!target.isSuspended()) {
-			throw new IllegalStateException(settings.label() + " cannot be resumed: it is not suspended.");
-		}
-	}
-
-	private <T> T operate(Supplier<T> operation) {
-		synchronized (operations) {
-			return Interrupts.setAside(operation);
-		}
+		return suspension.resume();
 	}
 
 	@Override
@@ -248,8 +207,7 @@ public final class SourceLoader implements Loads {
 		if (state.is(BloomFilterState.SUSPENDED)) {
 			throw new IllegalStateException(settings.label() + " is suspended. Resume it, which also rebuilds it.");
 		}
-		Request merged = (request == null) ? new Request(demand, new CompletableFuture<>())
-				: new Request(Collections.max(List.of(demand, request.demand())), request.result());
+		LoadRequest merged = Objects.requireNonNullElseGet(request, LoadRequest::none).atLeast(demand);
 		request = merged;
 		wake();
 		return merged.result().copy();
@@ -269,7 +227,7 @@ public final class SourceLoader implements Loads {
 	}
 
 	private void cancel() {
-		Request cancelled;
+		LoadRequest cancelled;
 		synchronized (this) {
 			if (attempt != null) {
 				attempt.cancel();
@@ -279,20 +237,20 @@ public final class SourceLoader implements Loads {
 		cancelled.result().cancel(false);
 	}
 
-	private synchronized Request takeRequest() {
-		Request taken = (request != null) ? request : Request.none();
+	private synchronized LoadRequest takeRequest() {
+		LoadRequest taken = (request != null) ? request : LoadRequest.none();
 		request = null;
 		return taken;
 	}
 
 	// A request that came after the cancellation is the next scan's.
-	private synchronized Request takeRequestFor(SourceScan scan) {
-		return scan.isCancelled() ? Request.none() : takeRequest();
+	private synchronized LoadRequest takeRequestFor(SourceScan scan) {
+		return scan.isCancelled() ? LoadRequest.none() : takeRequest();
 	}
 
 	private void work() {
 		SourceScan scan = new SourceScan(settings.label(), source, threads);
-		Request dropped = null;
+		LoadRequest dropped = null;
 		synchronized (this) {
 			queued = false;
 			if (!running || !hasWork()) {
@@ -315,7 +273,7 @@ public final class SourceLoader implements Loads {
 	}
 
 	private void run(SourceScan scan) {
-		Request served = null;
+		LoadRequest served = null;
 		try {
 			if (!target.claim(scan)) {
 				record(scan, null, LoadTarget.Demand.REPAIR);
@@ -325,7 +283,7 @@ public final class SourceLoader implements Loads {
 			target.load(served.demand(), scan);
 			scan.checkNotCancelled();
 			target.conclude(scan, record(scan, null, served.demand()));
-			tell(served, scan.hasBegun() ? save() : null);
+			served.end(scan.hasBegun() ? save() : null, threads);
 			// The database may have been down at the start.
 			checkComparison();
 		}
@@ -336,8 +294,7 @@ public final class SourceLoader implements Loads {
 				served.result().completeExceptionally(scan.cancellation());
 			}
 			else {
-				tell(served, Objects.requireNonNullElseGet(Secrets.ifHarmless(ex),
-						() -> new IOException(Secrets.describe(ex))));
+				served.end(ex, threads);
 			}
 		}
 		finally {
@@ -354,12 +311,6 @@ public final class SourceLoader implements Loads {
 		catch (BloomFilterUnavailableException ex) {
 			return ex;
 		}
-	}
-
-	// Not from this thread, whose turn at the database a callback may wait for.
-	private void tell(Request served, @Nullable Throwable failure) {
-		threads.execute((failure == null) ? () -> served.result().complete(null)
-				: () -> served.result().completeExceptionally(failure));
 	}
 
 	/** Notes how an attempt has ended, and returns what went wrong. */
@@ -396,13 +347,6 @@ public final class SourceLoader implements Loads {
 			}
 		});
 		return ", and the next try is in " + delay.toMillis() + " ms";
-	}
-
-	private record Request(LoadTarget.Demand demand, CompletableFuture<Void> result) {
-
-		static Request none() {
-			return new Request(LoadTarget.Demand.REPAIR, new CompletableFuture<>());
-		}
 	}
 
 }

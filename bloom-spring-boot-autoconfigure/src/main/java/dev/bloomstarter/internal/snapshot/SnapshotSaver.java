@@ -4,21 +4,14 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.zip.CRC32;
-import java.util.zip.CheckedOutputStream;
-import java.util.zip.Checksum;
 
 import dev.bloomstarter.BloomFilterUnavailableException;
-import dev.bloomstarter.InvalidSnapshotException;
 import dev.bloomstarter.SavedSnapshot;
 import dev.bloomstarter.SnapshotStatus;
-import dev.bloomstarter.internal.format.SnapshotHeader;
 import dev.bloomstarter.internal.settings.FilterSettings;
 import dev.bloomstarter.internal.settings.Schedule;
 import dev.bloomstarter.internal.settings.SnapshotSettings;
@@ -28,10 +21,8 @@ import dev.bloomstarter.internal.support.Interrupts;
 import dev.bloomstarter.internal.support.Secrets;
 import dev.bloomstarter.internal.support.SharedThreads;
 import dev.bloomstarter.internal.support.Worker;
-import dev.bloomstarter.store.StoredSnapshot;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Saves a filter: on demand, on its schedule, and again after a failure. One at a time.
@@ -66,7 +57,7 @@ public final class SnapshotSaver implements Snapshots {
 
 	private volatile boolean closed;
 
-	private volatile boolean invalidInPlace;
+	private final SaveSteps steps;
 
 	public SnapshotSaver(FilterSettings settings, SnapshotSettings snapshot, Saveable filter, StateFile stateFile,
 			RestoreReport restored, SharedThreads threads) {
@@ -76,7 +67,7 @@ public final class SnapshotSaver implements Snapshots {
 		this.stateFile = stateFile;
 		this.restored = restored;
 		this.history = new SaveHistory(snapshot, settings.clock(), restored.snapshot());
-		this.invalidInPlace = restored.refusal() != null;
+		this.steps = new SaveSteps(settings, snapshot, filter, stateFile, history, restored.refusal() != null);
 		this.worker = new Worker(threads, threads);
 		IOException obstacle = stateFile.obstacle();
 		if (obstacle != null) {
@@ -89,7 +80,7 @@ public final class SnapshotSaver implements Snapshots {
 		worker.start();
 		retryScheduled.set(false);
 		history.expectSaves(true);
-		if (invalidInPlace || history.isFailing()) {
+		if (steps.hasInvalidInPlace() || history.isFailing()) {
 			saveIfChanged(false);
 		}
 		else if (filter.checkpoints().wantSave()) {
@@ -230,77 +221,6 @@ public final class SnapshotSaver implements Snapshots {
 		}
 	}
 
-	// The store is asked too: a volume may have come back empty.
-	private boolean isStored(long changes) throws IOException {
-		if (!history.covers(changes)) {
-			return false;
-		}
-		Optional<Instant> savedAt = history.latestTime();
-		if (savedAt.isEmpty()) {
-			return true;
-		}
-		Optional<StoredSnapshot> found = snapshot.slot().read();
-		if (found.isEmpty()) {
-			return false;
-		}
-		try (StoredSnapshot stored = found.get()) {
-			return SnapshotHeader.read(stored.content()).savedAt().equals(savedAt.get());
-		}
-		catch (InvalidSnapshotException ex) {
-			return false;
-		}
-	}
-
-	private Optional<SavedSnapshot> write(boolean evenIfUnchanged, boolean atShutdown) throws IOException {
-		stateFile.keepCurrent();
-		if (stateFile.isStandby()) {
-			history.leftToAnother();
-			return Optional.empty();
-		}
-		moveInvalidAside();
-		int suspensionChanges = stateFile.suspensionChanges();
-		Checkpoints.Checkpoint checkpoint = filter.checkpoints().begin();
-		Saveable.Image image = filter.image();
-		if (image == null || (!evenIfUnchanged && !filter.checkpoints().wantSave() && isStored(image.changes()))) {
-			return Optional.empty();
-		}
-		stateFile.saving(image.provenance());
-		long start = System.nanoTime();
-		AtomicReference<@Nullable SavedSnapshot> result = new AtomicReference<>();
-		// Not CRC32C: a snapshot ends in that, which makes it the same over every whole
-		// one.
-		Checksum checksum = new CRC32();
-		snapshot.slot().write((out) -> {
-			checksum.reset();
-			SavedSnapshot copied = image.content().writeTo(new CheckedOutputStream(out, checksum));
-			checkpoint.copied(StateLine.nameOf(copied.startedAt(), checksum));
-			result.set(copied);
-		});
-		SavedSnapshot saved = Objects.requireNonNull(result.get(), "the store did not write the content");
-		checkpoint.stored();
-		Duration duration = Duration.ofNanos(System.nanoTime() - start);
-		String message = settings.label() + " was saved to " + snapshot.location() + ": " + saved.sizeBytes()
-				+ " bytes in " + duration.toMillis() + " ms";
-		// Meters are closed before the last save, so only the log can tell of it.
-		if (atShutdown || history.isFailing()) {
-			logger.info(message);
-		}
-		else {
-			logger.debug(message);
-		}
-		stateFile.saved(image.provenance(), StateLine.nameOf(saved.startedAt(), checksum), suspensionChanges);
-		history.succeeded(saved, image.changes(), duration);
-		return Optional.of(saved);
-	}
-
-	private void moveInvalidAside() throws IOException {
-		if (!invalidInPlace) {
-			return;
-		}
-		SnapshotRestorer.moveAside(settings, snapshot);
-		invalidInPlace = false;
-	}
-
 	private Optional<SavedSnapshot> attempt(boolean evenIfUnchanged, boolean atShutdown) throws IOException {
 		if (!lock()) {
 			throw new IOException("an earlier save has not finished");
@@ -318,7 +238,7 @@ public final class SnapshotSaver implements Snapshots {
 
 	private Optional<SavedSnapshot> recordOutcome(boolean evenIfUnchanged, boolean atShutdown) throws IOException {
 		try {
-			return write(evenIfUnchanged, atShutdown);
+			return steps.write(evenIfUnchanged, atShutdown);
 		}
 		catch (IOException | RuntimeException ex) {
 			String error = Secrets.describe(ex);
