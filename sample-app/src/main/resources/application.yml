@@ -23,6 +23,9 @@ bloom:
       expected-insertions: 100000
       # A false positive drops an event, so the rate is far lower here.
       false-positive-probability: 0.000001
+      # There is no table to catch up from after a crash.
+      journal:
+        store: file
 
 server:
   address: 127.0.0.1

@@ -80,6 +80,17 @@ const starts = {
 	INVALID: 'Started afresh, as its snapshot was refused.',
 };
 
+// NONE is a first start, or a crash before the first save: its text must hold for both.
+const journalledStarts = {
+	NONE: 'Started from its journal alone, so kill -9 loses nothing.',
+	UNCLEAN: 'Restored after a crash. Its journal was replayed, so kill -9 lost nothing.',
+};
+
+function start({ journal, snapshot }) {
+	const texts = journal && !snapshot.addsMissingSince ? { ...starts, ...journalledStarts } : starts;
+	return texts[snapshot.restored] ?? snapshot.restored;
+}
+
 // Rewriting the same text every second would drop the reader's selection.
 function write(element, text) {
 	if (element.textContent !== text) {
@@ -122,7 +133,7 @@ function show(name, filter, health) {
 		rate: rate(filter.estimatedFalsePositiveProbability),
 		spared: count(filter.guard.callsSpared),
 		saved: snapshot.lastSuccess ? new Date(snapshot.lastSuccess).toLocaleTimeString() : 'none yet',
-		start: starts[snapshot.restored] ?? snapshot.restored,
+		start: start(filter),
 		missingSince: snapshot.addsMissingSince ? new Date(snapshot.addsMissingSince).toLocaleString() : '',
 		problem: health.reason ?? filter.reason ?? '',
 		warnings: warnings.join('\n'),

@@ -1,25 +1,20 @@
 package dev.bloomstarter.sample;
 
 import org.jspecify.annotations.Nullable;
-import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.http.HttpStatus;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.server.ResponseStatusException;
 
-import dev.bloomstarter.BloomFilter;
-
-/**
- * Drops an event whose id has been seen within the window of the {@code events} filter.
- */
+/** Tells the sender of an event whether it was accepted, or dropped as a repeat. */
 @RestController
 class WebhookController {
 
-	private final BloomFilter events;
+	private final EventHandler handler;
 
-	WebhookController(@Qualifier("events") BloomFilter events) {
-		this.events = events;
+	WebhookController(EventHandler handler) {
+		this.handler = handler;
 	}
 
 	@PostMapping("/webhooks")
@@ -28,8 +23,7 @@ class WebhookController {
 		if (id == null || id.isBlank()) {
 			throw new ResponseStatusException(HttpStatus.BAD_REQUEST, "id must not be empty");
 		}
-		// The add is atomic: of deliveries that race, one is accepted.
-		return new Receipt(id, events.add(id));
+		return new Receipt(id, handler.handle(id));
 	}
 
 	record Event(@Nullable String id) {

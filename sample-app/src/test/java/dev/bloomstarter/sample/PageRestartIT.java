@@ -21,6 +21,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 @DisabledOnOs(value = OS.WINDOWS, disabledReason = "needs signals")
 class PageRestartIT {
 
+	private static final String NO_JOURNAL = "--bloom.filters.events.journal.store=none";
+
 	@AutoClose
 	private static Browser browser;
 
@@ -34,14 +36,28 @@ class PageRestartIT {
 
 	@Test
 	void aCardSaysHowItsFilterWasRestored() throws IOException {
-		try (SampleProcess first = new SampleProcess(directory)) {
-			Page page = open(first.awaitClient());
+		try (SampleProcess first = new SampleProcess(directory, "--bloom.defaults.snapshot.interval=1h",
+				"--management.endpoint.bloomfilters.access=unrestricted")) {
+			Client client = first.awaitClient();
+			Page page = open(client);
 			assertThat(page.card("emails")).contains("Started without a snapshot.");
 			page.submit("Sign up");
-			page.submit("Deliver");
-			first.terminate();
+			assertThat(page.card("events")).contains("Started from its journal alone");
+			// The only save comes first, so nothing but the journal knows the event.
+			assertThat(client.operate("events", "save").status()).isEqualTo(200);
+			assertThat(page.submit("Deliver")).isEqualTo("event-1 was accepted.");
+			assertThat(first.killAfter(0)).isEqualTo(137);
 		}
-		try (SampleProcess afterStop = new SampleProcess(directory,
+		try (SampleProcess replayed = new SampleProcess(directory)) {
+			Page page = open(replayed.awaitClient());
+			assertThat(page.card("events")).contains("Restored after a crash.", "lost nothing")
+				.doesNotContain("missing");
+			assertThat(page.submit("Deliver")).isEqualTo("event-1 was dropped as a repeat.");
+			page.type("event", "event-2");
+			assertThat(page.submit("Deliver")).isEqualTo("event-2 was accepted.");
+			replayed.terminate();
+		}
+		try (SampleProcess afterStop = new SampleProcess(directory, NO_JOURNAL,
 				"--management.endpoint.health.show-details=never")) {
 			Page page = open(afterStop.awaitClient());
 			assertThat(page.card("events")).contains("Restored after a clean stop.").doesNotContain("missing");
@@ -49,7 +65,7 @@ class PageRestartIT {
 		}
 		// Closing killed that run. Only emails also has its snapshot damaged.
 		Files.writeString(directory.resolve("data/emails.bloom"), "<b>damaged</b>");
-		try (SampleProcess afterKill = new SampleProcess(directory)) {
+		try (SampleProcess afterKill = new SampleProcess(directory, NO_JOURNAL)) {
 			Client client = afterKill.awaitClient();
 			Page page = open(client);
 			assertThat(page.card("blocked")).contains("Restored after a crash.").doesNotContain("missing");
