@@ -30,6 +30,7 @@ import static org.awaitility.Awaitility.await;
 		properties = { "bloom.defaults.snapshot.enabled=false", "spring.datasource.url=jdbc:h2:mem:actuator",
 				"management.endpoint.bloomfilters.access=unrestricted", "bloom.filters.emails.snapshot.enabled=true",
 				"bloom.filters.growing.type=scalable", "bloom.filters.growing.expected-insertions=100",
+				"bloom.filters.growing.snapshot.enabled=true", "bloom.filters.growing.journal.store=file",
 				"bloom.filters.tiny.expected-insertions=10" })
 @DirtiesContext
 class ActuatorTests {
@@ -46,6 +47,7 @@ class ActuatorTests {
 	static void snapshotLocation(DynamicPropertyRegistry properties) {
 		properties.add("bloom.filters.emails.snapshot.location",
 				() -> directory.resolve("volume/emails.bloom").toString());
+		properties.add("bloom.filters.growing.snapshot.location", () -> directory.resolve("growing.bloom").toString());
 	}
 
 	@BeforeEach
@@ -137,8 +139,11 @@ class ActuatorTests {
 		String scrape = client.get("/actuator/prometheus").text();
 		String rules = Files.readString(Path.of("../docs/prometheus-rules.yml"));
 		List<String> meters = Pattern.compile("bloom_\\w+").matcher(rules).results().map(MatchResult::group).toList();
-		assertThat(meters).hasSizeGreaterThanOrEqualTo(4)
-			.allSatisfy((meter) -> assertThat(scrape).contains("\n" + meter + "{filter=\"emails\"} "));
+		assertThat(meters).hasSizeGreaterThanOrEqualTo(4).allSatisfy((meter) -> {
+			// Only a filter with a journal has the journal's meters.
+			String filter = meter.startsWith("bloom_journal_") ? "growing" : "emails";
+			assertThat(scrape).contains("\n" + meter + "{filter=\"" + filter + "\"} ");
+		});
 	}
 
 	private String healthReason(String filter) {
