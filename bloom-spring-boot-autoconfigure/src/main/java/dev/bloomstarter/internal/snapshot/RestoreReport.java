@@ -31,7 +31,7 @@ public record RestoreReport(Restore outcome, @Nullable SavedSnapshot snapshot, @
 		}
 		if (addsMissingSince != null) {
 			findings.warn("The last run is not known to have ended cleanly: adds since " + addsMissingSince
-					+ " may be missing. A source to catch up from would close this gap.");
+					+ " may be missing. A source to catch up from would close this gap, as would journal.store: file.");
 		}
 	}
 
