@@ -148,6 +148,8 @@
 						<id>default-test</id>
 						<configuration>
 							<excludedGroups>lincheck,${excludedGroups}</excludedGroups>
+							<!-- Many tests mostly wait for a server or a time-out. -->
+							<forkCount>2</forkCount>
 							<!-- Lincheck brings Kotlin, in whose presence Spring takes other paths. -->
 							<classpathDependencyExcludes>
 								<exclude>org.jetbrains.kotlin:*</exclude>

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
@@ -50,8 +49,7 @@ public class FollowBenchmark extends Timing {
 	private static final String QUERIES_PER_CALL = "queries per call";
 
 	// So that the table is idle from the start.
-	private static final String YESTERDAY = "set statement timestamp = %d for "
-		.formatted(Instant.now().minus(Duration.ofDays(1)).getEpochSecond());
+	private static final String LONG_AGO = "set statement timestamp = 1700000000 for ";
 
 	private static final int PROBES = 1 << 16;
 
@@ -83,7 +81,7 @@ public class FollowBenchmark extends Timing {
 	public void start() throws Exception {
 		server = engine.start();
 		FollowedTable users = FollowedTable.prepare(fill(server.newDatabase()), engine, Path.of("../../.."),
-				(statement) -> (engine == Engine.MARIADB) ? YESTERDAY + statement : statement);
+				(statement) -> (engine == Engine.MARIADB) ? LONG_AGO + statement : statement);
 
 		users.database().execute((engine == Engine.POSTGRESQL) ? "vacuum analyze users" : "analyze table users");
 		pool = users.database().pool();
