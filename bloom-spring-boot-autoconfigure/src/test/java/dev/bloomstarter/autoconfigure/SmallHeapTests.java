@@ -3,6 +3,9 @@ package dev.bloomstarter.autoconfigure;
 import java.lang.ref.Reference;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -117,9 +120,13 @@ class SmallHeapTests extends BackendScenario {
 			// A scalable filter starts small, and takes its room only as the keys come.
 			boolean scalable = arguments[1].equals("scalable");
 			long count = scalable ? 1_100_000 : 1000;
-			ApplicationContextRunner runner = empty()
-				.withBean("numbers", BloomFilterSource.class,
-						() -> (sink) -> LongStream.range(0, count).forEach(sink::accept))
+			// A rebuild keeps its room until the others have had their answer, so that
+			// they really overlap.
+			AtomicReference<CountDownLatch> others = new AtomicReference<>(new CountDownLatch(0));
+			ApplicationContextRunner runner = empty().withBean("numbers", BloomFilterSource.class, () -> (sink) -> {
+				others.get().await(3, TimeUnit.SECONDS);
+				LongStream.range(0, count).forEach(sink::accept);
+			})
 				.withPropertyValues("bloom.defaults.type=" + arguments[1], "bloom.defaults.rebuild.grace=0s",
 						"bloom.defaults.false-positive-probability=1e-9",
 						"bloom.defaults.expected-insertions=" + (scalable ? 330_000 : 2_700_000))
@@ -130,8 +137,9 @@ class SmallHeapTests extends BackendScenario {
 				allReady(context);
 				BloomFilterRegistry registry = registry(context);
 				List<byte[]> ballast = leaveRoomFor(registry.status(NAMES.get(0)).stats().memoryBytes() * 3 / 2);
+				others.set(new CountDownLatch(NAMES.size() - 1));
 				List<CompletableFuture<String>> outcomes = NAMES.stream()
-					.map((name) -> outcome(registry, name))
+					.map((name) -> outcome(registry, name).whenComplete((outcome, failure) -> others.get().countDown()))
 					.toList();
 				try {
 					outcomes.forEach((outcome) -> System.out.println("Outcome: " + outcome.join()));

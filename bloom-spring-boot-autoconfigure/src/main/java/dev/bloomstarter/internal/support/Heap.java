@@ -18,7 +18,13 @@ public final class Heap {
 
 	/** Allocates if there is room, before anybody else can be told of the same room. */
 	public static synchronized <T> Optional<T> allocate(long bytes, Supplier<T> allocation) {
-		return hasRoomFor(bytes) ? Optional.of(allocation.get()) : Optional.empty();
+		try {
+			return hasRoomFor(bytes) ? Optional.of(allocation.get()) : Optional.empty();
+		}
+		catch (OutOfMemoryError ex) {
+			// The free space is not in one piece, which cannot be known beforehand.
+			return Optional.empty();
+		}
 	}
 
 	/** Keeps room for later, or gives it up again with a negative number. */
