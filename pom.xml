@@ -133,7 +133,7 @@
 				</pluginManagement>
 			</build>
 		</profile>
-		<!-- Run by .ci/release-check, which builds that jar. -->
+		<!-- Run by .ci/release-check, which names that jar. -->
 		<profile>
 			<id>release-check</id>
 			<activation>
