@@ -20,7 +20,8 @@ class RestartIT {
 	// Only the save at shutdown can then have written the snapshot.
 	private static final String NO_SCHEDULED_SAVE = "--bloom.defaults.snapshot.interval=1h";
 
-	// The catch-up of emails then has no reason to read a row again.
+	// The catch-up of emails then has no reason to read a row again. Both runs need it: a
+	// wider overlap puts the cursor back, which forces a full scan.
 	private static final String NO_OVERLAP = "--bloom.filters.emails.source.overlap=0s";
 
 	@TempDir
@@ -39,8 +40,9 @@ class RestartIT {
 			assertThat(first.terminate()).isEqualTo(143);
 		}
 		assertThat(directory.resolve("data/emails.bloom")).isNotEmptyFile();
-		try (SampleProcess second = new SampleProcess(directory, NO_SCHEDULED_SAVE)) {
+		try (SampleProcess second = new SampleProcess(directory, NO_SCHEDULED_SAVE, NO_OVERLAP)) {
 			Client client = second.awaitClient();
+			client.awaitReady();
 			for (String name : List.of("emails", "blocked")) {
 				JsonNode filter = client.filter(name);
 				assertThat(filter.at("/state").asString()).isEqualTo("READY");
