@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 /** How a configured filter's journal is doing. */
 public interface JournalStatus {
 
-	/** Returns where it is kept: {@code file}. */
+	/** Returns where it is kept: {@code file} or {@code redis}. */
 	String store();
 
 	/** Returns the length of the records that a restart would replay. */

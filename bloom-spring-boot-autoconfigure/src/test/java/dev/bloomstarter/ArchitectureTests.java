@@ -33,7 +33,8 @@ class ArchitectureTests {
 					~.internal.snapshot  | LIBRARIES BASE ~.memory ~.store ~.internal.source
 					~.internal.lifecycle | LIBRARIES BASE ~.internal.source ~.internal.snapshot
 					~.internal.journal   | LIBRARIES BASE
-					~.internal.heap      | LIBRARIES BASE ~.internal.journal ~.memory ~.internal.source ~.internal.snapshot ~.internal.lifecycle
+					~.internal.stream    | LIBRARIES BASE ~.internal.redis ~.internal.snapshot ~.internal.lifecycle
+					~.internal.heap      | LIBRARIES BASE ~.internal.stream ~.internal.journal ~.memory ~.internal.source ~.internal.snapshot ~.internal.lifecycle
 					~.internal.redis     | LIBRARIES BASE ~.internal.source ~.internal.snapshot ~.internal.lifecycle
 					~.internal.bean      | LIBRARIES BASE ~.internal.snapshot ~.internal.lifecycle ~.internal.heap
 					~.internal.jpa       | LIBRARIES jakarta.persistence ~ ~.jpa ~.internal.source

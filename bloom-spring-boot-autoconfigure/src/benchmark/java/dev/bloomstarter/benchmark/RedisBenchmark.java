@@ -48,16 +48,8 @@ public class RedisBenchmark extends Timing {
 		LoggingSystem.get(getClass().getClassLoader()).setLogLevel(null, LogLevel.WARN);
 		keys = Keys.halfPresent(Keys.MILLION).limit(PROBES).mapToObj(Keys::email).toList();
 		redis = new RedisProcess(Path.of(contender.equals(REDISSON) ? "redis-peer" : "redis"));
-		if (!contender.equals(REDISSON)) {
-			filter = new SharedContender.Starter(redis);
-			return;
-		}
-		SharedContender.WithRedisson redisson = new SharedContender.WithRedisson(redis);
-		filter = redisson;
-		if (!redisson.exists()) {
-			redisson.seed();
-			redis.save();
-		}
+		filter = contender.equals(REDISSON) ? SharedContender.WithRedisson.seeded(redis)
+				: new SharedContender.Starter(redis);
 	}
 
 	// The rate also shows that the answers were real ones.

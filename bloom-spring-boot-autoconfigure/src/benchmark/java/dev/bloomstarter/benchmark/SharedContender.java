@@ -118,8 +118,21 @@ interface SharedContender extends Contender, AutoCloseable {
 			this.filter = client.getBloomFilter("emails", StringCodec.INSTANCE);
 		}
 
-		boolean exists() {
-			return filter.isExists();
+		/**
+		 * Seeds it only once, since that takes a minute: later forks start from the file.
+		 */
+		static WithRedisson seeded(RedisProcess redis) {
+			WithRedisson redisson = new WithRedisson(redis);
+			if (!redisson.filter.isExists()) {
+				redisson.seed();
+				redis.save();
+			}
+			return redisson;
+		}
+
+		@Override
+		public boolean add(String key) {
+			return filter.add(key);
 		}
 
 		@Override

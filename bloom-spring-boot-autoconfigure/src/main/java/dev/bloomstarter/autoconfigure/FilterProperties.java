@@ -35,8 +35,9 @@ import org.springframework.util.unit.DataSize;
  * @param window Time for which a windowed filter remembers a key at least.
  * @param backend Where the filter lives.
  * @param whenUnready How to answer while the filter may lack keys.
- * @param maxStaleness Age of a followed filter's copy past which it is not ready. With 0,
- * every "absent" waits for a read of the source. Defaults to five times source.follow.
+ * @param maxStaleness Age past which the copy of a filter that is followed, or has its
+ * journal in Redis, is not ready. With 0, every "absent" waits for a read. Defaults to
+ * five times source.follow, or to 1s.
  */
 record FilterProperties(@Nullable BloomFilterType type, @Nullable Long expectedInsertions,
 		@Nullable Double falsePositiveProbability, @Nullable DataSize memory, @Nullable DataSize maxMemory,
@@ -138,7 +139,8 @@ record FilterProperties(@Nullable BloomFilterType type, @Nullable Long expectedI
 	/**
 	 * Journal settings.
 	 *
-	 * @param store Where every change is written before its call returns.
+	 * @param store Where every change is written before its call returns. In Redis, all
+	 * instances share it.
 	 * @param sync Time within which a change is forced to disk. With 0, before its call
 	 * returns.
 	 * @param maxSize Size past which a snapshot is saved and the journal cut. Defaults to
@@ -154,7 +156,10 @@ record FilterProperties(@Nullable BloomFilterType type, @Nullable Long expectedI
 		NONE,
 
 		/** In files beside the snapshot. */
-		FILE
+		FILE,
+
+		/** In a Redis stream, which all instances share. */
+		REDIS
 
 	}
 

@@ -20,7 +20,7 @@ final class FollowResolver {
 
 	static @Nullable FollowSettings resolve(LayeredProperties filter, @Nullable KeySource source) {
 		if (source == null || filter.get((p) -> p.source().follow()) == null) {
-			if (filter.own().maxStaleness() != null) {
+			if (filter.own().maxStaleness() != null && !JournalResolver.isInRedis(filter)) {
 				throw new InvalidSettingException("max-staleness", "is set, but the filter follows nothing",
 						"Give it a source and set source.follow, such as 1s.");
 			}

@@ -3,10 +3,13 @@ package dev.bloomstarter.autoconfigure;
 import java.util.function.BooleanSupplier;
 
 import dev.bloomstarter.InvalidSettingException;
+import dev.bloomstarter.internal.heap.SharedFilterFactory;
 import dev.bloomstarter.internal.lifecycle.FilterParts;
 import dev.bloomstarter.internal.redis.RedisFilterFactory;
+import dev.bloomstarter.internal.redis.RedisLink;
 import dev.bloomstarter.internal.settings.FilterSettings;
 import dev.bloomstarter.internal.settings.RedisSettings;
+import dev.bloomstarter.internal.stream.JournalServer;
 import dev.bloomstarter.internal.support.SharedThreads;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +26,7 @@ import org.springframework.util.StringUtils;
 /** Opens filters in Redis, or says what the application lacks for that. */
 final class RedisOpener {
 
-	private static final String ADD_STARTER = "Add the dependency org.springframework.boot:spring-boot-starter-data-redis and set spring.data.redis.*, or set backend to memory.";
+	private static final String ADD_STARTER = "Add the dependency org.springframework.boot:spring-boot-starter-data-redis and set spring.data.redis.*, or ";
 
 	private final ConfigurableListableBeanFactory beans;
 
@@ -46,13 +49,17 @@ final class RedisOpener {
 	}
 
 	FilterParts open(FilterSettings filter) {
+		String setting = filter.hasJournalInRedis() ? "journal.store" : "backend";
+		String cure = ADD_STARTER
+				+ (filter.hasJournalInRedis() ? "set journal.store to none." : "set backend to memory.");
 		if (!ClassUtils.isPresent("org.springframework.data.redis.connection.RedisConnectionFactory",
 				beans.getBeanClassLoader())) {
-			throw new InvalidSettingException("backend", "is redis, but Spring Data Redis is not on the class path",
-					ADD_STARTER);
+			throw new InvalidSettingException(setting, "is redis, but Spring Data Redis is not on the class path",
+					cure);
 		}
-		connected = (connected != null) ? connected : new Connected();
-		return connected.filters.open(filter);
+		connected = (connected != null) ? connected : new Connected(setting, cure);
+		return filter.hasJournalInRedis() ? SharedFilterFactory.open(filter, connected.journals, threads)
+				: connected.filters.open(filter);
 	}
 
 	/** Loaded only where Spring Data Redis is. */
@@ -60,32 +67,36 @@ final class RedisOpener {
 
 		private final RedisFilterFactory filters;
 
-		Connected() {
-			RedisConnectionFactory factory = factory();
+		private final JournalServer journals;
+
+		Connected(String setting, String cure) {
+			RedisConnectionFactory factory = factory(setting, cure);
 			// So that the factory is destroyed after the filters.
 			for (String name : BeanFactoryUtils.beanNamesForTypeIncludingAncestors(beans, RedisConnectionFactory.class,
 					false, false)) {
 				beans.registerDependentBean(name, BloomAutoConfiguration.REGISTRY);
 			}
-			this.filters = new RedisFilterFactory(settings, factory, threads, closing);
+			RedisLink link = new RedisLink(factory, settings, closing);
+			this.filters = new RedisFilterFactory(settings, link, threads);
+			this.journals = new JournalServer(settings, link, factory);
 		}
 
-		private RedisConnectionFactory factory() {
+		private RedisConnectionFactory factory(String setting, String cure) {
 			boolean named = StringUtils.hasText(factoryName);
 			try {
 				return (named && factoryName != null) ? beans.getBean(factoryName, RedisConnectionFactory.class)
 						: beans.getBean(RedisConnectionFactory.class);
 			}
 			catch (NoUniqueBeanDefinitionException ex) {
-				throw new InvalidSettingException("backend",
+				throw new InvalidSettingException(setting,
 						"is redis, but there are several RedisConnectionFactory beans: " + ex.getBeanNamesFound(),
 						"Name one in bloom.redis.connection-factory.");
 			}
 			catch (NoSuchBeanDefinitionException | BeanNotOfRequiredTypeException ex) {
-				throw new InvalidSettingException("backend",
+				throw new InvalidSettingException(setting,
 						"is redis, but there is no RedisConnectionFactory bean"
 								+ (named ? " named '" + factoryName + "'" : ""),
-						named ? "Correct bloom.redis.connection-factory." : ADD_STARTER);
+						named ? "Correct bloom.redis.connection-factory." : cure);
 			}
 		}
 

@@ -11,7 +11,7 @@ import dev.bloomstarter.InvalidSettingException;
 import dev.bloomstarter.internal.settings.RedisSettings;
 
 /**
- * Settings of the filters whose back end is Redis.
+ * Settings of the filters whose back end or journal is in Redis.
  *
  * @param keyPrefix Start of every Redis key. Applications that share a server but not
  * their filters need different ones.
@@ -22,6 +22,8 @@ import dev.bloomstarter.internal.settings.RedisSettings;
  * instances.
  * @param lease Time for which an instance may be silent before another takes over its
  * load.
+ * @param settleTime Time for which filters with a journal in Redis stay unready after a
+ * loss, so that every instance can put back what it has.
  * @param verifyReplicationId Whether to notice a restart or failover of Redis, which
  * needs the INFO command in scripts. Without it, keys lost that way read as absent.
  * @param createEmptyUntil Instant until which a starting instance creates a filter that
@@ -29,8 +31,8 @@ import dev.bloomstarter.internal.settings.RedisSettings;
  */
 record RedisProperties(@DefaultValue("bloom") String keyPrefix, @Nullable String connectionFactory,
 		@DefaultValue("500ms") Duration timeout, @DefaultValue("500ms") Duration pollInterval,
-		@DefaultValue("10s") Duration lease, @DefaultValue("true") boolean verifyReplicationId,
-		@Nullable Instant createEmptyUntil) {
+		@DefaultValue("10s") Duration lease, @DefaultValue("5s") Duration settleTime,
+		@DefaultValue("true") boolean verifyReplicationId, @Nullable Instant createEmptyUntil) {
 
 	// No brace, which would take over the hash tag, and nothing that a key pattern reads.
 	private static final Pattern KEY_PREFIX = Pattern.compile("[A-Za-z0-9_.:/-]{1,100}");
@@ -43,12 +45,14 @@ record RedisProperties(@DefaultValue("bloom") String keyPrefix, @Nullable String
 		checkRange("timeout", timeout);
 		checkRange("poll-interval", pollInterval);
 		checkRange("lease", lease);
+		checkRange("settle-time", settleTime);
 		if (lease.compareTo(pollInterval.multipliedBy(3)) < 0) {
 			throw new InvalidSettingException("bloom.redis.lease",
 					"is " + lease + ", less than three times the poll-interval that renews it",
 					"Raise it, or lower bloom.redis.poll-interval.");
 		}
-		return new RedisSettings(keyPrefix, timeout, pollInterval, lease, verifyReplicationId, createEmptyUntil);
+		return new RedisSettings(keyPrefix, timeout, pollInterval, lease, settleTime, verifyReplicationId,
+				createEmptyUntil);
 	}
 
 	private static void checkRange(String setting, Duration value) {

@@ -69,7 +69,8 @@ final class RegistryFactory {
 			String name = filter.name();
 			if (!namingProperties(name, () -> isReplaced(name))) {
 				FilterSettings settings = namingProperties(name, () -> resolver.resolve(filter));
-				boolean shared = filter.get(FilterProperties::backend) == FilterProperties.Backend.REDIS;
+				boolean shared = settings.hasJournalInRedis()
+						|| filter.get(FilterProperties::backend) == FilterProperties.Backend.REDIS;
 				openers.put(name, () -> namingProperties(name,
 						() -> shared ? redis.open(settings) : new HeapFilterFactory(settings, threads).open()));
 			}

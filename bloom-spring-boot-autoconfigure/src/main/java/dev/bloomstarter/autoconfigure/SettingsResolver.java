@@ -50,13 +50,13 @@ final class SettingsResolver {
 
 	FilterSettings resolve(LayeredProperties filter) {
 		SourceSettings source = sources.resolve(filter);
-		SnapshotSettings snapshot = snapshot(filter, source != null);
+		SnapshotSettings snapshot = JournalResolver.isInRedis(filter) ? null : snapshot(filter, source != null);
 		FilterSettings settings = new FilterSettings(filter.name(), shape(filter),
 				Objects.requireNonNullElse(bytes("max-memory", filter.get(FilterProperties::maxMemory)),
 						Long.MAX_VALUE),
 				filter.get(FilterProperties::whenUnready, WhenUnready.MAYBE),
 				filter.get(FilterProperties::whenUnready) != null, countCalls, auditRate(filter), snapshot, source,
-				JournalResolver.resolve(filter, snapshot), clock);
+				JournalResolver.resolve(filter, snapshot, source != null), clock);
 		if (snapshot != null && snapshot.enabled()) {
 			checkLocationIsFree(settings, snapshot, filter);
 		}

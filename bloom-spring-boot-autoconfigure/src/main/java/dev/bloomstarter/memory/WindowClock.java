@@ -93,7 +93,7 @@ final class WindowClock {
 		return now() < jumpForgottenAt;
 	}
 
-	private long epochOf(long millis) {
+	long epochOf(long millis) {
 		return Math.floorDiv(2 * millis, windowMillis);
 	}
 

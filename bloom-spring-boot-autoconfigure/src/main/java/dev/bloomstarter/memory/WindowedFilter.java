@@ -71,6 +71,11 @@ final class WindowedFilter extends HashedFilter {
 	}
 
 	@Override
+	public long timeAt(long epochMillis) {
+		return clock.epochOf(epochMillis);
+	}
+
+	@Override
 	public boolean isRedundant(long lower, long upper, long time) {
 		return generation(time).holds(lower, upper, time);
 	}

@@ -1,17 +1,12 @@
 package dev.bloomstarter.autoconfigure;
 
-import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 
 import org.junit.jupiter.api.Test;
-import org.springframework.data.redis.connection.RedisClusterConfiguration;
-import org.springframework.data.redis.connection.jedis.JedisConnectionFactory;
 import redis.clients.jedis.Jedis;
-import redis.clients.jedis.Protocol;
-import redis.clients.jedis.params.MigrateParams;
+
+import org.springframework.data.redis.connection.jedis.JedisConnectionFactory;
 
 import static dev.bloomstarter.autoconfigure.FilterContexts.keys;
 import static dev.bloomstarter.autoconfigure.FilterContexts.until;
@@ -22,13 +17,13 @@ class RedisClusterTests extends RedisScenario {
 
 	private static final String SIZE = "expected-insertions=2000000";
 
-	private final List<RedisServer> nodes = new ArrayList<>();
-
 	@Test
 	void spreadsOverTheNodesAndNoticesWhatOneLoses() throws Exception {
-		RedisClusterConfiguration cluster = startCluster();
-		RedisInstance lettuce = closing(new RedisInstance(RedisInstance.lettuce(cluster), table, SIZE)).ready();
-		RedisInstance jedis = closing(new RedisInstance(new JedisConnectionFactory(cluster), table, SIZE)).ready();
+		RedisCluster cluster = closing(new RedisCluster());
+		List<RedisServer> nodes = cluster.nodes;
+		RedisInstance lettuce = closing(new RedisInstance(RedisInstance.lettuce(cluster.address), table, SIZE)).ready();
+		RedisInstance jedis = closing(new RedisInstance(new JedisConnectionFactory(cluster.address), table, SIZE))
+			.ready();
 		assertThat(nodes).allMatch((node) -> !shardsOn(node).isEmpty());
 		insert(lettuce, keys("first ", 200));
 		jedis.rebuild();
@@ -46,60 +41,27 @@ class RedisClusterTests extends RedisScenario {
 
 		String shard = shardsOn(node).iterator().next();
 		int scans = table.scans.get();
-		move(shard, node, nodes.get(2));
+		cluster.move(shard, node, nodes.get(2));
 		until(() -> table.scans.get() > scans);
 		assertRecovers(lettuce, jedis);
 		assertAMoveAwayAndBackHidesNothing(cluster);
 	}
 
-	private void assertAMoveAwayAndBackHidesNothing(RedisClusterConfiguration cluster) {
+	private void assertAMoveAwayAndBackHidesNothing(RedisCluster cluster) {
 		String shard = "other:{keys:0}";
 		RedisInstance writer = closing(
-				new RedisInstance(RedisInstance.lettuce(cluster), null, CREATE, "expected-insertions=10",
+				new RedisInstance(RedisInstance.lettuce(cluster.address), null, CREATE, "expected-insertions=10",
 						"bloom.redis.key-prefix=other", "bloom.redis.poll-interval=20m", "bloom.redis.lease=1h"));
-		RedisServer home = nodes.stream()
-			.filter((node) -> !node.call((jedis) -> jedis.keys(shard)).isEmpty())
-			.findFirst()
-			.orElseThrow();
-		RedisServer away = nodes.get((nodes.indexOf(home) + 1) % 3);
-		move(shard, home, away);
+		RedisServer home = cluster.homeOf(shard);
+		RedisServer away = cluster.after(home);
+		cluster.move(shard, home, away);
 		writer.filter.add("the other node may lose this");
-		move(shard, away, home);
+		cluster.move(shard, away, home);
 		assertThat(home.<String>call((jedis) -> jedis.getrange(shard, 28, 28))).isEqualTo("U");
-	}
-
-	private RedisClusterConfiguration startCluster() throws IOException {
-		RedisClusterConfiguration cluster = new RedisClusterConfiguration();
-		for (int i = 0; i < 3; i++) {
-			int bus = RedisServer.freePort();
-			RedisServer node = closing(
-					new RedisServer("--cluster-enabled", "yes", "--cluster-port", String.valueOf(bus)));
-			int first = i * 16384 / 3;
-			int last = (i + 1) * 16384 / 3 - 1;
-			node.run((jedis) -> jedis.clusterAddSlotsRange(first, last));
-			nodes.forEach((earlier) -> earlier.run((jedis) -> jedis.sendCommand(Protocol.Command.CLUSTER, "MEET",
-					RedisServer.HOST, String.valueOf(node.port()), String.valueOf(bus))));
-			nodes.add(node);
-			cluster.clusterNode(RedisServer.HOST, node.port());
-		}
-		until(() -> nodes.stream().allMatch((node) -> node.call(Jedis::clusterInfo).contains("cluster_state:ok")));
-		return cluster;
 	}
 
 	private static Set<String> shardsOn(RedisServer node) {
 		return node.call((jedis) -> jedis.keys("bloom:{keys:?}"));
-	}
-
-	private void move(String key, RedisServer from, RedisServer to) {
-		int slot = from.call((jedis) -> (int) jedis.clusterKeySlot(key));
-		String target = to.call(Jedis::clusterMyId);
-		to.run((jedis) -> jedis.clusterSetSlotImporting(slot, from.call(Jedis::clusterMyId)));
-		from.run((jedis) -> {
-			jedis.clusterSetSlotMigrating(slot, target);
-			jedis.migrate(RedisServer.HOST, to.port(), 0, 10_000, new MigrateParams(),
-					jedis.clusterGetKeysInSlot(slot, 10).toArray(String[]::new));
-		});
-		Stream.of(to, from).forEach((node) -> node.run((jedis) -> jedis.clusterSetSlotNode(slot, target)));
 	}
 
 }

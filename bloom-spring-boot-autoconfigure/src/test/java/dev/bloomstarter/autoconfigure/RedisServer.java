@@ -29,13 +29,28 @@ public final class RedisServer implements AutoCloseable {
 
 	private final List<String> options;
 
+	private final boolean sentinel;
+
 	private int port = freePort();
 
 	private Process process;
 
 	public RedisServer(String... options) throws IOException {
-		this.options = List.of(options);
+		this(List.of(options), false);
+	}
+
+	private RedisServer(List<String> options, boolean sentinel) throws IOException {
+		this.options = options;
+		this.sentinel = sentinel;
 		start();
+	}
+
+	/** Starts a Sentinel that calls that server "primary", and is quick to replace it. */
+	static RedisServer sentinelOf(RedisServer primary) throws IOException {
+		return new RedisServer(
+				List.of("sentinel monitor primary " + HOST + " " + primary.port + " 1",
+						"sentinel down-after-milliseconds primary 1000", "sentinel failover-timeout primary 3000"),
+				true);
 	}
 
 	static int freePort() throws IOException {
@@ -53,6 +68,10 @@ public final class RedisServer implements AutoCloseable {
 		List<String> command = new ArrayList<>(List.of(PROGRAM, "--bind", HOST, "--port", String.valueOf(port),
 				"--save", "", "--repl-diskless-sync-delay", "0"));
 		command.addAll(options);
+		if (sentinel) {
+			command = List.of(PROGRAM, Files.write(directory.resolve("sentinel.conf"), options).toString(),
+					"--sentinel", "--bind", HOST, "--port", String.valueOf(port));
+		}
 		Path log = directory.resolve("log");
 		process = new ProcessBuilder(command).directory(directory.toFile())
 			.redirectErrorStream(true)
@@ -61,7 +80,8 @@ public final class RedisServer implements AutoCloseable {
 		until(() -> {
 			assertThat(process.isAlive()).as(Files.readString(log)).isTrue();
 			try {
-				return Files.readString(log).contains("Ready to accept") && call(Jedis::ping).equals("PONG");
+				return Files.readString(log).contains(sentinel ? "+monitor" : "Ready to accept")
+						&& call(Jedis::ping).equals("PONG");
 			}
 			catch (JedisException ex) {
 				return false;

@@ -25,7 +25,12 @@ record Client(int port) {
 
 	private static final HttpClient HTTP = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
-	Reply signUp(String email) {
+	/** Delivers an event, and returns whether it was taken as new. */
+boolean delivers(String id) {
+return post("/webhooks", Map.of("id", id)).json().get("accepted").asBoolean();
+}
+
+Reply signUp(String email) {
 		return post("/signups", Map.of("email", email));
 	}
 

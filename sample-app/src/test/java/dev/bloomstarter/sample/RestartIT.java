@@ -35,7 +35,7 @@ class RestartIT {
 			assertSecondWriterIsRefused();
 			assertThat(client.signUp("ada@example.com").status()).isEqualTo(201);
 			client.post("/blocked", Map.of("email", "spam@example.com"));
-			assertThat(accepted(client, "event-1")).isTrue();
+			assertThat(client.delivers("event-1")).isTrue();
 			awaitCursorPastTheSignUp(client);
 			assertThat(first.terminate()).isEqualTo(143);
 		}
@@ -55,8 +55,8 @@ class RestartIT {
 			assertThat(client.check("bob@example.com").get("databaseAsked").asBoolean()).isFalse();
 			assertThat(client.signUp("spam@example.com").status()).isEqualTo(403);
 			// This filter has no source, so nothing but its snapshot knows the event.
-			assertThat(accepted(client, "event-1")).isFalse();
-			assertThat(accepted(client, "event-2")).isTrue();
+			assertThat(client.delivers("event-1")).isFalse();
+			assertThat(client.delivers("event-2")).isTrue();
 			assertThat(client.get("/actuator/health").json().at("/components/bloom/details/emails/snapshot").asString())
 				.isEqualTo("OK");
 		}
@@ -78,8 +78,6 @@ class RestartIT {
 		}
 	}
 
-	private static boolean accepted(Client client, String id) {
-		return client.post("/webhooks", Map.of("id", id)).json().get("accepted").asBoolean();
-	}
+	
 
 }

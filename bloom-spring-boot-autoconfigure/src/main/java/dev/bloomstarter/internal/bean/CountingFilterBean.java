@@ -3,9 +3,10 @@ package dev.bloomstarter.internal.bean;
 import dev.bloomstarter.CountingBloomFilter;
 import dev.bloomstarter.internal.heap.HeapBackend;
 import dev.bloomstarter.internal.lifecycle.FilterParts;
+import org.jspecify.annotations.Nullable;
 
 /** The bean of a counting filter, which only the heap has. */
-final class CountingFilterBean extends FilterBean implements CountingBloomFilter {
+class CountingFilterBean extends FilterBean implements CountingBloomFilter {
 
 	private final HeapBackend backend;
 
@@ -25,8 +26,7 @@ final class CountingFilterBean extends FilterBean implements CountingBloomFilter
 	}
 
 	private boolean remove(long lower, long upper) {
-		boolean removed = !assumesPresent(backend.doubt(), settings.whenUnready(), false)
-				&& backend.remove(lower, upper);
+		boolean removed = !assumesPresent(doubt(), settings.whenUnready(), false) && backend.remove(lower, upper);
 		if (removed) {
 			calls.remove();
 		}
@@ -43,8 +43,13 @@ final class CountingFilterBean extends FilterBean implements CountingBloomFilter
 		return Math.max(leastCount(), ((CountingBloomFilter) backend.serving()).estimatedCount(key));
 	}
 
+	/** Returns why the counts cannot be trusted, if so. */
+	@Nullable String doubt() {
+		return backend.doubt();
+	}
+
 	private long leastCount() {
-		return assumesPresent(backend.doubt(), settings.whenUnready(), false) ? 1 : 0;
+		return assumesPresent(doubt(), settings.whenUnready(), false) ? 1 : 0;
 	}
 
 }

@@ -50,11 +50,11 @@ final class ManagedFilter implements FilterPart {
 
 	private static FilterBean beanOf(FilterParts parts) {
 		Freshness freshness = parts.backend().freshness();
-		if (freshness != null) {
-			return new FollowedFilterBean(parts, freshness);
+		if (parts.configured().type() == BloomFilterType.COUNTING) {
+			return (freshness != null) ? new FollowedCountingFilterBean(parts, freshness)
+					: new CountingFilterBean(parts);
 		}
-		return (parts.configured().type() == BloomFilterType.COUNTING) ? new CountingFilterBean(parts)
-				: new FilterBean(parts);
+		return (freshness != null) ? new FollowedFilterBean(parts, freshness) : new FilterBean(parts);
 	}
 
 	private void logStart() {
@@ -62,16 +62,21 @@ final class ManagedFilter implements FilterPart {
 		BigDecimal rate = new BigDecimal(stats.falsePositiveProbability(), new MathContext(3)).stripTrailingZeros();
 		logger.info(String.format(Locale.ROOT, "%s: %s, %.2f MB, %,d keys at a false-positive rate of %s, %s, %s", bean,
 				FilterSpec.name(stats.type()), stats.memoryBytes() / (double) (1 << 20), stats.expectedInsertions(),
-				rate, parts.origin(), parts.state().phase().state()));
+				rate, parts.origin(), phase().state()));
 		findings(stats);
 	}
 
-	BloomFilterStatus status() {
+	private StateMachine.Phase phase() {
 		StateMachine.Phase phase = parts.state().phase();
 		Freshness freshness = parts.backend().freshness();
 		// Worked out as a lookup does, since a frozen process fires no event.
 		String stale = (freshness != null && phase.reason() == null) ? freshness.doubt(freshness.stamp()) : null;
-		phase = (stale != null) ? new StateMachine.Phase(BloomFilterState.UNAVAILABLE, stale) : phase;
+		return (stale != null) ? new StateMachine.Phase(BloomFilterState.UNAVAILABLE, stale) : phase;
+	}
+
+	BloomFilterStatus status() {
+		StateMachine.Phase phase = phase();
+		Freshness freshness = parts.backend().freshness();
 		BloomFilterStats stats = bean.stats();
 		Findings findings = findings(stats);
 		return new FilterStatus(parts.backend().name(), phase.state(), phase.reason(), stats, parts.configured(),

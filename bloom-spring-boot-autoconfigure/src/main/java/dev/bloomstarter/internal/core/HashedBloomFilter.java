@@ -23,6 +23,11 @@ public interface HashedBloomFilter extends BloomFilter {
 		return 0;
 	}
 
+	/** Returns such a time for an add that was made at an instant. */
+	default long timeAt(long epochMillis) {
+		return 0;
+	}
+
 	/** Adds a key as of such a time. */
 	default boolean addHashAt(long lower, long upper, long time) {
 		return addHash(lower, upper);

@@ -158,6 +158,12 @@ public class HeapBackend implements Backend {
 		}
 	}
 
+	/** Serves a filter that was loaded after the start. */
+	final synchronized void restored(HashedBloomFilter filter, List<String> differences) {
+		loaded(filter, null);
+		sizingDifferences = differences;
+	}
+
 	/**
 	 * Reads from the cursor, and moves it. Returns {@code false} if the source's history
 	 * has gone back instead.

@@ -157,6 +157,13 @@ final class HeapLoadTarget implements LoadTarget {
 		snapshots.forgetCursor();
 	}
 
+	/** Makes the filter unready until a scan that begins after this call has ended. */
+	synchronized void scanAgain(String reason) {
+		MissingKeys before = missing;
+		missing = MissingKeys.ofAnyAge(reason, (before != null) ? before.remedy : MissingKeys.Remedy.ADD_ALL);
+		backend.state.fire(StateMachine.Event.FIND_KEYS_MISSING, reason);
+	}
+
 	@Override
 	public synchronized void conclude(SourceScan scan, @Nullable String error) {
 		boolean current = supplying != null && supplying == missing;

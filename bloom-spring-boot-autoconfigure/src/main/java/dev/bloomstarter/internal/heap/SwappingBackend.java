@@ -254,6 +254,11 @@ class SwappingBackend extends HeapBackend {
 		});
 	}
 
+	/** Returns the filter that a load is filling beside the serving one, if any. */
+	final @Nullable HashedBloomFilter incoming() {
+		return route.next();
+	}
+
 	/** Ends a load, and lets go of its filter. */
 	void abandon() {
 		route = new Route(null, route.check(), RemovalCheck.NONE);

@@ -22,6 +22,8 @@ public final class Freshness {
 
 	private static final Duration LONGEST_WAIT = Duration.ofSeconds(1);
 
+	private static final String STALE = "it may be staler than max-staleness allows, because ";
+
 	private static final long LONG_AGO = Long.MAX_VALUE / 2;
 
 	// With max-staleness 0, every "absent" waits for a read. The bound then only says
@@ -36,7 +38,9 @@ public final class Freshness {
 	// The same, but never put back. Before the first read, the start of the run.
 	private volatile long currentAt = System.nanoTime();
 
-	private volatile @Nullable String failure;
+	private final String feed;
+
+	private volatile @Nullable String trouble;
 
 	// Shared by all who wait for the next read to begin.
 	private final AtomicReference<@Nullable CompletableFuture<Boolean>> awaited = new AtomicReference<>();
@@ -44,7 +48,9 @@ public final class Freshness {
 	private volatile Runnable requestRead = () -> {
 	};
 
-	public Freshness(FollowSettings follow) {
+	/** Takes how messages call what the filter follows. */
+	public Freshness(FollowSettings follow, String feed) {
+		this.feed = feed;
 		this.exact = follow.maxStaleness().isZero();
 		this.boundNanos = Math.min(LONG_AGO / 2,
 				TimeUnit.NANOSECONDS
@@ -66,9 +72,12 @@ public final class Freshness {
 		if (settles(taken, true)) {
 			return null;
 		}
-		String error = failure;
-		return "it may be staler than max-staleness allows, because "
-				+ ((error != null) ? "its source fails: " + error : "no recent read of its source has ended");
+		return Objects.requireNonNullElse(trouble, STALE + "no recent read of its " + feed + " has ended");
+	}
+
+	/** Returns the doubt of a caller for whom {@link #awaitRead} has failed. */
+	public String doubtAfterWaiting() {
+		return "its " + feed + " could not be read within a second";
 	}
 
 	/** Returns whether an "absent" has to wait for a read. */
@@ -108,26 +117,32 @@ public final class Freshness {
 		return false;
 	}
 
-	void onWait(Runnable request) {
+	public void onWait(Runnable request) {
 		requestRead = request;
 	}
 
 	/**
 	 * To be called before a read begins. Returns what tells those who wait how it went.
 	 */
-	CompletableFuture<Boolean> takeWaiters() {
+	public CompletableFuture<Boolean> takeWaiters() {
 		return Objects.requireNonNullElseGet(awaited.getAndSet(null), CompletableFuture::new);
 	}
 
 	/** Hears that all keys of a read which began at that time are in the filter. */
 	public void renew(long startNanos) {
-		failure = null;
+		trouble = null;
 		currentAt = startNanos;
 		stamp.set(startNanos);
 	}
 
-	void fail(String error) {
-		failure = error;
+	/** Ends the trust in the copy until the next renewal. */
+	public void withhold(String reason) {
+		trouble = reason;
+		expire();
+	}
+
+	public void fail(String error) {
+		trouble = STALE + "its " + feed + " fails: " + error;
 		if (exact) {
 			expire();
 		}

@@ -31,7 +31,7 @@ final class BlockingTransport implements Transport {
 	}
 
 	@Override
-	public CompletableFuture<byte[]> run(Script script, byte[][] keys, byte[][] arguments) {
+	public CompletableFuture<byte[]> run(LuaScript script, byte[][] keys, byte[][] arguments) {
 		byte[][] all = Stream.concat(Arrays.stream(keys), Arrays.stream(arguments)).toArray(byte[][]::new);
 		return CompletableFuture.supplyAsync(() -> {
 			try (RedisConnection connection = factory.getConnection()) {
@@ -40,15 +40,15 @@ final class BlockingTransport implements Transport {
 		}, callers);
 	}
 
-	private static byte @Nullable [] call(RedisConnection connection, Script script, int keys, byte[][] all) {
+	private static byte @Nullable [] call(RedisConnection connection, LuaScript script, int keys, byte[][] all) {
 		try {
-			return connection.scriptingCommands().evalSha(script.sha1, ReturnType.VALUE, keys, all);
+			return connection.scriptingCommands().evalSha(script.sha1(), ReturnType.VALUE, keys, all);
 		}
 		catch (RuntimeException ex) {
 			if (!RedisFailure.hasCode(ex, "NOSCRIPT")) {
 				throw ex;
 			}
-			return connection.scriptingCommands().eval(ShardFormat.ascii(script.source), ReturnType.VALUE, keys, all);
+			return connection.scriptingCommands().eval(ShardFormat.ascii(script.source()), ReturnType.VALUE, keys, all);
 		}
 	}
 

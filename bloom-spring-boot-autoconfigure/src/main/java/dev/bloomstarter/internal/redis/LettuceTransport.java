@@ -53,16 +53,16 @@ final class LettuceTransport implements Transport {
 	}
 
 	@Override
-	public CompletableFuture<byte[]> run(Script script, byte[][] keys, byte[][] arguments) {
+	public CompletableFuture<byte[]> run(LuaScript script, byte[][] keys, byte[][] arguments) {
 		CompletableFuture<byte[]> result = new CompletableFuture<>();
 		CompletableFuture<Connection> connecting = connect();
 		connecting.thenAccept((connection) -> send(result,
-				() -> connection.commands().evalsha(script.sha1, ScriptOutputType.VALUE, keys, arguments),
+				() -> connection.commands().evalsha(script.sha1(), ScriptOutputType.VALUE, keys, arguments),
 				(failure) -> {
 					if (failure instanceof RedisNoScriptException) {
 						send(result,
 								() -> connection.commands()
-									.eval(script.source, ScriptOutputType.VALUE, keys, arguments),
+									.eval(script.source(), ScriptOutputType.VALUE, keys, arguments),
 								result::completeExceptionally);
 						return;
 					}

@@ -1,7 +1,7 @@
 package dev.bloomstarter.internal.redis;
 
 /** Redis holds something other than this filter under its keys. */
-final class MismatchException extends RedisFailure {
+public final class MismatchException extends RedisFailure {
 
 	private static final long serialVersionUID = 1L;
 
@@ -10,7 +10,7 @@ final class MismatchException extends RedisFailure {
 	/** The rest of a sentence that begins with the filter. */
 	final String problem;
 
-	MismatchException(String differences) {
+	public MismatchException(String differences) {
 		super("it " + PROBLEM + differences);
 		this.problem = PROBLEM + differences;
 	}

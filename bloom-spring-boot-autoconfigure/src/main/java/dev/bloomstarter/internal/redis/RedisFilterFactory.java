@@ -2,7 +2,6 @@ package dev.bloomstarter.internal.redis;
 
 import java.time.Duration;
 import java.util.Objects;
-import java.util.function.BooleanSupplier;
 
 import dev.bloomstarter.BloomFilterState;
 import dev.bloomstarter.BloomFilterType;
@@ -23,8 +22,6 @@ import dev.bloomstarter.internal.snapshot.Snapshots;
 import dev.bloomstarter.internal.snapshot.StateFile;
 import dev.bloomstarter.internal.support.SharedThreads;
 
-import org.springframework.data.redis.connection.RedisConnectionFactory;
-
 /** Puts filters in Redis together. */
 public final class RedisFilterFactory {
 
@@ -38,10 +35,9 @@ public final class RedisFilterFactory {
 
 	private final SharedThreads threads;
 
-	public RedisFilterFactory(RedisSettings redis, RedisConnectionFactory connections, SharedThreads threads,
-			BooleanSupplier closing) {
+	public RedisFilterFactory(RedisSettings redis, RedisLink link, SharedThreads threads) {
 		this.redis = redis;
-		this.link = new RedisLink(connections, redis, closing);
+		this.link = link;
 		this.threads = threads;
 	}
 
@@ -80,7 +76,7 @@ public final class RedisFilterFactory {
 			// checks.
 			poller.poll()
 				.flatMap((first) -> poller.poll())
-				.ifPresent((failure) -> refuseIfMisconfigured(failure, format));
+				.ifPresent((failure) -> failure.refuseIfMisconfigured("backend", format.keyPattern()));
 		}
 		catch (RuntimeException ex) {
 			backend.close(false);
@@ -104,19 +100,6 @@ public final class RedisFilterFactory {
 		StateFile stateFile = new StateFile(settings, snapshot);
 		stateFile.claim();
 		return new SnapshotSaver(settings, snapshot, backend, stateFile, RestoreReport.NOTHING, threads);
-	}
-
-	private static void refuseIfMisconfigured(RedisFailure failure, ShardFormat format) {
-		if (failure instanceof MismatchException mismatch) {
-			throw new InvalidSettingException("", mismatch.problem,
-					"Use the settings of the other instances. To change them, give the filter a new name, or stop all instances and delete the keys "
-							+ format.keyPattern() + ".");
-		}
-		if (RedisFailure.hasCode(failure, Script.NO_INFO)) {
-			throw new InvalidSettingException("backend",
-					"is redis, but the server does not let scripts run INFO, by which a restart or failover that lost keys is noticed",
-					"Allow the command (+info in the user's ACL), or accept such losses with bloom.redis.verify-replication-id=false.");
-		}
 	}
 
 }

@@ -28,7 +28,7 @@ import org.springframework.util.ClassUtils;
  * Runs scripts under the starter's own deadline. Connections come straight from the
  * factory, so no call joins a transaction of the application's.
  */
-final class RedisLink {
+public final class RedisLink {
 
 	private static final boolean LETTUCE_PRESENT = ClassUtils.isPresent("io.lettuce.core.RedisClient",
 			RedisLink.class.getClassLoader());
@@ -51,7 +51,7 @@ final class RedisLink {
 
 	private final BooleanSupplier closing;
 
-	RedisLink(RedisConnectionFactory factory, RedisSettings settings, BooleanSupplier closing) {
+	public RedisLink(RedisConnectionFactory factory, RedisSettings settings, BooleanSupplier closing) {
 		this.factory = factory;
 		this.closing = closing;
 		this.threads = new ThreadPoolExecutor(THREADS, THREADS, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(),
@@ -66,7 +66,7 @@ final class RedisLink {
 	 * Takes on one more filter. A first connection gets more time than a call does, and
 	 * the next call reports a failure.
 	 */
-	void open() {
+	public void open() {
 		if (users.getAndIncrement() == 0) {
 			connect();
 		}
@@ -82,7 +82,7 @@ final class RedisLink {
 	 * started again. Its own destruction, which comes after the filters', stops it for
 	 * good.
 	 */
-	boolean reviveIfClosing() {
+	public boolean reviveIfClosing() {
 		if (!closing.getAsBoolean() || threads.isShutdown()) {
 			return false;
 		}
@@ -102,6 +102,15 @@ final class RedisLink {
 	 * @param arguments byte arrays, or values to be sent as text
 	 */
 	CompletableFuture<byte[]> send(Script script, byte[][] keys, byte[] subject, List<?> arguments) {
+		return send(script.lua, keys, subject, arguments);
+	}
+
+	/** Sends a script, and waits for its reply or throws a {@link RedisFailure}. */
+	public byte[] call(LuaScript script, byte[][] keys, byte[] subject, List<?> arguments, Duration timeout) {
+		return await(send(script, keys, subject, arguments), timeout).orThrow();
+	}
+
+	private CompletableFuture<byte[]> send(LuaScript script, byte[][] keys, byte[] subject, List<?> arguments) {
 		byte[][] all = new byte[arguments.size() + 2][];
 		all[0] = subject;
 		all[1] = verify;
@@ -175,7 +184,7 @@ final class RedisLink {
 		}
 		catch (TimeoutException ex) {
 			call.cancel(false);
-			return new Reply(null, new RedisFailure("Redis did not answer within " + timeout.toMillis() + " ms"), true);
+			return new Reply(null, new RedisFailure.Silence(timeout), true);
 		}
 		catch (ExecutionException | CancellationException ex) {
 			return new Reply(null,
@@ -189,7 +198,7 @@ final class RedisLink {
 	}
 
 	/** Lets one filter go, and disconnects after the last. */
-	void close() {
+	public void close() {
 		if (users.decrementAndGet() == 0) {
 			transport.close();
 			threads.shutdown();

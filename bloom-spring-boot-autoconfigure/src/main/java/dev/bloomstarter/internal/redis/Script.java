@@ -1,7 +1,5 @@
 package dev.bloomstarter.internal.redis;
 
-import java.util.HexFormat;
-
 /**
  * The Lua scripts. Each replies with one string, and each may run late or twice, since a
  * client sends a command again after it has reconnected.
@@ -143,7 +141,7 @@ enum Script {
 			"""),
 
 	/** See {@link ControlKey}. */
-	CONTROL("#!lua flags=allow-oom\n" + Lua.SERVER
+	CONTROL("#!lua flags=allow-oom\n" + LuaScript.SERVER
 			+ """
 					local key, settings, op, member, stay, ack = KEYS[1], ARGV[1], ARGV[3], ARGV[4], ARGV[5], ARGV[6]
 					local known_version, known_suspended, token, lease, occasion = ARGV[7], ARGV[8], ARGV[9], ARGV[10], ARGV[11]
@@ -210,31 +208,14 @@ enum Script {
 					return table.concat(reply, ' ')
 					""");
 
-	/** The code of the error with which a script says that it may not run INFO. */
-	static final String NO_INFO = "BLOOMNOINFO";
-
-	final String source;
-
-	final String sha1;
+	@SuppressWarnings("ImmutableEnumChecker")
+	final LuaScript lua;
 
 	Script(String source) {
-		this.source = source;
-		this.sha1 = HexFormat.of().formatHex(ShardFormat.digest("SHA-1", source));
+		this.lua = new LuaScript(source);
 	}
 
 	private static final class Lua {
-
-		// ARGV[2] says whether to verify the replication id.
-		static final String SERVER = """
-				local server
-				if ARGV[2] == '1' then
-				  local info = redis.pcall('INFO', 'replication')
-				  local _, last = string.find(type(info) == 'string' and info or '', 'master_replid:', 1, true)
-				  if not last then return redis.error_reply('BLOOMNOINFO the server does not show scripts its replication id') end
-				  if not string.find(info, 'role:master', 1, true) then return redis.error_reply('READONLY the server is a replica') end
-				  server = string.sub(info, last + 1, last + 40)
-				end
-				""";
 
 		// ARGV[1] is the shard's identity. Another server's stamp is recorded at once, or
 		// moving a slot away and back would hide what was lost in between.
@@ -252,11 +233,11 @@ enum Script {
 				end
 				""";
 
-		static final String SHARD = "#!lua flags=allow-oom\n" + SERVER + STATE;
+		static final String SHARD = "#!lua flags=allow-oom\n" + LuaScript.SERVER + STATE;
 
 		// The last byte comes first, so that Redis allocates the string at its exact
 		// size.
-		static final String ALLOCATING = "#!lua\n" + SERVER + STATE + """
+		static final String ALLOCATING = "#!lua\n" + LuaScript.SERVER + STATE + """
 				local function stamp(key, state)
 				  redis.call('SETRANGE', key, 28, state .. '\\0\\0\\0' .. ARGV[3] .. (server or string.rep('\\0', 40)))
 				end

@@ -4,21 +4,12 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HexFormat;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 import dev.bloomstarter.internal.format.FilterSpec;
 import dev.bloomstarter.internal.format.SnapshotHeader;
-import dev.bloomstarter.internal.hash.Fold;
 import dev.bloomstarter.internal.hash.Layout;
 import dev.bloomstarter.internal.hash.Sizing;
 
@@ -48,8 +39,6 @@ final class ShardFormat {
 
 	private static final byte[] MAGIC = ascii("BLMS");
 
-	private static final List<Fold> LATER_FOLDS = List.of(Fold.ACCENTS, Fold.TRAILING_SPACES);
-
 	private final String keyStart;
 
 	private final FilterSpec spec;
@@ -72,7 +61,7 @@ final class ShardFormat {
 				Sizing.promisedRate(layout, spec.expectedInsertions(), spec.hash()));
 		this.shardWords = (MAX_SHARD_BYTES - HEADER_BYTES) / Long.BYTES / layout.segmentWords() * layout.segmentWords();
 		this.description = describe(spec, layout);
-		byte[] fingerprint = digest(description, FINGERPRINT_BYTES);
+		byte[] fingerprint = Arrays.copyOf(Descriptions.digest("SHA-256", description), FINGERPRINT_BYTES);
 		this.shards = IntStream.rangeClosed(0, (layout.words() - 1) / shardWords)
 			.mapToObj((index) -> new Shard(index, keyStart + index + "}",
 					ByteBuffer.allocate(STATE_OFFSET).put(MAGIC).putInt(VERSION).put(fingerprint).putInt(index).array(),
@@ -150,63 +139,20 @@ final class ShardFormat {
 
 	/** Names the settings in which a stored description differs from this one. */
 	String differences(String stored) {
-		Map<String, String> theirs = fields(stored);
-		List<String> found = new ArrayList<>();
-		fields(description).forEach((name, value) -> {
-			// The layout follows from the settings before it.
-			if (!value.equals(theirs.get(name)) && (found.isEmpty() || !name.equals("layout"))) {
-				found.add(name.equals("hash-seed") ? "hash-seed differs"
-						: name + " is " + value + " here and " + theirs.getOrDefault(name, "not set") + " in Redis");
-			}
-		});
-		return found.isEmpty() ? "Redis has a setting that this release does not know" : String.join("; ", found);
+		return Descriptions.differences(description, stored);
 	}
 
 	static byte[] ascii(Object value) {
 		return value.toString().getBytes(StandardCharsets.US_ASCII);
 	}
 
-	private static Map<String, String> fields(String description) {
-		Map<String, String> fields = new LinkedHashMap<>();
-		for (String field : description.split(" ", -1)) {
-			int equals = field.indexOf('=');
-			fields.put(field.substring(0, Math.max(0, equals)), field.substring(equals + 1));
-		}
-		LATER_FOLDS.forEach((fold) -> fields.putIfAbsent(fold.setting(), "false"));
-		return fields;
-	}
-
 	private static String describe(FilterSpec spec, Layout layout) {
 		// Double.toString differs between JDK releases.
 		String size = (spec.memoryBytes() != 0) ? "memory=" + spec.memoryBytes() : "false-positive-probability="
 				+ new BigDecimal(spec.rate()).round(new MathContext(15)).stripTrailingZeros();
-		return String.join(" ", "type=" + FilterSpec.name(spec.type()), "hash=" + FilterSpec.name(spec.hash()),
-				"hash-seed=" + HexFormat.of().formatHex(digest("hash-seed=" + spec.seed(), Long.BYTES)),
-				describe(spec.folds()), "expected-insertions=" + spec.expectedInsertions(), size,
+		return String.join(" ", Descriptions.ofIdentity(spec), "expected-insertions=" + spec.expectedInsertions(), size,
 				"positions=" + SnapshotHeader.POSITION_SCHEME,
 				"layout=" + layout.segments() + "x" + layout.rows() + "x" + layout.rowWords());
-	}
-
-	// Filters that were stored before the later folds existed keep their description.
-	private static String describe(Set<Fold> folds) {
-		return "ignore-case=" + folds.contains(Fold.CASE)
-				+ LATER_FOLDS.stream()
-					.filter(folds::contains)
-					.map((fold) -> " " + fold.setting() + "=true")
-					.collect(Collectors.joining());
-	}
-
-	private static byte[] digest(String text, int length) {
-		return Arrays.copyOf(digest("SHA-256", text), length);
-	}
-
-	static byte[] digest(String algorithm, String text) {
-		try {
-			return MessageDigest.getInstance(algorithm).digest(ascii(text));
-		}
-		catch (NoSuchAlgorithmException ex) {
-			throw new IllegalStateException(ex);
-		}
 	}
 
 	/** One shard's keys, and the bytes that its header must begin with. */

@@ -12,7 +12,7 @@ interface Transport extends AutoCloseable {
 	 * Runs a script on the node of its keys. Cancelling the result withdraws a call that
 	 * has not left yet.
 	 */
-	CompletableFuture<byte[]> run(Script script, byte[][] keys, byte[][] arguments);
+	CompletableFuture<byte[]> run(LuaScript script, byte[][] keys, byte[][] arguments);
 
 	@Override
 	void close();

@@ -32,6 +32,15 @@ public record FilterSettings(String name, ShapeSettings shape, long maxMemoryByt
 				+ " without a source, and no source is configured. Set source.sql or source.location, or declare a BloomFilterSource bean.");
 	}
 
+	public boolean hasJournalInRedis() {
+		return journal != null && journal.maxStaleness() != null;
+	}
+
+	public FilterSettings withClock(Clock other) {
+		return new FilterSettings(name, shape, maxMemoryBytes, whenUnready, whenUnreadyChosen, countCalls, auditRate,
+				snapshot, source, journal, other);
+	}
+
 	public boolean isFollowed() {
 		return source != null && source.follow() != null;
 	}

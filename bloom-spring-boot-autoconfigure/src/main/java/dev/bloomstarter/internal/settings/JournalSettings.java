@@ -10,10 +10,16 @@ import org.jspecify.annotations.Nullable;
  * @param sync the most that a power cut may lose
  * @param maxBytes the length past which a snapshot is saved; {@code null} for the
  * filter's size
+ * @param maxStaleness how old a copy may be that says "absent", for a journal in Redis;
+ * {@code null} for one in files
  */
-public record JournalSettings(Duration sync, @Nullable Long maxBytes) {
+public record JournalSettings(Duration sync, @Nullable Long maxBytes, @Nullable Duration maxStaleness) {
 
 	private static final long LEAST_DEFAULT_BYTES = 16 << 20;
+
+	public JournalSettings(Duration sync, @Nullable Long maxBytes) {
+		this(sync, maxBytes, null);
+	}
 
 	public long maxBytesFor(long filterBytes) {
 		return (maxBytes != null) ? maxBytes : Math.max(LEAST_DEFAULT_BYTES, filterBytes);

@@ -10,11 +10,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param timeout how long Redis may be silent while a call waits for it
  * @param lease how long an instance may be silent before another takes its build over
+ * @param settleTime how long a journal waits for its instances after a loss
  * @param createEmptyUntil until when a starting instance creates a missing filter that
  * has no source
  */
 public record RedisSettings(String keyPrefix, Duration timeout, Duration pollInterval, Duration lease,
-		boolean verifyReplicationId, @Nullable Instant createEmptyUntil) {
+		Duration settleTime, boolean verifyReplicationId, @Nullable Instant createEmptyUntil) {
 
 	/** Returns the time within which every live instance is taken to have polled. */
 	public Duration rollCall() {

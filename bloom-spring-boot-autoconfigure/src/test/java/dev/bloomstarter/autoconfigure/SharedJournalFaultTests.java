@@ -1,0 +1,200 @@
+package dev.bloomstarter.autoconfigure;
+
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+
+import dev.bloomstarter.BloomFilterState;
+import dev.bloomstarter.BloomFilterType;
+import dev.bloomstarter.BloomFilterUnavailableException;
+import dev.bloomstarter.CountingBloomFilter;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import redis.clients.jedis.Jedis;
+
+import org.springframework.util.function.ThrowingConsumer;
+
+import static dev.bloomstarter.autoconfigure.FilterContexts.KEYS;
+import static dev.bloomstarter.autoconfigure.FilterContexts.keys;
+import static dev.bloomstarter.autoconfigure.FilterContexts.until;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+
+/** The instances as the backup of a journal that has no source. */
+class SharedJournalFaultTests extends SharedJournalScenario {
+
+	private static final String PATIENT = "bloom.redis.settle-time=1500ms";
+
+	@ParameterizedTest
+	@EnumSource(BloomFilterType.class)
+	void survivorsPutBackWhatAFlushTook(BloomFilterType type) {
+		String[] settings = FilterContexts.type(type);
+		RedisInstance a = first(settings);
+		RedisInstance b = another(settings);
+		add(a, keys("a ", 300));
+		add(b, keys("b ", 300));
+		Instant before = Instant.now().truncatedTo(ChronoUnit.MILLIS);
+		add(a, List.of("last"));
+		assertRecovers(a, b);
+		redis.run(Jedis::flushAll);
+		assertThat(b.filter.add("last")).as("a second win").isFalse();
+		add(b, keys("meanwhile ", 10));
+		assertRecovers(a, b, another(settings));
+		assertThat(a.status().snapshot().addsMissingSince()).isAfterOrEqualTo(before);
+		assertThat(a.status().warnings()).singleElement().asString().contains("may be missing");
+	}
+
+	@Test
+	void everyKindOfLossIsMadeUpFor() throws Exception {
+		RedisInstance a = first("type=counting");
+		CountingBloomFilter filter = (CountingBloomFilter) a.filter;
+		redis.run(Jedis::save);
+		List<ThrowingConsumer<RedisServer>> faults = List.of(RedisServer::crashAndRestart,
+				(server) -> server.run((jedis) -> jedis.del(HEAD)),
+				(server) -> server.run((jedis) -> jedis.del(ENTRIES)),
+				(server) -> server.run((jedis) -> jedis.del(SNAPSHOT)),
+				(server) -> server.run((jedis) -> jedis.xtrim(ENTRIES, 1, false)),
+				(server) -> server.run(Jedis::scriptFlush));
+		for (int round = 0; round < faults.size(); round++) {
+			add(a, keys(round + " ", 100));
+			filter.add("removed " + round);
+			assertThat(filter.remove("removed " + round)).isTrue();
+			faults.get(round).accept(redis);
+			assertRecovers(a);
+			try (RedisInstance newcomer = another("type=counting")) {
+				assertRecovers(newcomer);
+				assertThat(newcomer.filter.mightContain("removed " + round)).isFalse();
+			}
+		}
+		a.resume();
+		assertThat(a.status().warnings()).isEmpty();
+	}
+
+	@Test
+	void aFailoverToALaggingReplicaLosesNoAddOfADeadInstanceThatASurvivorSaw() throws Exception {
+		RedisServer replica = closing(new RedisServer("--replicaof", RedisServer.HOST, String.valueOf(redis.port())));
+		until(() -> replica.call(Jedis::info).contains("master_link_status:up"));
+		RedisInstance survivor = first();
+		RedisInstance dead = another();
+		until(() -> replica.call((jedis) -> jedis.xlen(ENTRIES)) == 1);
+		replica.run(Jedis::replicaofNoOne);
+		add(dead, keys("not replicated ", 100));
+		dead.close();
+		assertRecovers(survivor);
+		redis.kill();
+		replica.takeOver(redis);
+		assertRecovers(survivor, another());
+	}
+
+	@Test
+	void aLateSurvivorWithTheBetterCopyStillPutsItBack() throws Exception {
+		Relay relay = closing(new Relay(redis.port()));
+		RedisInstance late = first(through(relay), PATIENT);
+		redis.run(Jedis::save);
+		try (RedisInstance dead = another(PATIENT)) {
+			dead.filter.addAll(keys("only the late one has this ", 100));
+		}
+		assertRecovers(late);
+		relay.cut();
+		redis.crashAndRestart();
+		RedisInstance newcomer = another(PATIENT).ready();
+		assertThat(newcomer.status().snapshot().addsMissingSince()).isNotNull();
+		add(newcomer, keys("since the restart ", 100));
+		relay.mend();
+		until(() -> late.status().snapshot().successes() > 1);
+		promised.addAll(keys("only the late one has this ", 100));
+		assertRecovers(late, newcomer);
+	}
+
+	@Test
+	void addsOfASettlingTimeOutliveASecondLoss() {
+		RedisInstance a = first(PATIENT);
+		redis.run(Jedis::flushAll);
+		RedisInstance newcomer = another(PATIENT);
+		add(newcomer, keys("unsettled ", 100));
+		assertThat(newcomer.status().state()).isEqualTo(BloomFilterState.UNAVAILABLE);
+		redis.run(Jedis::flushAll);
+		assertRecovers(a, newcomer);
+	}
+
+	@Test
+	void anEmptyRedisWithNoSurvivorNeedsAResume() throws Exception {
+		RedisInstance a = another();
+		until(() -> a.status().reason().contains("Resume it"));
+		assertThat(a.filter.mightContain("never added")).isTrue();
+		assertThat(a.filter.add("first")).isFalse();
+		assertThatExceptionOfType(BloomFilterUnavailableException.class)
+			.isThrownBy(() -> a.filter.save(OutputStream.nullOutputStream()));
+		assertThatIllegalStateException().isThrownBy(() -> a.registry.save(KEYS));
+		another().resume();
+		assertRecovers(a);
+	}
+
+	@Test
+	void aJournalThatNothingCanCutTakesNoMore() {
+		RedisInstance a = another("journal.max-size=64KB");
+		until(() -> a.status().reason().contains("Resume it"));
+		a.filter.addAll(keys("some ", 4096));
+		a.filter.addAll(keys("more ", 4096));
+		until(() -> a.status().journal().sizeBytes() > 65_536);
+		assertThatExceptionOfType(BloomFilterUnavailableException.class).isThrownBy(() -> a.filter.add("key"))
+			.withMessageContaining("journal is full");
+	}
+
+	@Test
+	void aDamagedSnapshotIsNeverServedAndIsSavedAgain() {
+		RedisInstance a = first();
+		add(a, keys("saved ", 100));
+		a.registry.save(KEYS);
+		redis.run((jedis) -> jedis.hset(SNAPSHOT.getBytes(StandardCharsets.UTF_8), new byte[] { '1' },
+				new byte[256 * 1024 - 64]));
+		assertRecovers(another());
+		assertThat(a.status().snapshot().successes()).isEqualTo(3);
+	}
+
+	@Test
+	void aFrozenServerMakesTheFilterUnreadyAndNeverWrong() throws Exception {
+		RedisInstance a = first();
+		RedisInstance b = another("max-staleness=200ms", "bloom.redis.timeout=300ms", "when-unready=fail").ready();
+		String epoch = head("epoch");
+		redis.freeze();
+		b.await(BloomFilterState.UNAVAILABLE);
+		assertThatExceptionOfType(BloomFilterUnavailableException.class)
+			.isThrownBy(() -> b.filter.mightContain("never added"));
+		assertThatExceptionOfType(BloomFilterUnavailableException.class).isThrownBy(() -> b.filter.add("key"))
+			.matches((refusal) -> !refusal.keysRecorded());
+		until(() -> b.status().reason().contains("did not answer"));
+		redis.thaw();
+		b.ready();
+		assertRecovers(a);
+		assertThat(head("epoch")).as("nothing was lost").isEqualTo(epoch);
+	}
+
+	@Test
+	void withoutMemoryAddsFailAndLookupsGoOn() {
+		RedisInstance a = first();
+		redis.run((jedis) -> jedis.configSet("maxmemory", "1"));
+		assertThatExceptionOfType(BloomFilterUnavailableException.class).isThrownBy(() -> a.filter.add("key"));
+		assertRecovers(a);
+		assertThat(a.status().problems()).singleElement().asString().contains("out of memory");
+		redis.run((jedis) -> jedis.configSet("maxmemory", "0"));
+		assertThat(a.filter.add("key")).isTrue();
+		assertThat(a.status().problems()).isEmpty();
+	}
+
+	@Test
+	void anInstanceStartsWhileRedisIsDown() throws Exception {
+		first().close();
+		redis.run(Jedis::save);
+		redis.kill();
+		RedisInstance a = another();
+		assertThat(a.status().state()).isEqualTo(BloomFilterState.UNAVAILABLE);
+		redis.start();
+		assertRecovers(a);
+	}
+
+}

@@ -1,0 +1,136 @@
+package dev.bloomstarter.autoconfigure;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+
+import dev.bloomstarter.BloomFilterState;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import redis.clients.jedis.Jedis;
+
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.transaction.support.TransactionTemplate;
+
+import static dev.bloomstarter.autoconfigure.FilterContexts.KEYS;
+import static dev.bloomstarter.autoconfigure.FilterContexts.keys;
+import static dev.bloomstarter.autoconfigure.FilterContexts.until;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** A journal in Redis beside a source. */
+class SharedJournalSourceTests extends SharedJournalScenario {
+
+	private final TransactionTemplate transactions = new TransactionTemplate(
+			new DataSourceTransactionManager(new DriverManagerDataSource("jdbc:h2:mem:")));
+
+	@BeforeEach
+	void promiseTheRows() {
+		table.rows.add("first");
+		promised.addAll(table.rows);
+	}
+
+	private RedisInstance sourced(String... settings) {
+		return start(connection(), table, settings);
+	}
+
+	@Test
+	void eachInstanceSeedsItselfAndResizingIsARollingDeployment() throws Exception {
+		RedisInstance old = sourced();
+		assertRecovers(old);
+		insert(old, keys("before ", 100));
+		until(() -> old.status().snapshot().successes() > 0);
+		RedisInstance resized = sourced("expected-insertions=300000");
+		insert(old, keys("during ", 100));
+		insert(resized, keys("by the new one ", 100));
+		assertRecovers(old, resized);
+		assertThat(resized.filter.stats().expectedInsertions()).isEqualTo(300_000);
+		assertThat(old.filter.stats().expectedInsertions()).isEqualTo(100_000);
+		assertThat(table.scans).hasValue(2);
+
+		redis.run(Jedis::flushAll);
+		assertRecovers(old, resized);
+		assertThat(resized.filter.stats().expectedInsertions()).isEqualTo(300_000);
+		assertThat(old.status().snapshot().addsMissingSince()).isNull();
+	}
+
+	@Test
+	void aRebuildMissesNoUncommittedRowOfAnotherInstance() throws Exception {
+		RedisInstance a = sourced().ready();
+		RedisInstance b = sourced().ready();
+		a.filter.add("added before the scan");
+		table.rows.remove("row 7");
+		table.hold();
+		CompletableFuture<Void> rebuild = b.registry.rebuild(KEYS);
+		table.awaitScanPassed();
+		a.filter.add("added during the scan");
+		table.release();
+		rebuild.get(30, TimeUnit.SECONDS);
+		assertThat(b.filter.mightContainEach(List.of("added before the scan", "added during the scan", "row 7")))
+			.containsExactly(true, true, false);
+	}
+
+	@Test
+	void aTransactionThatOutlastsTheJournalAddsItsKeysAgain() {
+		String[] settings = { "source.overlap=100ms" };
+		RedisInstance a = sourced(settings).ready();
+		RedisInstance b = sourced(settings).ready();
+		transactions.executeWithoutResult((status) -> {
+			a.filter.add("slow");
+			redis.run((jedis) -> jedis.hset(HEAD, "shift", "60000000"));
+			a.registry.rebuild(KEYS).join();
+			until(() -> entries() == 0);
+			b.registry.rebuild(KEYS).join();
+			assertThat(b.filter.mightContain("slow")).as("before the commit").isFalse();
+		});
+		promised.add("slow");
+		assertRecovers(a, b);
+	}
+
+	@Test
+	void aScanThatALossOvertakesDoesNotServe() throws Exception {
+		RedisInstance a = sourced().ready();
+		RedisInstance b = sourced().ready();
+		table.hold();
+		CompletableFuture<Void> rebuild = b.registry.rebuild(KEYS);
+		table.awaitScanPassed();
+		redis.run(Jedis::flushAll);
+		add(a, keys("not committed ", 10));
+		b.await(BloomFilterState.LOADING);
+		table.release();
+		assertThat(rebuild).failsWithin(Duration.ofSeconds(30));
+		assertRecovers(a, b);
+	}
+
+	@Test
+	void aSuspensionHoldsOnAllInstancesAndThroughALoss() throws Exception {
+		RedisInstance a = sourced().ready();
+		RedisInstance b = sourced().ready();
+		a.registry.suspend(KEYS);
+		assertThat(a.status().state()).isEqualTo(BloomFilterState.SUSPENDED);
+		table.rows.add("imported");
+		promised.add("imported");
+		assertNoFalseNegative(a, b);
+		b.await(BloomFilterState.SUSPENDED);
+		redis.run(Jedis::flushAll);
+		until(() -> head("hold") != null);
+		RedisInstance c = sourced().await(BloomFilterState.SUSPENDED);
+		c.resume();
+		assertThat(c.status().state()).isEqualTo(BloomFilterState.READY);
+		assertRecovers(a, b, c);
+	}
+
+	@Test
+	void theJournalStaysBoundedWhileNoInstanceCanSave() {
+		table.failing = true;
+		RedisInstance a = sourced("source.overlap=100ms", "journal.max-size=64KB");
+		insert(a, keys("many ", 20_000));
+		until(() -> "1".equals(head("settled")));
+		redis.run((jedis) -> jedis.hset(HEAD, "shift", "60000000"));
+		until(() -> entries() == 0);
+		table.failing = false;
+		assertRecovers(a);
+	}
+
+}
