@@ -19,6 +19,18 @@
 			<version>2026.0</version>
 		</dependency>
 		<dependency>
+			<groupId>de.siegmar</groupId>
+			<artifactId>fastcsv</artifactId>
+			<version>4.4.0</version>
+		</dependency>
+		<dependency>
+			<!-- For the command-line tool alone. -->
+			<groupId>info.picocli</groupId>
+			<artifactId>picocli</artifactId>
+			<version>4.7.7</version>
+			<optional>true</optional>
+		</dependency>
+		<dependency>
 			<groupId>org.jspecify</groupId>
 			<artifactId>jspecify</artifactId>
 		</dependency>
@@ -173,6 +185,59 @@
 						</configuration>
 					</execution>
 				</executions>
+			</plugin>
+			<plugin>
+				<!-- The command-line tool: a second jar, with the few libraries that it uses. -->
+				<artifactId>maven-shade-plugin</artifactId>
+				<executions>
+					<execution>
+						<id>default</id>
+						<configuration combine.self="override">
+							<shadedArtifactAttached>true</shadedArtifactAttached>
+							<shadedClassifierName>cli</shadedClassifierName>
+							<createDependencyReducedPom>false</createDependencyReducedPom>
+							<artifactSet>
+								<includes>
+									<include>de.siegmar:fastcsv</include>
+									<include>info.picocli:picocli</include>
+									<include>net.openhft:zero-allocation-hashing</include>
+									<include>org.springframework:spring-core</include>
+									<include>commons-logging:commons-logging</include>
+								</includes>
+							</artifactSet>
+							<filters>
+								<filter>
+									<artifact>*:*</artifact>
+									<excludes>
+										<exclude>module-info.class</exclude>
+										<exclude>META-INF/MANIFEST.MF</exclude>
+										<exclude>META-INF/versions/**</exclude>
+										<exclude>META-INF/services/**</exclude>
+										<exclude>META-INF/spring*/**</exclude>
+										<exclude>org/springframework/aot/**</exclude>
+										<exclude>org/springframework/cglib/**</exclude>
+									</excludes>
+								</filter>
+							</filters>
+							<transformers>
+								<transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+									<mainClass>dev.bloomstarter.cli.BloomTool</mainClass>
+									<manifestEntries>
+										<Implementation-Version>${project.version}</Implementation-Version>
+									</manifestEntries>
+								</transformer>
+							</transformers>
+						</configuration>
+					</execution>
+				</executions>
+			</plugin>
+			<plugin>
+				<artifactId>maven-failsafe-plugin</artifactId>
+				<configuration>
+					<systemPropertyVariables>
+						<cli.jar>${project.build.directory}/${project.build.finalName}-cli.jar</cli.jar>
+					</systemPropertyVariables>
+				</configuration>
 			</plugin>
 			<plugin>
 				<artifactId>maven-source-plugin</artifactId>

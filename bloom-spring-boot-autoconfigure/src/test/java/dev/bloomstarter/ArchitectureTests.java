@@ -29,16 +29,18 @@ class ArchitectureTests {
 					~.store           | java.. ~.internal.core org.springframework.core.. org.springframework.util
 					~.internal.support   | LIBRARIES ~
 					~.internal.source    | LIBRARIES ~ ~.store ~.internal.support
+					~.internal.list      | LIBRARIES de.siegmar.fastcsv.reader ~ ~.store ~.internal.support ~.internal.source
 					~.internal.settings  | LIBRARIES CORE ~.memory ~.store ~.internal.source
 					~.internal.snapshot  | LIBRARIES BASE ~.memory ~.store ~.internal.source
 					~.internal.lifecycle | LIBRARIES BASE ~.internal.source ~.internal.snapshot
 					~.internal.journal   | LIBRARIES BASE
 					~.internal.stream    | LIBRARIES BASE ~.internal.redis ~.internal.snapshot ~.internal.lifecycle
-					~.internal.heap      | LIBRARIES BASE ~.internal.stream ~.internal.journal ~.memory ~.internal.source ~.internal.snapshot ~.internal.lifecycle
+					~.internal.heap      | LIBRARIES BASE ~.internal.stream ~.internal.journal ~.memory ~.internal.source ~.internal.list ~.internal.snapshot ~.internal.lifecycle
 					~.internal.redis     | LIBRARIES BASE ~.internal.source ~.internal.snapshot ~.internal.lifecycle
 					~.internal.bean      | LIBRARIES BASE ~.internal.snapshot ~.internal.lifecycle ~.internal.heap
 					~.internal.jpa       | LIBRARIES jakarta.persistence ~ ~.jpa ~.internal.source
 					~.jpa             | java..
+					~.cli             | java.. picocli org.springframework.core.io org.springframework.util.. CORE ~.memory ~.store ~.internal.support ~.internal.list
 					~.annotation      | LIBRARIES ~
 					~.actuate         | LIBRARIES ~
 					""")

@@ -5,6 +5,7 @@ import java.time.Duration;
 
 import dev.bloomstarter.BloomFilterType;
 import dev.bloomstarter.HashAlgorithm;
+import dev.bloomstarter.internal.list.ListFormat;
 import dev.bloomstarter.internal.settings.SnapshotSettings.OnInvalid;
 import dev.bloomstarter.internal.settings.SourceSettings.OnRestore;
 import dev.bloomstarter.internal.settings.WhenUnready;
@@ -81,10 +82,12 @@ record FilterProperties(@Nullable BloomFilterType type, @Nullable Long expectedI
 	 * filter. Defaults to rebuild with a source, and to fail without.
 	 * @param lockTimeout Time to wait at start-up for another writer of the snapshot to
 	 * leave.
+	 * @param refresh Time between looks for a newer snapshot, which then replaces a
+	 * read-only filter.
 	 */
 	record Snapshot(@Nullable String location, @Nullable Boolean enabled, @Nullable Duration interval,
 			@Nullable String cron, @Nullable Boolean onShutdown, @Nullable Boolean readOnly, @Nullable Boolean required,
-			@Nullable OnInvalid onInvalid, @Nullable Duration lockTimeout) {
+			@Nullable OnInvalid onInvalid, @Nullable Duration lockTimeout, @Nullable Duration refresh) {
 	}
 
 	/**
@@ -100,11 +103,19 @@ record FilterProperties(@Nullable BloomFilterType type, @Nullable Long expectedI
 	 * @param dataSource Name of the DataSource bean for the queries. Defaults to the
 	 * primary one.
 	 * @param follow Time between reads of the source's recent keys, which keep the filter
-	 * true to every writer.
-	 * @param location Path or resource location of a text file with one key a line,
-	 * gzipped if it ends in ".gz".
+	 * true to every writer. For a list, time between looks for a change.
+	 * @param location Path or resource location of a list of keys, or a pattern with "*".
+	 * It is unpacked if it ends in ".gz" or ".zip".
+	 * @param format Shape of the list. Defaults to csv with a column or a delimiter, and
+	 * otherwise to lines.
+	 * @param column Column of a CSV list that has the keys: its header, or its number
+	 * from 1.
+	 * @param delimiter Character between the columns of a CSV list, or "tab". Defaults to
+	 * the file's own.
+	 * @param comment Marker that begins a comment in the list, at the start of a line or
+	 * after white space.
 	 * @param charset Charset of the text file.
-	 * @param trim Whether to strip white space around each line of the text file.
+	 * @param trim Whether to strip white space around each key of the text file.
 	 * @param onRestore When a restored filter catches up from its source. Defaults to
 	 * always where the source can list its recent keys, and otherwise to if-unclean.
 	 * @param timeout Longest time that the source may go without giving a key.
@@ -113,7 +124,8 @@ record FilterProperties(@Nullable BloomFilterType type, @Nullable Long expectedI
 	 */
 	record Source(@Nullable String bean, @Nullable String sql, @Nullable String catchUpSql, @Nullable String cursorSql,
 			@Nullable String dataSource, @Nullable Duration follow, @Nullable String location,
-			@Nullable Charset charset, @Nullable Boolean trim, @Nullable OnRestore onRestore,
+			ListFormat.@Nullable Kind format, @Nullable String column, @Nullable String delimiter,
+			@Nullable String comment, @Nullable Charset charset, @Nullable Boolean trim, @Nullable OnRestore onRestore,
 			@Nullable Duration timeout, @Nullable Duration overlap) {
 	}
 

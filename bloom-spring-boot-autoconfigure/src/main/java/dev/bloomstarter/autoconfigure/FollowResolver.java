@@ -5,6 +5,7 @@ import java.time.Duration;
 import dev.bloomstarter.BloomFilterType;
 import dev.bloomstarter.InvalidSettingException;
 import dev.bloomstarter.internal.format.FilterSpec;
+import dev.bloomstarter.internal.list.FollowedList;
 import dev.bloomstarter.internal.settings.FollowSettings;
 import dev.bloomstarter.internal.settings.SourceSettings.OnRestore;
 import dev.bloomstarter.internal.source.KeySource;
@@ -19,6 +20,10 @@ final class FollowResolver {
 	}
 
 	static @Nullable FollowSettings resolve(LayeredProperties filter, @Nullable KeySource source) {
+		// A list is watched and read whole, so none of this applies.
+		if (source instanceof FollowedList) {
+			return null;
+		}
 		if (source == null || filter.get((p) -> p.source().follow()) == null) {
 			if (filter.own().maxStaleness() != null && !JournalResolver.isInRedis(filter)) {
 				throw new InvalidSettingException("max-staleness", "is set, but the filter follows nothing",

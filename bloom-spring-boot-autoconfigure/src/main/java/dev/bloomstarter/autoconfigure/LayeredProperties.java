@@ -4,12 +4,11 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.function.Function;
 
 import dev.bloomstarter.InvalidSettingException;
 import dev.bloomstarter.internal.settings.Schedule;
 import dev.bloomstarter.internal.support.Secrets;
-import dev.bloomstarter.store.SnapshotSlot;
-import dev.bloomstarter.store.SnapshotStore;
 import org.jspecify.annotations.Nullable;
 
 /** One filter's properties over the defaults. */
@@ -67,9 +66,9 @@ record LayeredProperties(String name, FilterProperties own, FilterProperties def
 		return (location != null) ? location.strip().replace("{name}", name) : null;
 	}
 
-	static SnapshotSlot slot(String setting, String location, SnapshotStore store) {
+	static <T> T slot(String setting, String location, Function<String, T> store) {
 		try {
-			return store.slot(location);
+			return store.apply(location);
 		}
 		catch (IllegalArgumentException ex) {
 			throw new InvalidSettingException(setting,

@@ -134,8 +134,8 @@ final class SettingsResolver {
 		boolean enabled = filter.get((p) -> p.snapshot().enabled(), true);
 		if (location == null) {
 			FilterProperties.Snapshot own = filter.own().snapshot();
-			if (enabled && (own.interval() != null || own.cron() != null || Boolean.TRUE.equals(own.required())
-					|| Boolean.TRUE.equals(own.readOnly()))) {
+			if (enabled && (own.interval() != null || own.cron() != null || own.refresh() != null
+					|| Boolean.TRUE.equals(own.required()) || Boolean.TRUE.equals(own.readOnly()))) {
 				throw new InvalidSettingException("snapshot.location",
 						"is missing, though other snapshot settings are given",
 						"Name a file, such as data/{name}.bloom.");
@@ -145,7 +145,7 @@ final class SettingsResolver {
 		if (!enabled && filter.get(FilterProperties::expectedInsertions) != null) {
 			return null;
 		}
-		SnapshotSlot slot = LayeredProperties.slot("snapshot.location", location, store);
+		SnapshotSlot slot = LayeredProperties.slot("snapshot.location", location, store::slot);
 		boolean readOnly = slot.isReadOnly() || filter.get((p) -> p.snapshot().readOnly(), false);
 		if (slot.isReadOnly()) {
 			checkAsksForNoSave(filter.own().snapshot(), location);
@@ -160,7 +160,8 @@ final class SettingsResolver {
 		return new SnapshotSettings(slot, Secrets.mask(slot.canonicalLocation().orElse(location)), enabled, schedule,
 				filter.get((p) -> p.snapshot().onShutdown(), true), readOnly,
 				filter.get((p) -> p.snapshot().required(), readOnly), onInvalid,
-				filter.duration("snapshot.lock-timeout", (p) -> p.snapshot().lockTimeout(), DEFAULT_LOCK_TIMEOUT));
+				filter.duration("snapshot.lock-timeout", (p) -> p.snapshot().lockTimeout(), DEFAULT_LOCK_TIMEOUT),
+				ListResolver.refresh(filter, readOnly, hasSource));
 	}
 
 	private static void checkAsksForNoSave(FilterProperties.Snapshot own, String location) {

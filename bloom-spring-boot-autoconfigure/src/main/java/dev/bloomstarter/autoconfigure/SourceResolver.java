@@ -1,6 +1,5 @@
 package dev.bloomstarter.autoconfigure;
 
-import java.nio.charset.StandardCharsets;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.HashSet;
@@ -23,8 +22,6 @@ import dev.bloomstarter.internal.source.BeanSource;
 import dev.bloomstarter.internal.source.KeySource;
 import dev.bloomstarter.internal.source.SqlQueries;
 import dev.bloomstarter.internal.source.SqlSource;
-import dev.bloomstarter.internal.source.TextFileSource;
-import dev.bloomstarter.store.SnapshotStore;
 import org.jspecify.annotations.Nullable;
 
 import org.springframework.aop.scope.ScopedProxyUtils;
@@ -49,7 +46,7 @@ final class SourceResolver {
 
 	private final ListableBeanFactory beans;
 
-	private final SnapshotStore files;
+	private final ResourceLoader resourceLoader;
 
 	private final Clock clock;
 
@@ -61,7 +58,7 @@ final class SourceResolver {
 
 	SourceResolver(ListableBeanFactory beans, ResourceLoader resourceLoader, Clock clock) {
 		this.beans = beans;
-		this.files = SnapshotStore.standard(resourceLoader);
+		this.resourceLoader = resourceLoader;
 		this.clock = clock;
 		this.sourceBeans = Stream.of(beans.getBeanNamesForType(BloomFilterSource.class, true, false))
 			.filter((name) -> !ScopedProxyUtils.isScopedTarget(name))
@@ -131,6 +128,9 @@ final class SourceResolver {
 		if (Stream.of(bean, sql, location).filter(Objects::nonNull).count() > 1) {
 			throw new InvalidSettingException("source", "has more than one of bean, sql and location", "Keep one.");
 		}
+		if (location == null) {
+			ListResolver.checkExpectsNoList(filter.own().source());
+		}
 		String cursorSql = chosen.get((p) -> p.source().cursorSql());
 		if (sql != null) {
 			if (entities != null) {
@@ -158,9 +158,7 @@ final class SourceResolver {
 			return entitySource;
 		}
 		if (location != null) {
-			return new TextFileSource(LayeredProperties.slot("source.location", location, files), location,
-					filter.get((p) -> p.source().charset(), StandardCharsets.UTF_8),
-					filter.get((p) -> p.source().trim(), true));
+			return ListResolver.source(filter, location, resourceLoader);
 		}
 		return configured ? bean((bean != null) ? bean : conventional) : null;
 	}

@@ -50,6 +50,11 @@ final class FileSlot implements SnapshotSlot {
 		}
 	}
 
+	@Override
+	public Optional<String> version() throws IOException {
+		return Optional.of(Resources.versionOf(file));
+	}
+
 	// Directories are created here alone. One that vanishes later is most likely a volume
 	// that has gone, and snapshots written in its place would be hidden when it returns.
 	@Override

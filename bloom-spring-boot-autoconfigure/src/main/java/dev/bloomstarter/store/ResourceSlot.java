@@ -12,11 +12,11 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.UUID;
 
+import dev.bloomstarter.store.UrlDownload.UnexpectedStatus;
+
 import org.springframework.core.io.Resource;
 import org.springframework.core.io.ResourceLoader;
 import org.springframework.core.io.WritableResource;
-
-import dev.bloomstarter.store.UrlDownload.UnexpectedStatus;
 
 /**
  * A snapshot in a Spring resource, such as one on the class path or in an object store.
@@ -42,6 +42,11 @@ final class ResourceSlot implements SnapshotSlot {
 	@Override
 	public Optional<StoredSnapshot> read() throws IOException {
 		return Resources.open(resource("")).map((in) -> new StoredSnapshot(in, OptionalLong.empty()));
+	}
+
+	@Override
+	public Optional<String> version() throws IOException {
+		return Resources.versionOf(resource(""));
 	}
 
 	// Some object stores commit on close() even after a failed write, so theirs is opened

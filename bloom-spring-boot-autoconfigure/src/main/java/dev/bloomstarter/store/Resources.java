@@ -3,7 +3,10 @@ package dev.bloomstarter.store;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Optional;
 
 import org.springframework.core.io.AbstractResource;
@@ -32,6 +35,42 @@ final class Resources {
 		catch (RuntimeException ex) {
 			throw new IOException(ex);
 		}
+	}
+
+	/** The file's key shows one that was moved into place with the same size and time. */
+	static String versionOf(Path file) throws IOException {
+		try {
+			BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
+			return attributes.size() + " " + attributes.lastModifiedTime() + " " + attributes.fileKey();
+		}
+		catch (NoSuchFileException ex) {
+			throw missing();
+		}
+	}
+
+	// The length is left out: many resources read themselves whole to learn it.
+	static Optional<String> versionOf(Resource resource) throws IOException {
+		try {
+			if (resource.getClass() == UrlResource.class && resource.getURL().getProtocol().startsWith("http")) {
+				return new UrlDownload(resource.getURL()).version(UrlDownload.timeoutMillis());
+			}
+			long time = resource.lastModified();
+			return (time > 0) ? Optional.of(Long.toString(time)) : Optional.empty();
+		}
+		catch (FileNotFoundException ex) {
+			// Also what a resource throws that keeps no time.
+			if (resource.exists()) {
+				return Optional.empty();
+			}
+			throw missing();
+		}
+		catch (RuntimeException ex) {
+			throw new IOException(ex);
+		}
+	}
+
+	static IOException missing() {
+		return new IOException("it does not exist");
 	}
 
 	// Some streams ask their store only at the first read.

@@ -22,6 +22,17 @@ public interface SnapshotSlot extends Closeable {
 	 */
 	void write(Content content) throws IOException;
 
+	/**
+	 * Returns a text that changes whenever the snapshot does, such as its size and time,
+	 * without reading it. Without this, {@code snapshot.refresh} opens the snapshot at
+	 * every look.
+	 * @return nothing if the store cannot tell
+	 * @throws IOException also if there is no snapshot
+	 */
+	default Optional<String> version() throws IOException {
+		return Optional.empty();
+	}
+
 	/** Returns whether the place cannot be written by its nature. */
 	default boolean isReadOnly() {
 		return false;

@@ -31,10 +31,7 @@ final class UrlDownload extends UrlResource {
 
 	/** Opens the body, or returns nothing if the answer is "not found". */
 	Optional<InputStream> open(int timeoutMillis) throws IOException {
-		URLConnection connection = getURL().openConnection();
-		customizeConnection(connection);
-		connection.setConnectTimeout(timeoutMillis);
-		connection.setReadTimeout(timeoutMillis);
+		URLConnection connection = prepare(timeoutMillis);
 		if (connection instanceof HttpURLConnection http && !isFound(http)) {
 			return Optional.empty();
 		}
@@ -44,6 +41,42 @@ final class UrlDownload extends UrlResource {
 		catch (FileNotFoundException | NoSuchFileException ex) {
 			return Optional.empty();
 		}
+	}
+
+	/** Asks an HTTP server for the body's tag and time, and not for the body. */
+	Optional<String> version(int timeoutMillis) throws IOException {
+		HttpURLConnection http = (HttpURLConnection) prepare(timeoutMillis);
+		http.setRequestMethod("HEAD");
+		try {
+			// A signed URL is good for GET alone.
+			if (http.getResponseCode() != HttpURLConnection.HTTP_OK) {
+				http.disconnect();
+				http = (HttpURLConnection) prepare(timeoutMillis);
+				http.setRequestProperty("Range", "bytes=0-0");
+			}
+			if (http.getResponseCode() != HttpURLConnection.HTTP_PARTIAL && !isFound(http)) {
+				throw Resources.missing();
+			}
+			// The tag alone where there is one: mirrors date the same content
+			// differently.
+			String tag = http.getHeaderField("ETag");
+			String mark = (tag != null) ? tag : http.getHeaderField("Last-Modified");
+			String range = http.getHeaderField("Content-Range");
+			String size = (range != null) ? range.substring(range.indexOf('/') + 1)
+					: http.getHeaderField("Content-Length");
+			return (mark != null) ? Optional.of(mark + " " + size) : Optional.empty();
+		}
+		finally {
+			http.disconnect();
+		}
+	}
+
+	private URLConnection prepare(int timeoutMillis) throws IOException {
+		URLConnection connection = getURL().openConnection();
+		customizeConnection(connection);
+		connection.setConnectTimeout(timeoutMillis);
+		connection.setReadTimeout(timeoutMillis);
+		return connection;
 	}
 
 	// The JDK would hand out the page of a redirect that it does not follow as the body.

@@ -24,7 +24,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 class OwnJvmTests {
 
 	private static final Pattern REQUIRED = Pattern
-		.compile("(test-)?classes|(zero-allocation-hashing|jspecify|commons-logging"
+		.compile("(test-)?classes|(zero-allocation-hashing|fastcsv|jspecify|commons-logging"
 				+ "|micrometer-(observation|commons)|spring-(core|beans|context|aop|expression|boot|boot-autoconfigure))-\\d.*");
 
 	@TempDir

@@ -17,6 +17,8 @@ import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.BloomGuardCounts;
 import dev.bloomstarter.databases.Database;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 import org.springframework.boot.autoconfigure.AutoConfigurations;
@@ -29,9 +31,11 @@ import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.boot.transaction.autoconfigure.TransactionAutoConfiguration;
 import org.springframework.context.ApplicationContext;
 import org.springframework.test.util.ReflectionTestUtils;
+import org.springframework.util.FileSystemUtils;
 
 import static dev.bloomstarter.autoconfigure.FilterContexts.keys;
 import static dev.bloomstarter.autoconfigure.FilterContexts.registry;
+import static dev.bloomstarter.autoconfigure.FilterContexts.until;
 import static dev.bloomstarter.autoconfigure.Observations.allReady;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
@@ -46,8 +50,8 @@ class RecipesTests {
 
 	@Test
 	void hasNoSnippetThatNothingRuns() throws IOException {
-		assertThat(page().languages()).containsExactly("sql", "yaml", "java", "yaml", "java", "yaml", "java", "yaml",
-				"java");
+		assertThat(page().languages()).containsExactly("sql", "yaml", "java", "yaml", "java", "yaml", "java", "sh",
+				"yaml", "java", "yaml", "java", "yaml", "java");
 	}
 
 	@Test
@@ -104,7 +108,8 @@ class RecipesTests {
 	@Test
 	void refuseListedPasswords() throws Exception {
 		ApplicationContextRunner application = page().section("Refuse listed passwords")
-			.application(directory, "PasswordPolicy");
+			.application(directory, "PasswordPolicy")
+			.withPropertyValues("bloom.filters.leaked.source.follow=10ms");
 		application.run((context) -> assertThat(objection(context, "letmein")).as("without a list")
 			.contains("Try again shortly."));
 		writeList("letmein\n open sesame \n");
@@ -118,11 +123,62 @@ class RecipesTests {
 			assertThat(objection(context, "letmein")).contains(REFUSED);
 			assertThat(registry(context).status("leaked").source().keys()).as("lines read again").isZero();
 		});
-		writeList("hunter2\n");
 		application.run((context) -> {
-			allReady(context);
+			writeList("hunter2\n");
+			until(() -> objection(context, "hunter2").isPresent());
 			assertThat(objection(context, "hunter2")).contains(REFUSED);
 			assertThat(objection(context, "letmein")).isEmpty();
+		});
+	}
+
+	@Test
+	@DisabledOnOs(OS.WINDOWS)
+	void refuseBreachedPasswordsByTheirHashes() throws Exception {
+		DocPage recipe = page().section("Refuse breached passwords by their hashes");
+		Path list = directory.resolve("breached-sha1.txt");
+		// Of "password" and "123456".
+		String first = "5BAA61E4C9B93F3F0682250B6CF8331B7EE68FD8:371\r\n";
+		String second = "7C4A8D09CA3762AF61E59520943DC26494F8941B:2\r\n";
+		Files.writeString(list, first);
+		ToolShell.run(directory, recipe.code("sh"));
+
+		recipe.application(directory.resolve("data"), "BreachCheck")
+			.withPropertyValues("bloom.filters.breached.snapshot.refresh=10ms")
+			.run((context) -> {
+				assertThat(isBreached(context, "password")).isTrue();
+				assertThat(isBreached(context, "123456")).isFalse();
+
+				Files.writeString(list, first + second);
+				ToolShell.run(directory, recipe.code("sh"));
+				until(() -> isBreached(context, "123456"));
+				assertThat(isBreached(context, "password")).isTrue();
+				assertThat(isBreached(context, "Password")).isFalse();
+			});
+	}
+
+	@Test
+	void blockListedDomains() throws Exception {
+		Path lists = Files.createDirectory(directory.resolve("blocklists"));
+		Files.writeString(lists.resolve("ads.txt"),
+				"# Ads\n::1 localhost\n0.0.0.0 ads.example\tAds2.example  # note\n");
+		ApplicationContextRunner application = page().section("Block listed domains")
+			.application(directory, "DomainPolicy")
+			.withPropertyValues("bloom.filters.blocked.source.follow=10ms");
+
+		application.run((context) -> {
+			allReady(context);
+			assertThat(List.of("ads.example", "ADS.example.", "cdn.ads.example", "ads2.example"))
+				.allMatch((host) -> isBlocked(context, host));
+			assertThat(List.of("example", "bads.example", "localhost", "note", "mal.example", "", "."))
+				.noneMatch((host) -> isBlocked(context, host));
+
+			Files.writeString(lists.resolve("malware.txt"), "mal.example\n");
+			until(() -> isBlocked(context, "mal.example"));
+		});
+		FileSystemUtils.deleteRecursively(lists);
+		application.run((context) -> {
+			assertThat(isBlocked(context, "ads.example")).as("with the lists gone").isTrue();
+			assertThat(isBlocked(context, "example.org")).isFalse();
 		});
 	}
 
@@ -164,6 +220,14 @@ class RecipesTests {
 
 	private static Optional<String> objection(ApplicationContext context, String password) {
 		return ReflectionTestUtils.invokeMethod(context.getBean("PasswordPolicy"), "objection", password);
+	}
+
+	private static Boolean isBreached(ApplicationContext context, String password) {
+		return ReflectionTestUtils.invokeMethod(context.getBean("BreachCheck"), "isBreached", password);
+	}
+
+	private static Boolean isBlocked(ApplicationContext context, String host) {
+		return ReflectionTestUtils.invokeMethod(context.getBean("DomainPolicy"), "isBlocked", host);
 	}
 
 	private static Boolean claim(ApplicationContext context, String path) {

@@ -17,6 +17,7 @@ class SharedJournalSettingsTests {
 			journal.sync=1s            | journal.sync      | appendfsync
 			snapshot.location=k.bloom  | snapshot.location | kept in Redis
 			snapshot.interval=1m       | snapshot.interval | journal.max-size
+			snapshot.refresh=1m        | snapshot.refresh  | kept in Redis
 			max-staleness=1ms          | max-staleness     | at least 10ms
 			journal.max-size=1KB       | journal.max-size  | 64KB
 			max-staleness=2s           | journal.store     | no RedisConnectionFactory

@@ -94,6 +94,14 @@ class UrlReadingTests {
 	}
 
 	@Test
+	@Timeout(value = 30, threadMode = ThreadMode.SEPARATE_THREAD)
+	void aLookAtASilentServerTimesOut() throws IOException {
+		server.stallAfter("");
+		UrlDownload download = new UrlDownload(URI.create(server.url("/keys")).toURL());
+		assertThatExceptionOfType(SocketTimeoutException.class).isThrownBy(() -> download.version(200));
+	}
+
+	@Test
 	void aSignedUrlThatAllowsOneGetIsReadAndHasNoNote() throws IOException {
 		server.answer((request) -> request.startsWith("GET /keys?sig=1 ") ? reply(200, "content") : reply(403, ""));
 		assertThat(text(slot("/keys?sig=1"))).isEqualTo("content");

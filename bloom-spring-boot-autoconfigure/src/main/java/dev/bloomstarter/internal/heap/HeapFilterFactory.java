@@ -1,10 +1,13 @@
 package dev.bloomstarter.internal.heap;
 
+import java.time.Duration;
 import java.util.function.BiFunction;
 
 import dev.bloomstarter.BloomFilterState;
 import dev.bloomstarter.InvalidSettingException;
 import dev.bloomstarter.SavedSnapshot;
+import dev.bloomstarter.SnapshotStatus;
+import dev.bloomstarter.internal.lifecycle.ChangeWatcher;
 import dev.bloomstarter.internal.lifecycle.FilterParts;
 import dev.bloomstarter.internal.lifecycle.Follower;
 import dev.bloomstarter.internal.lifecycle.Freshness;
@@ -12,6 +15,7 @@ import dev.bloomstarter.internal.lifecycle.Loads;
 import dev.bloomstarter.internal.lifecycle.RecentAdds;
 import dev.bloomstarter.internal.lifecycle.SourceLoader;
 import dev.bloomstarter.internal.lifecycle.StateMachine;
+import dev.bloomstarter.internal.list.FollowedList;
 import dev.bloomstarter.internal.settings.FilterSettings;
 import dev.bloomstarter.internal.settings.FollowSettings;
 import dev.bloomstarter.internal.settings.SnapshotSettings;
@@ -47,6 +51,10 @@ public final class HeapFilterFactory {
 							RestoredFilter.empty(settings, settings.shape().withDefaults(), StateLine.UNKNOWN, null)),
 					"", false, (backend, report) -> new NeverSaved(settings.label(), null, report));
 		}
+		Duration refresh = snapshot.refresh();
+		if (refresh != null) {
+			return WatchedSnapshot.open(settings, snapshot, refresh, threads);
+		}
 		StateFile stateFile = new StateFile(settings, snapshot);
 		if (!snapshot.isWritten()) {
 			return assemble(Recovery.withoutJournal(new SnapshotRestorer(settings, snapshot, stateFile).restore()),
@@ -73,9 +81,7 @@ public final class HeapFilterFactory {
 	private FilterParts assemble(Recovery recovery, String location, boolean writer,
 			BiFunction<HeapBackend, RestoreReport, Snapshots> saving) {
 		RestoredFilter restored = recovery.restored();
-		SavedSnapshot snapshot = restored.report().snapshot();
-		String origin = (snapshot != null) ? "restored from " + location + " as of " + snapshot.startedAt()
-				: "not restored";
+		String origin = origin(restored, location);
 		SourceSettings source = settings.source();
 		if (source == null) {
 			checkNeedsNoSource(restored.lastRun());
@@ -96,10 +102,18 @@ public final class HeapFilterFactory {
 		RecentAdds recentAdds = new RecentAdds(source.grace());
 		SwappingBackend backend = (follow != null) ? new FollowedBackend(settings, state, recovery, recentAdds, follow)
 				: new SwappingBackend(settings, state, recovery, recentAdds);
-		Snapshots snapshots = saving.apply(backend,
-				(missing != null) ? restored.report().madeUpFor() : restored.report());
+		Snapshots snapshots = saving.apply(backend, (missing != null || source.keys() instanceof FollowedList)
+				? restored.report().madeUpFor() : restored.report());
 		HeapLoadTarget target = new HeapLoadTarget(source, restored.configured(), backend, snapshots, missing);
 		SourceLoader loader = new SourceLoader(settings, source, state, target, threads);
+		if (source.keys() instanceof FollowedList list) {
+			// A clean stop and a journal each name their snapshot.
+			boolean editionInDoubt = missing == null && restored.report().outcome() != SnapshotStatus.Restore.CLEAN
+					&& !(writer && restored.lastRun().expectsJournal());
+			return new FilterParts(settings, restored.configured(), origin, state, backend, snapshots, loader,
+					new ChangeWatcher("list " + list.name(), list.interval(),
+							new WatchedList(list, backend, loader, editionInDoubt), threads));
+		}
 		Freshness freshness = backend.freshness();
 		if (freshness == null) {
 			return new FilterParts(settings, restored.configured(), origin, state, backend, snapshots, loader);
@@ -110,6 +124,11 @@ public final class HeapFilterFactory {
 		});
 		return new FilterParts(settings, restored.configured(), origin, state, backend, snapshots, loader,
 				new Follower(settings, state, freshness, followed, threads));
+	}
+
+	static String origin(RestoredFilter restored, String location) {
+		SavedSnapshot snapshot = restored.report().snapshot();
+		return (snapshot != null) ? "restored from " + location + " as of " + snapshot.startedAt() : "not restored";
 	}
 
 	private static void checkNeedsNoSource(StateLine lastRun) {

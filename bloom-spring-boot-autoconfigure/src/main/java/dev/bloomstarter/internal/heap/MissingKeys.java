@@ -4,6 +4,7 @@ import java.time.Instant;
 
 import dev.bloomstarter.SavedSnapshot;
 import dev.bloomstarter.SnapshotStatus;
+import dev.bloomstarter.internal.list.FollowedList;
 import dev.bloomstarter.internal.settings.SourceSettings;
 import dev.bloomstarter.internal.snapshot.RestoredFilter;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +44,11 @@ final class MissingKeys {
 		if (source.keepsCursor() != (restored.lastRun().provenance().cursor() != null) && !never) {
 			return ofAnyAge("its snapshot was kept current in another way, and it is loading from its source",
 					Remedy.ADD_ALL);
+		}
+		// A list's last good edition serves, as it would have without the restart.
+		if (onRestore == null && stored != null && source.keys() instanceof FollowedList list
+				&& list.isOriginOf(stored)) {
+			return null;
 		}
 		String current = (stored != null) ? source.keys().fingerprint() : null;
 		if ((current != null) ? !current.equals(stored) : onRestore == null) {

@@ -132,6 +132,13 @@ public final class SourceLoader implements Loads {
 				: request(LoadTarget.Demand.REBUILD);
 	}
 
+	/**
+	 * Rebuilds as the schedule does, which keeps the old filter if few keys are found.
+	 */
+	public CompletableFuture<Void> rebuildUnwatched() {
+		return request(LoadTarget.Demand.SCHEDULED_REBUILD);
+	}
+
 	@Override
 	public void suspend() {
 		suspension.suspend();
@@ -152,6 +159,7 @@ public final class SourceLoader implements Loads {
 		history.report(findings, state.is(BloomFilterState.READY));
 		target.report(findings);
 		comparison.report(findings);
+		source.keys().warnings().forEach(findings::warn);
 	}
 
 	private void checkComparison() {
@@ -170,7 +178,7 @@ public final class SourceLoader implements Loads {
 	}
 
 	/**
-	 * Hears that a later load has begun, on any instance, whose outcome counts instead.
+	 * Hears that a failure is out of date, as when any instance has begun a later load.
 	 */
 	public synchronized void forgetFailure() {
 		history.forgetFailure();

@@ -117,10 +117,14 @@ public final class SourceScan {
 
 	/** Refuses an unwatched rebuild that has most likely met a table in mid-reload. */
 	public void checkFoundEnough(BloomFilterStats rebuilt, BloomFilterStats serving) {
+		checkFoundEnough(rebuilt, serving, "rebuild the filter by hand");
+	}
+
+	/** Refuses a nearly empty replacement, and says how to accept it. */
+	public static void checkFoundEnough(BloomFilterStats rebuilt, BloomFilterStats serving, String cure) {
 		if (rebuilt.estimatedInsertions() < serving.estimatedInsertions() / 10.0) {
 			throw new SourceException("it gave about " + rebuilt.estimatedInsertions() + " keys, under a tenth of the "
-					+ serving.estimatedInsertions()
-					+ " that the filter has. If that is right, rebuild the filter by hand");
+					+ serving.estimatedInsertions() + " that the filter has. If that is right, " + cure);
 		}
 	}
 

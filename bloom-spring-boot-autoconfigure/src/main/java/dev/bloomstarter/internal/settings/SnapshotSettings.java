@@ -1,6 +1,7 @@
 package dev.bloomstarter.internal.settings;
 
 import java.io.File;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
@@ -13,9 +14,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param location for people to read, without credentials
  * @param enabled if not, the snapshot is used for nothing but a prebuilt filter's sizing
+ * @param refresh how often a read-only filter looks for a newer snapshot, if at all
  */
 public record SnapshotSettings(SnapshotSlot slot, String location, boolean enabled, @Nullable Schedule schedule,
-		boolean onShutdown, boolean readOnly, boolean required, OnInvalid onInvalid, Duration lockTimeout) {
+		boolean onShutdown, boolean readOnly, boolean required, OnInvalid onInvalid, Duration lockTimeout,
+		@Nullable Duration refresh) {
+
+	/**
+	 * Returns a text that changes with the snapshot, or nothing if only a read can tell.
+	 */
+	public Optional<String> version() throws IOException {
+		return slot.version();
+	}
 
 	public boolean isWritten() {
 		return enabled && !readOnly;

@@ -12,7 +12,6 @@ import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
 import java.util.zip.Checksum;
 
-import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.BloomFilterType;
 import dev.bloomstarter.InvalidSnapshotException;
 import dev.bloomstarter.InvalidSnapshotException.Reason;
@@ -102,25 +101,16 @@ public final class SnapshotRestorer {
 	private RestoredFilter read(StoredSnapshot stored) throws IOException {
 		Checksum checksum = new CRC32();
 		InputStream in = new BufferedInputStream(new CheckedInputStream(stored.content(), checksum));
-		in.mark(SnapshotHeader.BYTES);
-		SnapshotHeader header = SnapshotHeader.read(in);
-		in.reset();
+		SnapshotHeader header = peek(in);
 		FilterSpec found = header.spec();
 		FilterSpec configured = snapshot.readOnly() ? settings.shape().withGapsFrom(found)
 				: settings.shape().withDefaults();
 		if (!snapshot.enabled()) {
 			return RestoredFilter.empty(settings, configured, lastRun, null);
 		}
-		List<String> differences = found.identityDifferences("the snapshot", configured, "the settings");
-		if (!differences.isEmpty()) {
-			throw new InvalidSnapshotException(Reason.MISMATCH,
-					"The snapshot is of another kind of filter: " + String.join("; ", differences));
-		}
-		BloomFilterLoader loader = BloomFilters.loader()
-			.maxMemoryBytes(settings.maxMemoryBytes())
-			.clock(settings.clock());
-		stored.length().ifPresent(loader::length);
-		BloomFilter filter = (found.type() == BloomFilterType.COUNTING) ? loader.loadCounting(in) : loader.load(in);
+		checkIdentity(found, configured, "the settings");
+		BloomFilterLoader loader = loader(settings, stored);
+		HashedBloomFilter filter = load(loader, header, in);
 
 		Restore outcome = snapshot.readOnly() ? Restore.READ_ONLY
 				: stateFile.lastRunEndedCleanlyWith(header.savedAt()) ? Restore.CLEAN : Restore.UNCLEAN;
@@ -132,10 +122,41 @@ public final class SnapshotRestorer {
 		if (settings.keepsCursor()) {
 			keepCursorOnlyOf(name);
 		}
-		return new RestoredFilter((HashedBloomFilter) filter, configured, sizing, successor, lastRun,
-				new RestoreReport(outcome, new Found(header.savedAt(), header.totalBytes(), Duration.ZERO), null,
-						(outcome == Restore.UNCLEAN) ? header.savedAt() : null),
-				name);
+		return new RestoredFilter(filter, configured, sizing, successor, lastRun, new RestoreReport(outcome,
+				describe(header), null, (outcome == Restore.UNCLEAN) ? header.savedAt() : null), name);
+	}
+
+	/** Reads the header, and leaves the stream before it. */
+	static SnapshotHeader peek(InputStream in) throws IOException {
+		in.mark(SnapshotHeader.BYTES);
+		SnapshotHeader header = SnapshotHeader.read(in);
+		in.reset();
+		return header;
+	}
+
+	static void checkIdentity(FilterSpec found, FilterSpec wanted, String label) throws InvalidSnapshotException {
+		List<String> differences = found.identityDifferences("the snapshot", wanted, label);
+		if (!differences.isEmpty()) {
+			throw new InvalidSnapshotException(Reason.MISMATCH,
+					"The snapshot is of another kind of filter: " + String.join("; ", differences));
+		}
+	}
+
+	static BloomFilterLoader loader(FilterSettings settings, StoredSnapshot stored) {
+		BloomFilterLoader loader = BloomFilters.loader()
+			.maxMemoryBytes(settings.maxMemoryBytes())
+			.clock(settings.clock());
+		stored.length().ifPresent(loader::length);
+		return loader;
+	}
+
+	static HashedBloomFilter load(BloomFilterLoader loader, SnapshotHeader header, InputStream in) throws IOException {
+		boolean counting = header.spec().type() == BloomFilterType.COUNTING;
+		return (HashedBloomFilter) (counting ? loader.loadCounting(in) : loader.load(in));
+	}
+
+	static SavedSnapshot describe(SnapshotHeader header) {
+		return new Found(header.savedAt(), header.totalBytes(), Duration.ZERO);
 	}
 
 	// Another instance may have saved since the line was read.

@@ -4,6 +4,7 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.Executor;
@@ -76,6 +77,11 @@ public interface KeySource {
 	/** Returns what its database overlooks when it compares keys. Reads no key. */
 	default Set<Leniency> leniencies(KeySink discard) throws Exception {
 		return Set.of();
+	}
+
+	/** Returns what its latest read found amiss, without any I/O. */
+	default List<String> warnings() {
+		return List.of();
 	}
 
 	/** Returns the fingerprint of a source that these values describe. */

@@ -103,7 +103,7 @@ final class JournalledWriter {
 			SnapshotSettings snapshot = new SnapshotSettings(
 					SnapshotStore.standard(new FileSystemResourceLoader()).slot("file:" + location), location, true,
 					Schedule.every(Duration.ofMillis(40)), false, false, false, SnapshotSettings.OnInvalid.FAIL,
-					Duration.ofSeconds(10));
+					Duration.ofSeconds(10), null);
 			ShapeSettings shape = new ShapeSettings(type, null, null, Map.of(),
 					(type == BloomFilterType.SCALABLE) ? 500L : KEYS, 1e-9, null, null, Duration.ofHours(1));
 			FilterSettings settings = new FilterSettings(type.name(), shape, Long.MAX_VALUE, WhenUnready.FAIL, true,

@@ -1,4 +1,4 @@
-package dev.bloomstarter.internal.source;
+package dev.bloomstarter.internal.list;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -17,10 +17,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.springframework.core.io.DefaultResourceLoader;
 
-import dev.bloomstarter.store.SnapshotSlot;
-import dev.bloomstarter.store.SnapshotStore;
+import org.springframework.core.io.DefaultResourceLoader;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
@@ -71,7 +69,7 @@ class TextFileSourceTests {
 
 	@Test
 	void aLineMayBeAsLongAsTheLimit() throws IOException {
-		String longest = "x".repeat(TextFileSource.MAX_LINE_LENGTH);
+		String longest = "x".repeat(CheckedText.MAX_LINE_LENGTH);
 		assertThat(read("keys.txt", ("a\n" + longest + "\n" + longest).getBytes(StandardCharsets.UTF_8))).hasSize(3);
 		assertThatIOException()
 			.isThrownBy(() -> read("keys.txt", ("a\n" + longest + "x\nb").getBytes(StandardCharsets.UTF_8)))
@@ -106,8 +104,9 @@ class TextFileSourceTests {
 
 	private static List<Object> read(Path file, Charset charset, boolean trim) throws IOException {
 		List<Object> keys = new ArrayList<>();
-		SnapshotSlot slot = SnapshotStore.standard(new DefaultResourceLoader()).slot(file.toString());
-		new TextFileSource(slot, file.toString(), charset, trim).readAll(keys::add);
+		new TextFileSource(new ListLocation(file.toString(), new DefaultResourceLoader()),
+				ListFormat.of(null, null, null, null, charset, trim), false)
+			.readAll(keys::add);
 		return keys;
 	}
 

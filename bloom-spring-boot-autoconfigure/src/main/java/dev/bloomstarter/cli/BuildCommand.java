@@ -1,0 +1,93 @@
+package dev.bloomstarter.cli;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import java.util.function.Consumer;
+
+import dev.bloomstarter.BloomFilter;
+import dev.bloomstarter.internal.core.HashRun;
+import dev.bloomstarter.internal.core.HashSink;
+import dev.bloomstarter.internal.core.HashedBloomFilter;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** From lists to a snapshot. */
+@Command(name = "build", description = "Builds a snapshot from lists, or from standard input.")
+final class BuildCommand implements Callable<Integer> {
+
+	@Option(names = { "-o", "--output" }, required = true, paramLabel = "FILE", description = "The snapshot to write.")
+	Path file = Path.of("");
+
+	@Mixin
+	ListOptions lists = new ListOptions();
+
+	@Mixin
+	FilterOptions options = new FilterOptions();
+
+	@Option(names = { "-q", "--quiet" }, description = "Show warnings and errors only.")
+	boolean quiet;
+
+	@Parameters(paramLabel = "LIST", description = "A file, pattern or URL, or - for standard input, the default.")
+	List<String> locations = List.of(ListOptions.STANDARD_INPUT);
+
+	private final Terminal terminal;
+
+	private long keys;
+
+	BuildCommand(Terminal terminal) {
+		this.terminal = terminal;
+	}
+
+	@Override
+	public Integer call() throws IOException {
+		options.check();
+		try (Output output = new Output(file)) {
+			Long capacity = options.expectedInsertions;
+			BloomFilter filter = (capacity != null) ? build(capacity) : countAndBuild(output.directory());
+			String written = output.write(filter, "Raise --expected-insertions, or leave it out.");
+			tell(String.format(Locale.ROOT, "Wrote %,d keys to %s", keys, written));
+		}
+		return 0;
+	}
+
+	private BloomFilter build(long capacity) throws IOException {
+		HashedBloomFilter filter = options.build(capacity);
+		read(HashSink.into(filter)::accept);
+		return filter;
+	}
+
+	private BloomFilter countAndBuild(Path directory) throws IOException {
+		try (HashSpool spool = new HashSpool(directory, options.hash)) {
+			read(spool::write);
+			if (keys == 0) {
+				throw new IOException(
+						"Nothing was written: the lists have no key. For an empty filter, give --expected-insertions.");
+			}
+			tell(String.format(Locale.ROOT, "Counted %,d keys", keys));
+			HashedBloomFilter filter = options.build(keys);
+			spool.replay(HashSink.into(filter));
+			return filter;
+		}
+	}
+
+	private void read(Consumer<HashRun> target) throws IOException {
+		try (KeyPipeline pipeline = new KeyPipeline(options.hasher(), target, this::tell)) {
+			for (String location : locations) {
+				lists.read(location, terminal, pipeline);
+			}
+			keys = pipeline.finish();
+		}
+	}
+
+	private void tell(String progress) {
+		if (!quiet) {
+			terminal.tell(progress);
+		}
+	}
+
+}

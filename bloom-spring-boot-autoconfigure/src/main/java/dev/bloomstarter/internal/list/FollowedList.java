@@ -1,0 +1,118 @@
+package dev.bloomstarter.internal.list;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+import dev.bloomstarter.internal.source.KeySink;
+import dev.bloomstarter.internal.source.KeySource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A list that is read again when it changes. Its fingerprint has two parts: one for its
+ * place and settings, and one for its edition. So a start can tell an earlier edition,
+ * which may serve for now, from another list.
+ */
+public final class FollowedList implements KeySource {
+
+	private final TextFileSource list;
+
+	private final Duration interval;
+
+	private final String identity;
+
+	// Spares a local file a read for its checksum at every look.
+	private volatile @Nullable Edition latest;
+
+	public FollowedList(ListLocation location, ListFormat format, Duration interval) {
+		this.list = new TextFileSource(location, format, true);
+		this.interval = interval;
+		this.identity = format.fingerprintOf(List.of(location.identity())) + ".";
+	}
+
+	public Duration interval() {
+		return interval;
+	}
+
+	public String name() {
+		return list.location.name();
+	}
+
+	/** Returns a text that changes with the list, or nothing if only a read can tell. */
+	public Optional<String> version() throws IOException {
+		StringBuilder all = new StringBuilder();
+		for (ListLocation.Part part : list.location.parts()) {
+			Optional<String> version = part.slot().version();
+			if (version.isEmpty()) {
+				return version;
+			}
+			all.append(version.get()).append('\n');
+		}
+		return Optional.of(all.toString());
+	}
+
+	/** Returns whether a fingerprint is that of any edition of this list. */
+	public boolean isOriginOf(String fingerprint) {
+		return fingerprint.startsWith(identity);
+	}
+
+	/**
+	 * Returns the fingerprint of the version that the list has now, if it can be told.
+	 */
+	public @Nullable String fingerprintAt(String version) {
+		if (!list.location.isLocal()) {
+			return identity + KeySource.fingerprintOf(version);
+		}
+		Edition known = latest;
+		if (known != null && known.version().equals(version)) {
+			return known.fingerprint();
+		}
+		String fingerprint = fingerprint();
+		latest = (fingerprint != null) ? new Edition(version, fingerprint) : known;
+		return fingerprint;
+	}
+
+	@Override
+	public @Nullable String fingerprint() {
+		String content = list.fingerprint();
+		return (content != null) ? identity + content : null;
+	}
+
+	@Override
+	public String readAll(KeySink sink) throws IOException {
+		Optional<String> before = versionIfAny();
+		String content = list.readAll(sink);
+		// A server may date a list anew for each request, and must still give a first
+		// one.
+		if ((list.location.isLocal() || latest != null) && !before.equals(versionIfAny())) {
+			throw new IOException("The key file " + name() + " changed while it was read."
+					+ " It is read again once it has settled.");
+		}
+		String version = before.orElse("");
+		String fingerprint = list.location.isLocal() ? identity + content
+				: Objects.requireNonNull(fingerprintAt(version));
+		latest = new Edition(version, fingerprint);
+		return fingerprint;
+	}
+
+	// The read itself says better what is wrong.
+	private Optional<String> versionIfAny() {
+		try {
+			return version();
+		}
+		catch (IOException ex) {
+			return Optional.empty();
+		}
+	}
+
+	@Override
+	public List<String> warnings() {
+		return list.warnings();
+	}
+
+	private record Edition(String version, String fingerprint) {
+	}
+
+}

@@ -1,0 +1,101 @@
+package dev.bloomstarter.internal.list;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.zip.CRC32C;
+import java.util.zip.CheckedInputStream;
+
+import dev.bloomstarter.internal.source.KeySink;
+import dev.bloomstarter.internal.source.KeySource;
+import org.jspecify.annotations.Nullable;
+
+/** The keys of a list: a file, a download, or the files that a pattern matches. */
+public final class TextFileSource implements KeySource {
+
+	final ListLocation location;
+
+	final ListFormat format;
+
+	private final boolean refusesPages;
+
+	private volatile List<String> warnings = List.of();
+
+	/**
+	 * Creates a source.
+	 * @param unattended whether a local file, too, may be a download that nobody has
+	 * looked at
+	 */
+	public TextFileSource(ListLocation location, ListFormat format, boolean unattended) {
+		this.location = location;
+		this.format = format;
+		this.refusesPages = !location.isLocal() || format.kind() != ListFormat.Kind.LINES
+				|| (unattended && !format.kindChosen());
+	}
+
+	// By content: images and jars give every file the same time. A download is not made
+	// to hold up the start.
+	@Override
+	public @Nullable String fingerprint() {
+		if (!location.isLocal()) {
+			return null;
+		}
+		try {
+			return forEachPart(ListReader::glance);
+		}
+		catch (IOException ex) {
+			return null;
+		}
+	}
+
+	@Override
+	public String readAll(KeySink sink) throws IOException {
+		KeyBatch batch = new KeyBatch(sink);
+		String fingerprint = read(batch);
+		batch.flush();
+		return fingerprint;
+	}
+
+	/** As {@link #readAll}, key by key. */
+	public String read(ListSink sink) throws IOException {
+		return forEachPart((reader, name, in) -> reader.read(name, in, refusesPages, sink));
+	}
+
+	@Override
+	public List<String> warnings() {
+		return warnings;
+	}
+
+	/** Returns the fingerprint of all that there was to read. */
+	private String forEachPart(Step step) throws IOException {
+		List<String> found = new ArrayList<>();
+		ListReader reader = new ListReader(format, found::add);
+		List<Long> checksums = new ArrayList<>();
+		String name = location.name();
+		try {
+			for (ListLocation.Part part : location.parts()) {
+				name = part.name();
+				try (CheckedInputStream in = new CheckedInputStream(part.open(), new CRC32C())) {
+					step.take(reader, name, in);
+					in.transferTo(OutputStream.nullOutputStream());
+					checksums.add(in.getChecksum().getValue());
+				}
+			}
+		}
+		catch (IOException ex) {
+			throw reader.failure(name, ex);
+		}
+		// The files of a pattern mostly share their shape.
+		warnings = found.stream().limit(3).toList();
+		return format.fingerprintOf(checksums);
+	}
+
+	private interface Step {
+
+		void take(ListReader reader, String name, InputStream in) throws IOException;
+
+	}
+
+}

@@ -1,0 +1,8 @@
+/**
+ * Reads keys from lists as they are published: lines, hosts files and CSV. Knows no
+ * filter.
+ */
+@NullMarked
+package dev.bloomstarter.internal.list;
+
+import org.jspecify.annotations.NullMarked;
