@@ -83,7 +83,7 @@ final class JournalResolver {
 		refuseIfGiven("snapshot.location", StringUtils.hasText(own.snapshot().location()) ? "" : null, savedInRedis);
 		refuseIfGiven("snapshot.interval", own.snapshot().interval(), savedInRedis);
 		refuseIfGiven("snapshot.cron", own.snapshot().cron(), savedInRedis);
-refuseIfGiven("snapshot.refresh", own.snapshot().refresh(), savedInRedis);
+		refuseIfGiven("snapshot.refresh", own.snapshot().refresh(), savedInRedis);
 	}
 
 	private static void refuseIfGiven(String setting, @Nullable Object value, String cure) {

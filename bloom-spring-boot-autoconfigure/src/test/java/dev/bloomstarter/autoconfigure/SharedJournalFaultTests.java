@@ -2,19 +2,25 @@ package dev.bloomstarter.autoconfigure;
 
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 
 import dev.bloomstarter.BloomFilterState;
 import dev.bloomstarter.BloomFilterType;
 import dev.bloomstarter.BloomFilterUnavailableException;
 import dev.bloomstarter.CountingBloomFilter;
+import dev.bloomstarter.memory.ChildJvm;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import redis.clients.jedis.Jedis;
 
+import org.springframework.data.redis.connection.RedisStandaloneConfiguration;
 import org.springframework.util.function.ThrowingConsumer;
 
 import static dev.bloomstarter.autoconfigure.FilterContexts.KEYS;
@@ -104,9 +110,13 @@ class SharedJournalFaultTests extends SharedJournalScenario {
 		RedisInstance newcomer = another(PATIENT).ready();
 		assertThat(newcomer.status().snapshot().addsMissingSince()).isNotNull();
 		add(newcomer, keys("since the restart ", 100));
+		redis.run(Jedis::save);
 		relay.mend();
 		until(() -> late.status().snapshot().successes() > 1);
 		promised.addAll(keys("only the late one has this ", 100));
+		assertRecovers(late, newcomer);
+		// That file has every later add, but not the rescue.
+		redis.crashAndRestart();
 		assertRecovers(late, newcomer);
 	}
 
@@ -138,9 +148,8 @@ class SharedJournalFaultTests extends SharedJournalScenario {
 	void aJournalThatNothingCanCutTakesNoMore() {
 		RedisInstance a = another("journal.max-size=64KB");
 		until(() -> a.status().reason().contains("Resume it"));
-		a.filter.addAll(keys("some ", 4096));
-		a.filter.addAll(keys("more ", 4096));
-		until(() -> a.status().journal().sizeBytes() > 65_536);
+		assertThatExceptionOfType(BloomFilterUnavailableException.class)
+			.isThrownBy(() -> until(() -> a.filter.addAll(keys("many ", 4096)) < 0));
 		assertThatExceptionOfType(BloomFilterUnavailableException.class).isThrownBy(() -> a.filter.add("key"))
 			.withMessageContaining("journal is full");
 	}
@@ -150,10 +159,38 @@ class SharedJournalFaultTests extends SharedJournalScenario {
 		RedisInstance a = first();
 		add(a, keys("saved ", 100));
 		a.registry.save(KEYS);
+		damageTheSnapshot();
+		assertRecovers(another(CREATE));
+		assertThat(a.status().snapshot().successes()).isEqualTo(3);
+	}
+
+	@Test
+	void aSurvivorThatFindsTheSnapshotDamagedPutsItsCopyBack() throws Exception {
+		RedisInstance a = first();
+		add(a, keys("saved ", 100));
+		damageTheSnapshot();
+		redis.run(Jedis::save);
+		redis.crashAndRestart();
+		assertRecovers(a);
+		assertRecovers(another());
+	}
+
+	@Test
+	void aNewcomerCreatesNoFilterInPlaceOfOneThatHasLostItsSnapshot() {
+		first().close();
+		redis.run((jedis) -> jedis.del(SNAPSHOT));
+		assertThat(another(CREATE).status().reason()).contains("Resume it");
+	}
+
+	private void damageTheSnapshot() {
 		redis.run((jedis) -> jedis.hset(SNAPSHOT.getBytes(StandardCharsets.UTF_8), new byte[] { '1' },
 				new byte[256 * 1024 - 64]));
-		assertRecovers(another());
-		assertThat(a.status().snapshot().successes()).isEqualTo(3);
+	}
+
+	@Test
+	void aHeapWithRoomForOneCopyReloads(@TempDir Path directory) throws Exception {
+		assertThat(ChildJvm.run(directory, "-Xmx64m", TightHeap.class.getName(), String.valueOf(redis.port())))
+			.contains("given up its copy", "answers [true, false]");
 	}
 
 	@Test
@@ -179,7 +216,7 @@ class SharedJournalFaultTests extends SharedJournalScenario {
 		RedisInstance a = first();
 		redis.run((jedis) -> jedis.configSet("maxmemory", "1"));
 		assertThatExceptionOfType(BloomFilterUnavailableException.class).isThrownBy(() -> a.filter.add("key"));
-		assertRecovers(a);
+		assertThat(a.filter.mightContain("never added")).isFalse();
 		assertThat(a.status().problems()).singleElement().asString().contains("out of memory");
 		redis.run((jedis) -> jedis.configSet("maxmemory", "0"));
 		assertThat(a.filter.add("key")).isTrue();
@@ -195,6 +232,25 @@ class SharedJournalFaultTests extends SharedJournalScenario {
 		assertThat(a.status().state()).isEqualTo(BloomFilterState.UNAVAILABLE);
 		redis.start();
 		assertRecovers(a);
+	}
+
+	static final class TightHeap {
+
+		public static void main(String[] arguments) {
+			RedisStandaloneConfiguration address = new RedisStandaloneConfiguration(RedisServer.HOST,
+					Integer.parseInt(arguments[0]));
+			try (RedisInstance instance = new RedisInstance(RedisInstance.lettuce(address), null,
+					Stream.concat(JOURNAL.stream(), Stream.of(CREATE, "false-positive-probability=", "memory=24MB"))
+						.toArray(String[]::new));
+					Jedis jedis = new Jedis(address.getHostName(), address.getPort())) {
+				instance.ready().filter.add("key");
+				jedis.flushAll();
+				until(() -> instance.filter.isCertainlyAbsent("never added"));
+				System.out.println(
+						"answers " + Arrays.toString(instance.filter.mightContainEach(List.of("key", "never added"))));
+			}
+		}
+
 	}
 
 }

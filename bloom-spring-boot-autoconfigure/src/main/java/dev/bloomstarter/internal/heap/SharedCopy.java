@@ -8,12 +8,16 @@ import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 
 import dev.bloomstarter.BloomFilterType;
+import dev.bloomstarter.InvalidSnapshotException;
 import dev.bloomstarter.SavedSnapshot;
 import dev.bloomstarter.internal.core.HashedBloomFilter;
 import dev.bloomstarter.internal.format.FilterSpec;
 import dev.bloomstarter.internal.format.SnapshotHeader;
+import dev.bloomstarter.internal.format.SnapshotReader;
+import dev.bloomstarter.internal.format.SnapshotWriter;
 import dev.bloomstarter.internal.lifecycle.RecentAdds;
 import dev.bloomstarter.internal.lifecycle.StateMachine;
 import dev.bloomstarter.internal.settings.FilterSettings;
@@ -49,7 +53,7 @@ final class SharedCopy implements Copy {
 
 	private List<String> sizingOfLoaded = List.of();
 
-	private boolean givenUp;
+	private volatile boolean givenUp;
 
 	private volatile @Nullable Instant resizedAt;
 
@@ -100,14 +104,42 @@ final class SharedCopy implements Copy {
 	}
 
 	@Override
-	public HashedBloomFilter read(InputStream snapshot, long bytes) throws IOException {
+	public HashedBloomFilter read(Supplier<InputStream> snapshot, long bytes) throws IOException {
+		if (givenUp || bytes > Math.min(settings.maxMemoryBytes(), Runtime.getRuntime().maxMemory())) {
+			return load(snapshot.get(), bytes);
+		}
+		try {
+			if (Heap.hasRoomFor(bytes)) {
+				return load(snapshot.get(), bytes);
+			}
+		}
+		catch (InvalidSnapshotException ex) {
+			// The free heap may be in pieces.
+			if (ex.reason() != InvalidSnapshotException.Reason.TOO_LARGE) {
+				throw ex;
+			}
+		}
+		// All instances reload together, so a damaged snapshot would cost every copy.
+		verify(snapshot.get());
+		giveUp();
+		return load(snapshot.get(), bytes);
+	}
+
+	private static void verify(InputStream snapshot) throws IOException {
+		SnapshotReader reader = new SnapshotReader(snapshot);
+		long[] scratch = new long[SnapshotWriter.BUFFER_LONGS];
+		for (long left = reader.header().payloadBytes() / Long.BYTES; left > 0; left -= scratch.length) {
+			reader.read(scratch, 0, (int) Math.min(left, scratch.length));
+		}
+		reader.finish();
+	}
+
+	private HashedBloomFilter load(InputStream snapshot, long bytes) throws IOException {
 		InputStream in = new BufferedInputStream(snapshot);
 		in.mark(SnapshotHeader.BYTES);
 		sizingOfLoaded = SnapshotHeader.read(in).spec().sizingDifferences("the snapshot", spec, "the settings");
 		in.reset();
-		if (!Heap.hasRoomFor(bytes)) {
-			giveUp();
-		}
+
 		BloomFilterLoader loader = BloomFilters.loader()
 			.length(bytes)
 			.maxMemoryBytes(settings.maxMemoryBytes())

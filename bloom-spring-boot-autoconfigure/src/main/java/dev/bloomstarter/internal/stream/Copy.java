@@ -3,6 +3,7 @@ package dev.bloomstarter.internal.stream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.function.Supplier;
 
 import dev.bloomstarter.SavedSnapshot;
 import dev.bloomstarter.internal.core.HashedBloomFilter;
@@ -22,7 +23,7 @@ public interface Copy {
 	SavedSnapshot writeTo(OutputStream out) throws IOException;
 
 	/** Reads a snapshot. The copy is given up first if the heap has no room for both. */
-	HashedBloomFilter read(InputStream snapshot, long bytes) throws IOException;
+	HashedBloomFilter read(Supplier<InputStream> snapshot, long bytes) throws IOException;
 
 	/** Serves that filter from now on, or else carries on with the keys that it has. */
 	void rejoin(@Nullable HashedBloomFilter loaded);

@@ -119,22 +119,35 @@ final class Exchanges {
 	}
 
 	private void exchange(List<Request> batch) {
-		boolean writing = batch.get(0).changes != null;
 		CompletableFuture<Boolean> waiters = freshness.takeWaiters();
 		boolean current = false;
+		RedisFailure refused = null;
 		try {
-			current = appendAndApply(batch);
+			try {
+				current = appendAndApply(batch);
+				refusal = (batch.get(0).changes != null) ? null : refusal;
+			}
+			catch (RedisFailure ex) {
+				if (!RedisFailure.hasCode(ex, "OOM ")) {
+					throw ex;
+				}
+				refused = ex;
+				refusal = "Redis is out of memory";
+				// Lookups may be waiting for this exchange.
+				current = appendAndApply(List.of(new Request(null, null)));
+			}
 			failure = null;
-			refusal = writing ? null : refusal;
 		}
 		catch (RuntimeException | Error ex) {
 			failure = (ex instanceof RedisFailure known) ? known : null;
-			refusal = (writing && RedisFailure.hasCode(ex, "OOM ")) ? "Redis is out of memory" : refusal;
 			freshness.fail(Secrets.describe(ex));
 			throw ex;
 		}
 		finally {
 			waiters.complete(current);
+		}
+		if (refused != null) {
+			throw refused;
 		}
 	}
 

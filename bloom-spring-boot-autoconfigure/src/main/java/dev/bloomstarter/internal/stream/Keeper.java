@@ -152,11 +152,14 @@ final class Keeper {
 		}
 	}
 
-	/** Returns whether this instance is still starting, and may begin an empty filter. */
+	/**
+	 * Returns whether this instance is still starting, and may begin a filter that never
+	 * was.
+	 */
 	boolean mayCreate() {
 		Instant until = redis.createEmptyUntil();
-		return settings.source() == null && exchanges.position().equals(Position.NOWHERE) && until != null
-				&& settings.clock().instant().isBefore(until);
+		return settings.source() == null && exchanges.position().equals(Position.NOWHERE) && head.snapshotSavedAt() == 0
+				&& until != null && settings.clock().instant().isBefore(until);
 	}
 
 	private void load(Head found) {
@@ -164,7 +167,7 @@ final class Keeper {
 			return;
 		}
 		try {
-			HashedBloomFilter loaded = copy.read(new Download(calls, found), found.snapshotSize());
+			HashedBloomFilter loaded = copy.read(() -> new Download(calls, found), found.snapshotSize());
 			Position position = calls.catchUp(found.snapshotPosition(), loaded);
 			if (position != null) {
 				restored = true;

@@ -15,39 +15,48 @@ final class Scripts {
 	// Reads the head, and begins an epoch if Redis may have lost anything.
 	private static final String HEAD = LuaScript.SERVER
 			+ """
-					local head, entries = KEYS[1], KEYS[2]
-					local settle, version, cursor = tonumber(ARGV[4]), tonumber(ARGV[5]), tonumber(ARGV[6])
-					local h = {}
-					local function text(number) return string.format('%d', number) end
-					local function fetch(names)
-					  local values = redis.call('HMGET', head, unpack(names))
-					  for i, name in ipairs(names) do h[name] = tonumber(values[i]) or 0 end
-					  return values
-					end
-					local function store(fields)
-					  local pairs_of = {}
-					  for name, value in pairs(fields) do
-					    h[name] = value
-					    pairs_of[#pairs_of + 1], pairs_of[#pairs_of + 2] = name, text(value)
-					  end
-					  redis.call('HSET', head, unpack(pairs_of))
-					end
-					local function fetch_rest()
-					  fetch{'settled', 'settle_until', 'base', 'base_epoch', 'join', 'watched', 'missing', 'hold', 'keep',
-					      'cut_bytes', 'snapshot', 'pieces', 'from', 'to', 'saved_time', 'saved_bytes', 'saved_at', 'saved_size'}
-					end
-					local stored = fetch{'settings', 'server', 'epoch', 'version', 'time', 'shift', 'last', 'cut', 'bytes'}
-					if stored[1] and stored[1] ~= ARGV[1] then return 'F' .. stored[1] end
+							local head, entries = KEYS[1], KEYS[2]
+							local settle, version, cursor = tonumber(ARGV[4]), tonumber(ARGV[5]), tonumber(ARGV[6])
+							local h = {}
+							local function text(number) return string.format('%d', number) end
+							local function fetch(names)
+							  local values = redis.call('HMGET', head, unpack(names))
+							  for i, name in ipairs(names) do h[name] = tonumber(values[i]) or 0 end
+							  return values
+							end
+							local function store(fields)
+							  local pairs_of = {}
+							  for name, value in pairs(fields) do
+							    h[name] = value
+							    pairs_of[#pairs_of + 1], pairs_of[#pairs_of + 2] = name, text(value)
+							  end
+							  redis.call('HSET', head, unpack(pairs_of))
+							end
+							local function fetch_rest()
+							  fetch{'settled', 'settle_until', 'base', 'base_epoch', 'join', 'watched', 'missing', 'hold', 'keep',
+							      'cut_bytes', 'snapshot', 'pieces', 'from', 'to', 'saved_time', 'saved_bytes', 'saved_at', 'saved_size'}
+							end
+							local stored = fetch{'settings', 'server', 'epoch', 'version', 'time', 'shift', 'last', 'cut', 'bytes'}
+							if stored[1] and stored[1] ~= ARGV[1] then return 'F' .. stored[1] end
 
-					local clock = redis.call('TIME')
-					local now, floor = clock[1] * 1000000 + clock[2] + h.shift, math.max(h.time, h.version, tonumber(ARGV[3]))
-					if floor - now > 1000000 then store{shift = h.shift + floor - now} end
-					now = math.max(now, floor + 1)
+							local clock = redis.call('TIME')
+							local now, floor = clock[1] * 1000000 + clock[2] + h.shift, math.max(h.time, h.version, tonumber(ARGV[3]))
+							if floor - now > 1000000 then store{shift = h.shift + floor - now} end
+							now = math.max(now, floor + 1)
 
+							local function append(changes, ...)
+					  local bytes = h.bytes + #changes + 32
+					  local entry = struct.pack('>i8i8', now, bytes) .. changes
+					  h.last = h.last + 1
+					  redis.call('XADD', entries, text(h.last) .. '-0', 'e', entry)
+					  redis.call('HSET', head, 'last', text(h.last), 'time', text(now), 'bytes', text(bytes), ...)
+					  return entry
+					end
 					local broken = not stored[1] or redis.call('XLEN', entries) ~= h.last - h.cut
-					if broken or (server and stored[2] ~= server) or (version == h.version and cursor > h.last) then
+					local function begin_epoch()
 					  fetch_rest()
 					  if broken then
+					    broken = false
 					    redis.call('UNLINK', entries)
 					    store{cut = h.last, cut_bytes = h.bytes, join = h.last, from = h.last, to = h.last, saved_bytes = h.bytes,
 					        base = h.snapshot ~= 0 and h.saved_time or 0, base_epoch = 0}
@@ -59,7 +68,10 @@ final class Scripts {
 					  store{epoch = now, version = now, settled = 0, settle_until = now + settle, watched = 0}
 					  redis.call('HSET', head, 'settings', ARGV[1], 'server', server or '-')
 					end
-					""";
+					if broken or (server and stored[2] ~= server) or (version == h.version and cursor > h.last) then
+					  begin_epoch()
+					end
+							""";
 
 	private static final String WHOLE_HEAD = HEAD + """
 			local snapshot, upload = KEYS[3], KEYS[4]
@@ -79,13 +91,8 @@ final class Scripts {
 					  if ARGV[8] == sequence and tonumber(epoch) == h.epoch then
 					    own = tonumber(number)
 					  elseif tonumber(ARGV[8]) >= tonumber(sequence) and (attached or string.sub(ARGV[9], 1, 1) == 'A') then
-					    local bytes = h.bytes + #ARGV[9] + 32
-					    own, appended = h.last + 1, struct.pack('>i8i8', now, bytes) .. ARGV[9]
-					    local last, time = text(own), text(now)
-					    redis.call('XADD', entries, last .. '-0', 'e', appended)
-					    redis.call('HSET', head, 'last', last, 'time', time, 'bytes', text(bytes),
-					        writer, ARGV[8] .. ' ' .. last .. ' ' .. text(h.epoch) .. ' ' .. time)
-					    h.last = own
+					    own = h.last + 1
+					  appended = append(ARGV[9], writer, string.format('%s %d %d %d', ARGV[8], own, h.epoch, now))
 					  end
 					end
 					local reply, size = {attached and 'R' or 'N', struct.pack('>i8i8i8i8', now, h.epoch, own, h.last)}, 0
@@ -120,45 +127,46 @@ final class Scripts {
 	 */
 	static final LuaScript SURVEY = new LuaScript(EVEN_OUT_OF_MEMORY + WHOLE_HEAD
 			+ """
-					local claim, claim_epoch, current_at = tonumber(ARGV[7]), tonumber(ARGV[8]), tonumber(ARGV[9])
-					local watching, hold, missing, keep = ARGV[10] == 'true', tonumber(ARGV[11]), tonumber(ARGV[12]), tonumber(ARGV[13])
-					local function note_missing(time)
-					  if time > 0 and (h.missing == 0 or time < h.missing) then store{missing = time} end
-					end
-					if h.snapshot ~= 0 and (tonumber(redis.call('HGET', snapshot, 'token')) ~= h.snapshot
-					    or redis.call('HLEN', snapshot) ~= h.pieces + 2) then
-					  store{snapshot = 0}
-					end
+							local claim, claim_epoch, current_at = tonumber(ARGV[7]), tonumber(ARGV[8]), tonumber(ARGV[9])
+							local watching, hold, missing, keep = ARGV[10] == 'true', tonumber(ARGV[11]), tonumber(ARGV[12]), tonumber(ARGV[13])
+							local function note_missing(time)
+							  if time > 0 and (h.missing == 0 or time < h.missing) then store{missing = time} end
+							end
+							if h.snapshot ~= 0 and (tonumber(redis.call('HGET', snapshot, 'token')) ~= h.snapshot
+							    or redis.call('HLEN', snapshot) ~= h.pieces + 2) then
+							  store{snapshot = 0}
+							end
+							if h.snapshot == 0 and h.settled == 1 and claim > 0 and watching then begin_epoch() end
 					if h.snapshot == 0 and h.settled == 0 and h.base ~= 0 then store{base = 0, base_epoch = 0} end
-					if math.abs(hold) > math.abs(h.hold) then store{hold = hold, version = now} end
-					if keep > h.keep then store{keep = keep} end
+							if math.abs(hold) > math.abs(h.hold) then store{hold = hold, version = now} end
+							if keep > h.keep then store{keep = keep} end
 
-					local survivor = claim > 0 and claim_epoch ~= h.epoch
-					local rescue = survivor and claim > h.base and h.cut <= h.join and (watching or h.snapshot ~= 0)
-					if rescue then
-					  store{version = h.settled == 1 and now or h.version, settled = 0, settle_until = now + settle}
-					elseif h.settled == 0 then
-					  if survivor then note_missing(missing) end
-					  if survivor and claim <= h.base and claim_epoch == h.base_epoch and current_at > h.watched then
-					    store{watched = current_at}
-					  end
-					  if now >= h.settle_until then
-					    store{settled = 1}
-					    note_missing(h.base > 0 and math.max(h.base, h.watched) or 0)
-					  end
-					end
+							local survivor = claim > 0 and claim_epoch ~= h.epoch
+							local rescue = survivor and claim > h.base and h.cut <= h.join and (watching or h.snapshot ~= 0)
+							if rescue then
+							  store{version = h.settled == 1 and now or h.version, settled = 0, settle_until = now + settle}
+							elseif h.settled == 0 then
+							  if survivor then note_missing(missing) end
+							  if survivor and claim <= h.base and claim_epoch == h.base_epoch and current_at > h.watched then
+							    store{watched = current_at}
+							  end
+							  if now >= h.settle_until then
+							    store{settled = 1}
+							    note_missing(h.base > 0 and math.max(h.base, h.watched) or 0)
+							  end
+							end
 
-					local all = redis.call('HGETALL', head)
-					for i = 1, #all, 2 do
-					  if string.sub(all[i], 1, 7) == 'writer:' and now - string.match(all[i + 1], '%d+$') > 3600000000 then
-					    redis.call('HDEL', head, all[i])
-					  end
-					end
-					h.settings, h.server, h.now, h.rescue = nil, nil, now, rescue and 1 or 0
-					local reply = {'R'}
-					for name, value in pairs(h) do reply[#reply + 1] = name .. '=' .. text(value) end
-					return table.concat(reply, ' ')
-					""");
+							local all = redis.call('HGETALL', head)
+							for i = 1, #all, 2 do
+							  if string.sub(all[i], 1, 7) == 'writer:' and now - string.match(all[i + 1], '%d+$') > 3600000000 then
+							    redis.call('HDEL', head, all[i])
+							  end
+							end
+							h.settings, h.server, h.now, h.rescue = nil, nil, now, rescue and 1 or 0
+							local reply = {'R'}
+							for name, value in pairs(h) do reply[#reply + 1] = name .. '=' .. text(value) end
+							return table.concat(reply, ' ')
+							""");
 
 	/**
 	 * Takes an upload's token and rank, whether it is a rescue, an index and that piece.
@@ -200,7 +208,9 @@ final class Scripts {
 					end
 					if purpose == 'RESCUE' then
 					  store{base = time, base_epoch = epoch, version = now, settled = 0, settle_until = now + settle}
-					  from, to, bytes = h.join, h.last, h.cut_bytes
+					  -- No keys, but a time: copies that load this snapshot then outrank those that have not.
+					append('A' .. string.char(8))
+					from, to, bytes = h.join, h.last, h.cut_bytes
 					elseif purpose == 'ACCEPT' then
 					  store{base = math.max(h.base, time), time = now}
 					  from, to, bytes, time = h.cut, h.last, h.cut_bytes, math.max(time, 1)

@@ -157,10 +157,10 @@ public final class SharedJournal implements Snapshots {
 					false, null);
 		}
 		Head head = keeper.head();
-		// Nothing would ever cut it.
-		if (head.isSettled() && !head.hasSnapshot() && settings.source() == null && !exchanges.isAttached()
-				&& head.sizeBytes() > saves.maxBytes()) {
-			throw settings.unready("Redis has no snapshot of it, and its journal is full. Resume it", false);
+		// Only an attached instance cuts it, and there may be none.
+		if (head.isSettled() && !exchanges.isAttached()
+				&& Math.min(head.sizeBytes(), head.unsavedBytes()) > 2 * saves.maxBytes()) {
+			throw settings.unready("its journal is full, and " + freshness.doubt(freshness.stamp()), false);
 		}
 		try {
 			return exchanges.write(changes, outcomes);
