@@ -24,7 +24,7 @@ final class Applications {
 			.run();
 	}
 
-	private static SpringApplicationBuilder builder(String... properties) {
+	static SpringApplicationBuilder builder(String... properties) {
 		return new SpringApplicationBuilder(Applications.class).web(WebApplicationType.NONE)
 			.bannerMode(Banner.Mode.OFF)
 			.properties("logging.level.root=warn")

@@ -34,7 +34,7 @@ public final class Benchmarks {
 	private static final String QUICK = "quick";
 
 	// The others first fill filters of 100 million keys or more, or need a server.
-	private static final List<String> QUICK_GROUPS = List.of("add", "bean", "layers", "lookup", "threads");
+	private static final List<String> QUICK_GROUPS = List.of("add", "guard", "ids", "layers", "lookup", "threads");
 
 	private static final int FORKS = 3;
 

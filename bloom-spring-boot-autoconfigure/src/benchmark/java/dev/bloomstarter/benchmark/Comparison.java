@@ -26,10 +26,10 @@ import java.lang.annotation.Target;
 	/** Contenders that have no goal. They get one fork, and none in a quick run. */
 	String[] others() default {};
 
-	/** Whether a fork takes minutes. There is then one, and none in a quick run. */
+	/** Whether it takes minutes. There is then one, and none in a quick run. */
 	boolean slow() default false;
 
-	/** A target, with either {@code speedup} or {@code atMost}. */
+	/** A ratio, with either {@code speedup} or {@code atMost} if it has a target. */
 	@interface Goal {
 
 		String[] of() default Contenders.OURS;

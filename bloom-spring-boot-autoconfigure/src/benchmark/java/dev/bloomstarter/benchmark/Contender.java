@@ -2,6 +2,9 @@ package dev.bloomstarter.benchmark;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.LongStream;
 
 /**
  * A filter under test. A fork loads one implementation, so the JIT inlines it; what a
@@ -25,6 +28,27 @@ interface Contender {
 
 	default boolean contains(String key) {
 		throw new UnsupportedOperationException();
+	}
+
+	default boolean add(UUID key) {
+		throw new UnsupportedOperationException();
+	}
+
+	default boolean contains(UUID key) {
+		throw new UnsupportedOperationException();
+	}
+
+	default boolean[] containsEach(List<String> keys) {
+		boolean[] found = new boolean[keys.size()];
+		for (int i = 0; i < found.length; i++) {
+			found[i] = contains(keys.get(i));
+		}
+		return found;
+	}
+
+	default Contender fillWithEmails(long count) {
+		LongStream.range(0, count).mapToObj(Keys::email).forEach(this::add);
+		return this;
 	}
 
 	default void save(OutputStream out) throws IOException {

@@ -5,14 +5,15 @@ import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
+import java.util.function.Supplier;
 
 import com.google.common.hash.BloomFilter;
 import com.google.common.hash.Funnels;
+import dev.bloomstarter.memory.BloomFilters;
 import org.apache.commons.collections4.bloomfilter.Shape;
 import org.apache.commons.collections4.bloomfilter.SimpleBloomFilter;
 import org.apache.datasketches.filters.bloomfilter.BloomFilterBuilder;
-
-import dev.bloomstarter.memory.BloomFilters;
 
 /** Makes a {@link Contender} from its name. */
 final class Contenders {
@@ -39,6 +40,10 @@ final class Contenders {
 
 	static Contender empty(String name, int capacity, double rate, boolean text) {
 		prepare(name);
+		Optional<SetUp> setUp = SetUp.named(name);
+		if (setUp.isPresent()) {
+			return new Ours(SetUp.filterOf(setUp.get().start()));
+		}
 		return switch (name) {
 			case OURS, MIXED ->
 				new Ours(BloomFilters.builder().expectedInsertions(capacity).falsePositiveProbability(rate).build());
@@ -64,14 +69,25 @@ final class Contenders {
 	 */
 	static Path snapshot(String name, int capacity, int keys) throws IOException {
 		Path file = Path.of((name.equals(GUAVA) ? GUAVA : OURS) + "-" + capacity + "-" + keys + ".bin");
+		saveOnce(file, () -> empty(name, capacity, RATE, false).fill(keys));
+		return file;
+	}
+
+	private static void saveOnce(Path file, Supplier<Contender> filled) throws IOException {
 		if (!Files.exists(file)) {
 			Path partial = Path.of(file + ".partial");
 			try (OutputStream out = Files.newOutputStream(partial)) {
-				empty(name, capacity, RATE, false).fill(keys).save(out);
+				filled.get().save(out);
 			}
 			Files.move(partial, file);
 		}
-		return file;
+	}
+
+	/** Returns a full filter of that many addresses, from such a snapshot. */
+	static Contender largeText(String name, int keys) throws IOException {
+		Path file = Path.of((name.equals(GUAVA) ? GUAVA : OURS) + "-emails-" + keys + ".bin");
+		saveOnce(file, () -> empty(name, keys, RATE, true).fillWithEmails(keys));
+		return name.equals(GUAVA) ? Peers.GuavaText.load(file) : load(name, file);
 	}
 
 	static Contender load(String name, Path file) throws IOException {
@@ -79,10 +95,15 @@ final class Contenders {
 		return name.equals(GUAVA) ? Peers.GuavaNumbers.load(file) : new Ours(BloomFilters.load(file));
 	}
 
-	private static void prepare(String name) {
-		if (name.equals(MIXED) && !mixed) {
+	/** A bean is always measured in a JVM that has used every type, hash and set-up. */
+	static void prepare(String name) {
+		boolean bean = SetUp.named(name).isPresent();
+		if ((bean || name.equals(MIXED)) && !mixed) {
 			mixed = true;
 			Ours.mixProfiles();
+			if (bean) {
+				SetUp.mixProfiles();
+			}
 		}
 	}
 

@@ -2,6 +2,7 @@ package dev.bloomstarter.benchmark;
 
 import java.util.Arrays;
 import java.util.SplittableRandom;
+import java.util.UUID;
 import java.util.stream.LongStream;
 
 /**
@@ -28,6 +29,10 @@ final class Keys {
 	/** Returns an address of about 30 characters. */
 	static String email(long index) {
 		return "user." + Long.toString(number(index) >>> 20, 36) + Math.floorMod(index, 1000) + "@example.com";
+	}
+
+	static UUID id(long index) {
+		return new UUID(number(index), number(number(index)));
 	}
 
 	/** Returns a million indexes in random order, half of them in a filter of n keys. */

@@ -1,9 +1,12 @@
 package dev.bloomstarter.benchmark;
 
 import java.io.IOException;
+import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
+import dev.bloomstarter.benchmark.Comparison.Goal;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Fork;
 import org.openjdk.jmh.annotations.Level;
@@ -14,11 +17,8 @@ import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.infra.Blackhole;
 
-import dev.bloomstarter.benchmark.Comparison.Goal;
-
 import static dev.bloomstarter.benchmark.Contenders.BLOCKED;
 import static dev.bloomstarter.benchmark.Contenders.MIXED;
-import static dev.bloomstarter.benchmark.Contenders.OURS;
 
 /**
  * A filter for 100 million keys, larger than the processor's caches. A bulk call takes a
@@ -33,15 +33,15 @@ public class LargeBenchmark extends Timing {
 
 	@Benchmark
 	@Fork(jvmArgs = { "-Xms512m", HEAP })
-	@Comparison(work = "long lookup, 100M keys", goals = @Goal(speedup = 4), others = { MIXED, BLOCKED })
+	@Comparison(work = "long lookup, 100M keys", goals = @Goal(of = MIXED, speedup = 4), others = BLOCKED)
 	public void lookUp(Full full, Blackhole sink) {
 		Loops.lookUp(full.filter, full.probes, sink);
 	}
 
 	@Benchmark
 	@Fork(jvmArgs = { "-Xms512m", HEAP })
-	@Comparison(work = "bulk long lookup, 100M keys", goals = { @Goal(of = { OURS, MIXED }, speedup = 10),
-			@Goal(of = { OURS, MIXED }, against = BLOCKED, speedup = 1.5) })
+	@Comparison(work = "bulk long lookup, 100M keys",
+			goals = { @Goal(of = MIXED, speedup = 10), @Goal(of = MIXED, against = BLOCKED, speedup = 1.5) })
 	public void lookUpInBulk(Full full, Blackhole sink) {
 		for (long[] batch : full.probes) {
 			sink.consume(full.filter.containsEach(batch));
@@ -49,11 +49,50 @@ public class LargeBenchmark extends Timing {
 	}
 
 	@Benchmark
-	@Comparison(work = "bulk long add, 100M keys", goals = @Goal(of = { OURS, MIXED }, speedup = 10))
+	@Comparison(work = "bulk long add, 100M keys", goals = @Goal(of = MIXED, speedup = 10))
 	public void addInBulk(Filling filling, Blackhole sink) {
 		for (long[] batch : filling.keys) {
 			sink.consume(filling.filter.addAll(batch));
 		}
+	}
+
+	@Benchmark
+	@Fork(jvmArgs = { "-Xms512m", HEAP })
+	@Comparison(work = "bulk e-mail lookup, 100M keys", goals = @Goal(of = MIXED, speedup = 6))
+	public void lookUpEmailsInBulk(FullOfEmails full, Blackhole sink) {
+		for (List<String> batch : full.probes) {
+			sink.consume(full.filter.containsEach(batch));
+		}
+	}
+
+	@State(Scope.Benchmark)
+	public static class FullOfEmails {
+
+		private final SplittableRandom random = new SplittableRandom(1);
+
+		Contender filter;
+
+		List<List<String>> probes;
+
+		@Setup
+		public void load(LargeBenchmark benchmark) throws IOException {
+			filter = Contenders.largeText(benchmark.contender, CAPACITY);
+		}
+
+		@Setup(Level.Invocation)
+		public void drawProbes() {
+			probes = Stream.of(Keys.emailBatches(random.longs(Keys.MILLION, -CAPACITY, CAPACITY)))
+				.map(List::of)
+				.toList();
+		}
+
+		@TearDown
+		public void measureAccuracy() throws IOException {
+			if (Figures.wantsAccuracy()) {
+				Figures.recordAccuracy(filter, CAPACITY, Contenders.RATE, true);
+			}
+		}
+
 	}
 
 	@State(Scope.Benchmark)

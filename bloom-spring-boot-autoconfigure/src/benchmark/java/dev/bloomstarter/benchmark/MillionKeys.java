@@ -30,11 +30,14 @@ public abstract class MillionKeys extends Timing {
 		}
 	}
 
+	// Before the application stops, after which a followed filter is not ready.
+	@Override
 	@TearDown
-	public void measureAccuracy() throws IOException {
+	public void finish() throws IOException {
 		if (Figures.wantsAccuracy()) {
 			Figures.recordAccuracy(filter, Keys.MILLION, rate, text);
 		}
+		super.finish();
 	}
 
 }

@@ -5,6 +5,7 @@ import java.io.OutputStream;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import java.util.stream.Stream;
 
 import dev.bloomstarter.BloomFilter;
@@ -34,7 +35,12 @@ record Ours(BloomFilter filter) implements Contender {
 					.forEach((filter) -> filters.add(new Ours(filter)));
 			}
 		}
-		for (long index = 0; index < 2000; index++) {
+		use(filters, 2000);
+	}
+
+	/** Makes every kind of call on each filter. */
+	static void use(List<Ours> filters, int rounds) {
+		for (long index = 0; index < rounds; index++) {
 			long[] numbers = { Keys.number(-index), Keys.number(index + 1) };
 			String email = Keys.email(index);
 			for (Ours ours : filters) {
@@ -44,6 +50,8 @@ record Ours(BloomFilter filter) implements Contender {
 				ours.addAll(numbers);
 				ours.contains(email);
 				ours.add(email);
+				ours.contains(Keys.id(index));
+				ours.containsEach(List.of(email));
 			}
 		}
 	}
@@ -66,6 +74,21 @@ record Ours(BloomFilter filter) implements Contender {
 	@Override
 	public boolean contains(String key) {
 		return filter.mightContain(key);
+	}
+
+	@Override
+	public boolean add(UUID key) {
+		return filter.add(key);
+	}
+
+	@Override
+	public boolean contains(UUID key) {
+		return filter.mightContain(key);
+	}
+
+	@Override
+	public boolean[] containsEach(List<String> keys) {
+		return filter.mightContainEach(keys);
 	}
 
 	@Override

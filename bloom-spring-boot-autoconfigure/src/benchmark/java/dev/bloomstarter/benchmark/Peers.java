@@ -9,6 +9,7 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.UUID;
 
 import com.google.common.hash.BloomFilter;
 import com.google.common.hash.Funnels;
@@ -57,7 +58,45 @@ final class Peers {
 
 	}
 
+	record GuavaIds(BloomFilter<UUID> filter) implements Contender {
+
+		GuavaIds(int keys, double rate) {
+			this(BloomFilter.create(
+					(id, sink) -> sink.putLong(id.getMostSignificantBits()).putLong(id.getLeastSignificantBits()), keys,
+					rate));
+		}
+
+		@Override
+		public boolean add(UUID key) {
+			return filter.put(key);
+		}
+
+		@Override
+		public boolean contains(UUID key) {
+			return filter.mightContain(key);
+		}
+
+		@Override
+		public long bits() {
+			return filter.serializedSize() * Byte.SIZE;
+		}
+
+	}
+
 	record GuavaText(BloomFilter<CharSequence> filter) implements Contender {
+
+		static GuavaText load(Path file) throws IOException {
+			try (InputStream in = new BufferedInputStream(Files.newInputStream(file))) {
+				return new GuavaText(BloomFilter.readFrom(in, Funnels.stringFunnel(StandardCharsets.UTF_8)));
+			}
+		}
+
+		@Override
+		public void save(OutputStream out) throws IOException {
+			OutputStream buffered = new BufferedOutputStream(out);
+			filter.writeTo(buffered);
+			buffered.flush();
+		}
 
 		@Override
 		public boolean add(String key) {

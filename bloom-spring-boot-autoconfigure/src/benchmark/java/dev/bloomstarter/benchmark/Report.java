@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /** The results as two Markdown tables: times with accuracy, and ratios with targets. */
 final class Report {
@@ -15,14 +16,13 @@ final class Report {
 			List.of(row("Work", "Filter", "Time", "Range of forks", "False positives", "Bits per key"),
 					"|---|---|--:|--:|--:|--:|"));
 
-	private final List<String> ratios = new ArrayList<>(
-			List.of(row("Work", "Ratio", "Target", "Measured", "Verdict"), "|---|---|--:|--:|---|"));
+	private final List<String> ratios = new ArrayList<>(List
+		.of(row("Work", "Ratio", "Target", "Measured", "Range of forks", "Verdict"), "|---|---|--:|--:|--:|---|"));
 
 	void add(Comparison comparison, Map<String, Result> results) {
 		results.forEach((contender,
 				result) -> times.add(row(comparison.work(), contender, number(result.time()) + " " + result.unit(),
-						number(Collections.min(result.times())) + " to " + number(Collections.max(result.times())),
-						number(result.figure(Figures.FALSE_POSITIVE_RATE)),
+						range(result.times()), number(result.figure(Figures.FALSE_POSITIVE_RATE)),
 						number(result.figure(Figures.BITS_PER_KEY)))));
 		for (Comparison.Goal goal : comparison.goals()) {
 			for (String contender : goal.of()) {
@@ -34,19 +34,32 @@ final class Report {
 	private static String judge(String work, Comparison.Goal goal, String contender, Map<String, Result> results) {
 		Result result = results.get(contender);
 		if (!goal.figure().isEmpty()) {
-			return atMost(work, goal.figure(), goal, result.figure(goal.figure()));
+			return judge(work, goal.figure(), goal, result.figure(goal.figure()), result.figures().get(goal.figure()));
 		}
-		double speedup = results.get(goal.against()).time() / result.time();
-		String pair = contender + " / " + goal.against();
-		if (goal.atMost() > 0) {
-			return atMost(work, "time, " + pair, goal, 1 / speedup);
-		}
-		return row(work, "speed, " + pair, "at least " + number(goal.speedup()), number(speedup),
-				verdict(speedup >= goal.speedup()));
+		Result peer = results.get(goal.against());
+		boolean asTime = goal.atMost() > 0;
+		Result above = asTime ? result : peer;
+		Result below = asTime ? peer : result;
+		// Each fork is held against the peer's that ran next to it.
+		List<Double> byFork = IntStream.range(0, result.times().size())
+			.mapToObj((fork) -> above.times().get(fork) / below.times().get(fork))
+			.toList();
+		return judge(work, (asTime ? "time, " : "speed, ") + contender + " / " + goal.against(), goal,
+				above.time() / below.time(), byFork);
 	}
 
-	private static String atMost(String work, String ratio, Comparison.Goal goal, double value) {
-		return row(work, ratio, "at most " + number(goal.atMost()), number(value), verdict(value <= goal.atMost()));
+	private static String judge(String work, String ratio, Comparison.Goal goal, double value, List<Double> byFork) {
+		if (goal.atMost() > 0) {
+			return row(work, ratio, "at most " + number(goal.atMost()), number(value), range(byFork),
+					verdict(value <= goal.atMost()));
+		}
+		boolean targeted = goal.speedup() > 0;
+		return row(work, ratio, targeted ? "at least " + number(goal.speedup()) : "", number(value), range(byFork),
+				targeted ? verdict(value >= goal.speedup()) : "");
+	}
+
+	private static String range(List<Double> values) {
+		return number(Collections.min(values)) + " to " + number(Collections.max(values));
 	}
 
 	void print(PrintStream out) {

@@ -1,5 +1,6 @@
 package dev.bloomstarter.benchmark;
 
+import dev.bloomstarter.benchmark.Comparison.Goal;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;

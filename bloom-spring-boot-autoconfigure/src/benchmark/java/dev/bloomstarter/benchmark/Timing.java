@@ -1,5 +1,6 @@
 package dev.bloomstarter.benchmark;
 
+import java.io.IOException;
 import java.util.concurrent.TimeUnit;
 
 import org.openjdk.jmh.annotations.BenchmarkMode;
@@ -10,6 +11,7 @@ import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Warmup;
 
 /** The JMH settings of all groups. One that needs others repeats the annotation. */
@@ -23,5 +25,10 @@ public abstract class Timing {
 
 	@Param(Contenders.OURS)
 	public String contender;
+
+	@TearDown
+	public void finish() throws IOException {
+		SetUp.stopRunning();
+	}
 
 }
