@@ -1,6 +1,15 @@
 package dev.bloomstarter.autoconfigure;
 
+import dev.bloomstarter.BloomFilterRegistry;
+import dev.bloomstarter.BloomGuardCounts;
+import dev.bloomstarter.actuate.BloomFilterMetrics;
+import dev.bloomstarter.actuate.BloomFiltersEndpoint;
+import dev.bloomstarter.actuate.BloomFiltersEndpointWebExtension;
+import dev.bloomstarter.actuate.BloomHealthIndicator;
+import dev.bloomstarter.internal.health.FiltersHealth;
+import dev.bloomstarter.internal.health.HealthCheck;
 import io.micrometer.core.instrument.binder.MeterBinder;
+
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
 import org.springframework.boot.actuate.autoconfigure.endpoint.expose.EndpointExposure;
@@ -13,13 +22,6 @@ import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.env.Environment;
-
-import dev.bloomstarter.BloomFilterRegistry;
-import dev.bloomstarter.BloomGuardCounts;
-import dev.bloomstarter.actuate.BloomFilterMetrics;
-import dev.bloomstarter.actuate.BloomFiltersEndpoint;
-import dev.bloomstarter.actuate.BloomFiltersEndpointWebExtension;
-import dev.bloomstarter.actuate.BloomHealthIndicator;
 
 /**
  * Creates the endpoint, the health indicator and the meters, each where its library is.
@@ -62,6 +64,17 @@ public final class BloomActuatorAutoConfiguration {
 				name = { "bloomHealthIndicator", "bloomHealthContributor" })
 		BloomHealthIndicator bloomHealthIndicator(BloomFilterRegistry registry, Environment environment) {
 			return new BloomHealthIndicator(registry, PropertiesReader.read(environment).health().downWhenDegraded());
+		}
+
+	}
+
+	@Configuration(proxyBeanMethods = false)
+	@Boot35HealthContributor("bloom")
+	static final class Boot35HealthConfiguration {
+
+		@Bean
+		HealthCheck bloomHealthCheck(BloomFilterRegistry registry, Environment environment) {
+			return new FiltersHealth(registry, PropertiesReader.read(environment).health().downWhenDegraded());
 		}
 
 	}
