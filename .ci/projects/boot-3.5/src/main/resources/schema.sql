@@ -1,0 +1,1 @@
+create table coupons (code varchar(40) primary key);
