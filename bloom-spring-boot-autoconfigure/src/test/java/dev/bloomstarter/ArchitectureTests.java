@@ -39,10 +39,11 @@ class ArchitectureTests {
 					~.internal.redis     | LIBRARIES BASE ~.internal.source ~.internal.snapshot ~.internal.lifecycle
 					~.internal.bean      | LIBRARIES BASE ~.internal.snapshot ~.internal.lifecycle ~.internal.heap
 					~.internal.jpa       | LIBRARIES jakarta.persistence ~ ~.jpa ~.internal.source
+					~.internal.health    | java.. ~
 					~.jpa             | java..
 					~.cli             | java.. picocli org.springframework.core.io org.springframework.util.. CORE ~.memory ~.store ~.internal.support ~.internal.list
-					~.annotation      | LIBRARIES ~
-					~.actuate         | LIBRARIES ~
+					~.annotation      | LIBRARIES ~ ~.internal.core ~.internal.hash reactor..
+					~.actuate         | LIBRARIES ~ ~.internal.health
 					""")
 	void aPackageUsesOnly(String name, String allowed) {
 		String packages = String.join(" ", name, "org.jspecify..", allowed);

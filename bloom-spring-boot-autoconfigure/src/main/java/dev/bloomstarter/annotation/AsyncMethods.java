@@ -6,6 +6,7 @@ import org.springframework.beans.factory.BeanFactory;
 import org.springframework.core.Ordered;
 import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.scheduling.annotation.Async;
+import org.springframework.scheduling.annotation.AsyncAnnotationBeanPostProcessor;
 import org.springframework.scheduling.config.TaskManagementConfigUtils;
 
 /**
@@ -24,10 +25,11 @@ final class AsyncMethods {
 			return false;
 		}
 		// The creator of our proxies has that order, and the first of two is the inner.
-		String processor = TaskManagementConfigUtils.ASYNC_ANNOTATION_PROCESSOR_BEAN_NAME;
+		// By type, since Spring 6 has another name for the bean.
 		return beans.containsBean(TaskManagementConfigUtils.ASYNC_EXECUTION_ASPECT_BEAN_NAME)
-				|| (beans.containsBean(processor)
-						&& beans.getBean(processor, Ordered.class).getOrder() == Ordered.HIGHEST_PRECEDENCE);
+				|| beans.getBeanProvider(AsyncAnnotationBeanPostProcessor.class)
+					.stream()
+					.anyMatch((processor) -> processor.getOrder() == Ordered.HIGHEST_PRECEDENCE);
 	}
 
 }

@@ -13,6 +13,10 @@ import java.lang.annotation.Target;
  * {@code #result} is added when the method returns: before the commit of its own or its
  * caller's Spring transaction, but without one, just after the row has become visible.
  * <p>
+ * For a future, a {@code Mono} or a {@code Flux}, {@code #result} is each value, which is
+ * added before it is passed on. A publisher's method runs, and adds, at each
+ * subscription.
+ * <p>
  * A bean's calls to itself are not seen, and add nothing.
  */
 @Target(ElementType.METHOD)

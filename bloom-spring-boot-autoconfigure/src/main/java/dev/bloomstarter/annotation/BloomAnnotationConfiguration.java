@@ -8,6 +8,7 @@ import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.support.BeanDefinitionRegistry;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
@@ -67,6 +68,20 @@ public final class BloomAnnotationConfiguration {
 			.min()
 			.orElse(Ordered.LOWEST_PRECEDENCE);
 		return Math.max(outermost, Ordered.HIGHEST_PRECEDENCE + 1) - 1;
+	}
+
+	@Configuration(proxyBeanMethods = false)
+	@Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+	@ConditionalOnClass(
+			name = { "org.springframework.transaction.ReactiveTransactionManager", "reactor.core.publisher.Mono" })
+	static final class ReactiveTransactionsConfiguration {
+
+		@Bean
+		@Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+		static SavepointRollbacks bloomSavepointRollbacks() {
+			return new SavepointRollbacks();
+		}
+
 	}
 
 	static final class ProxyCreatorRegistrar implements ImportBeanDefinitionRegistrar {

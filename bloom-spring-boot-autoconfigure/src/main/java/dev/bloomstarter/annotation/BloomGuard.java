@@ -13,6 +13,9 @@ import java.lang.annotation.Target;
  * throws instead. The method runs when the key is {@code null} or the filter is not
  * ready.
  * <p>
+ * A future or a {@code Mono} delivers that value or exception, and a {@code Flux} is
+ * empty. For a publisher, the guard decides at each subscription.
+ * <p>
  * The guard runs outside caching and transactions, so a skipped call takes no connection.
  * Like them, it does not see a bean's calls to itself.
  */

@@ -14,7 +14,8 @@ import java.lang.annotation.Target;
  * <p>
  * A skipped call returns an empty {@code Optional}, collection, map or array,
  * {@code false}, a {@code ResponseEntity} with status 200, or else {@code null}. A
- * returned status other than 2xx is a failure.
+ * returned status other than 2xx is a failure. A future or a publisher has returned when
+ * it completes.
  * <p>
  * <b>A false positive skips a key that is new.</b> A bean's calls to itself are not seen.
  */

@@ -4,18 +4,12 @@ import java.util.function.BiConsumer;
 
 import org.jspecify.annotations.Nullable;
 
-import org.springframework.util.ClassUtils;
-
 /**
  * One call of a {@link BloomOnce} method, until its outcome is known. It has succeeded
  * when the call has returned and its work is committed, which happen in either order: the
  * method's own transaction ends before the call does, a caller's after it.
  */
 final class Delivery {
-
-	private static final boolean TRANSACTIONS_PRESENT = ClassUtils.isPresent(
-			"org.springframework.transaction.support.TransactionSynchronizationManager",
-			Delivery.class.getClassLoader());
 
 	private final BiConsumer<Delivery, Boolean> onOutcome;
 
@@ -46,7 +40,7 @@ final class Delivery {
 
 	/** To be called inside the method's transaction, if it has one. */
 	synchronized void workDone() {
-		awaitedTransaction = TRANSACTIONS_PRESENT ? TransactionDeliveries.enlist(this) : null;
+		awaitedTransaction = Libraries.TRANSACTIONS ? TransactionDeliveries.enlist(this) : null;
 		committed = awaitedTransaction == null;
 	}
 

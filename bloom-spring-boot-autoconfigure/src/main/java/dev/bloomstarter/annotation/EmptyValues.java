@@ -29,7 +29,10 @@ final class EmptyValues {
 
 	/** Returns a source of the method's empty value; collections are new and mutable. */
 	static Supplier<@Nullable Object> of(Declaration declaration, String cure) {
-		Class<?> type = declaration.returnType();
+		if (declaration.kind() == ResultKind.MANY && !declaration.returnsVoid()) {
+			return () -> null;
+		}
+		Class<?> type = declaration.valueClass();
 		Object constant = CONSTANTS.get(type);
 		if (constant != null) {
 			return () -> constant;

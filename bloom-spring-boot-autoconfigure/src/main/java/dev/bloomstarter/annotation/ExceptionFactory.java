@@ -11,15 +11,15 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
+import dev.bloomstarter.InvalidSettingException;
 import org.jspecify.annotations.Nullable;
+
 import org.springframework.beans.BeanUtils;
 import org.springframework.core.DefaultParameterNameDiscoverer;
 import org.springframework.core.KotlinDetector;
 import org.springframework.core.ParameterNameDiscoverer;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
-
-import dev.bloomstarter.InvalidSettingException;
 
 /**
  * Creates the exception of {@link BloomGuard#orThrow}. Arguments are matched by name,
@@ -46,7 +46,7 @@ final class ExceptionFactory {
 			throw refusal("is abstract", "Name the subclass that the method throws.");
 		}
 		// A proxy would wrap it in an UndeclaredThrowableException.
-		if (!mayBeThrownBy(declaration.implementation())) {
+		if (declaration.kind() == ResultKind.IMMEDIATE && !mayBeThrownBy(declaration.implementation())) {
 			throw refusal("is a checked exception that the method does not declare",
 					"Add it to the method's throws clause, or name an unchecked exception.");
 		}

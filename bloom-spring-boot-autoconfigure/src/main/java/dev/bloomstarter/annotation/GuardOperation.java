@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 /** The advice of {@link BloomGuard}. */
 final class GuardOperation extends Operation {
 
-	private final Absence absence;
+	final Absence absence;
 
 	GuardOperation(Declaration declaration, KeyExpression key, NamedFilters filters,
 			Class<? extends Throwable> orThrow) {
@@ -15,14 +15,13 @@ final class GuardOperation extends Operation {
 					"Take the key from an argument.");
 		}
 		key.checkType(false);
-		declaration
-			.checkOutcomeIsImmediate("Guard a method that returns its result, or call isCertainlyAbsent yourself.");
+		declaration.checkOutcomeIsSeen("Call isCertainlyAbsent yourself.");
 		this.absence = Absence.of(declaration, orThrow);
 	}
 
 	/** Returns whether a skipped call gives a {@code null} that callers do not expect. */
 	boolean answersUndeclaredNull() {
-		return absence.answersNull() && !declaration.isNullable();
+		return absence.answersNull() && !declaration.mayDeliverNothing();
 	}
 
 	@Override
@@ -52,28 +51,30 @@ final class GuardOperation extends Operation {
 		return result;
 	}
 
+	@Override
+	AsyncAdvice begin(@Nullable Object[] arguments, CallScope scope) {
+		Object value = key.copyOfValue(arguments);
+		return (value != null) ? new AsyncGuard(this, arguments, value, scope) : AsyncAdvice.NONE;
+	}
+
 	private @Nullable Object aroundAbsent(NamedFilter named, Object value, @Nullable Object[] arguments, Body body)
 			throws Throwable {
 		if (named.bypassed().getAsBoolean()) {
 			return body.run();
 		}
-		if (!named.audit().isDue()) {
-			named.counts().spared().increment();
+		if (!named.auditsAbsentKey()) {
 			return absence.answer(arguments);
 		}
-		named.counts().audited().increment();
 		Object result = body.run();
-		if (absence.ofResult(result) == Outcome.FOUND && named.audit().reportFound(value)) {
-			named.counts().falseNegatives().increment();
+		if (absence.ofResult(result) == Outcome.FOUND) {
+			named.auditFoundRow(value);
 		}
 		return result;
 	}
 
-	// Asking for the state only now keeps its cost off the calls that find something.
-	// The filter may have become ready meanwhile, hence the second lookup.
 	private static void count(Outcome outcome, NamedFilter named, Object key) {
-		if (outcome == Outcome.NOT_FOUND && named.ready().getAsBoolean() && !named.filter().isCertainlyAbsent(key)) {
-			named.counts().falsePositives().increment();
+		if (outcome == Outcome.NOT_FOUND) {
+			named.foundNoRow(key);
 		}
 	}
 

@@ -5,22 +5,17 @@ import java.util.function.Function;
 
 import org.jspecify.annotations.Nullable;
 
-import org.springframework.core.ResolvableType;
 import org.springframework.http.HttpEntity;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.HttpStatusCode;
 import org.springframework.http.ProblemDetail;
 import org.springframework.http.ResponseEntity;
-import org.springframework.util.ClassUtils;
 import org.springframework.web.ErrorResponse;
 import org.springframework.web.ErrorResponseException;
 import org.springframework.web.server.ResponseStatusException;
 
 /** HTTP statuses, returned or thrown. Safe to call without spring-web. */
 final class HttpResponses {
-
-	private static final boolean WEB_PRESENT = ClassUtils.isPresent("org.springframework.http.ResponseEntity",
-			HttpResponses.class.getClassLoader());
 
 	// By name, since some are in spring-webmvc.
 	private static final Set<String> COMPLETED_LATER = Set.of(
@@ -34,25 +29,24 @@ final class HttpResponses {
 	}
 
 	static boolean isResponse(Class<?> type) {
-		return WEB_PRESENT && (type == ResponseEntity.class || type == HttpEntity.class);
+		return Libraries.WEB && (type == ResponseEntity.class || type == HttpEntity.class);
 	}
 
 	/** Returns whether it is one of the exceptions that stand for every status. */
 	static boolean hasAnyStatus(Class<?> type) {
-		return WEB_PRESENT && (type == ResponseStatusException.class || type == ErrorResponseException.class);
+		return Libraries.WEB && (type == ResponseStatusException.class || type == ErrorResponseException.class);
 	}
 
 	/** Returns whether the response, or its body, is made after the method returns. */
 	static boolean isCompletedLater(Declaration declaration) {
-		Class<?> body = isResponse(declaration.returnType())
-				? ResolvableType.forMethodReturnType(declaration.implementation()).getGeneric().toClass()
-				: declaration.returnType();
+		Class<?> body = isResponse(declaration.valueClass()) ? declaration.valueType().getGeneric().toClass()
+				: declaration.valueClass();
 		return COMPLETED_LATER.contains(body.getName()) || Declaration.isDeferred(body);
 	}
 
 	/** Returns whether it is a response whose status is not 2xx. */
 	static boolean isFailure(@Nullable Object result) {
-		return WEB_PRESENT && Web.isFailure(result);
+		return Libraries.WEB && Web.isFailure(result);
 	}
 
 	static Object ok() {
@@ -72,7 +66,7 @@ final class HttpResponses {
 	 * response, is left to the function.
 	 */
 	static Outcome outcome(@Nullable Object ending, Function<@Nullable Object, Outcome> ofValue) {
-		return WEB_PRESENT ? Web.outcome(ending, ofValue) : ofValue.apply(ending);
+		return Libraries.WEB ? Web.outcome(ending, ofValue) : ofValue.apply(ending);
 	}
 
 	// Apart, since the JVM may load the types that a class converts between.

@@ -67,7 +67,7 @@ final class KeyExpression {
 
 	private static SpelExpression parse(Declaration declaration) {
 		String key = declaration.key();
-		if (key.isBlank() && declaration.method().getParameterCount() != 1) {
+		if (key.isBlank() && declaration.parameterCount() != 1) {
 			throw declaration.refusal("has no key, and the method has not exactly one parameter",
 					"Give a key, such as key = \"#email\".");
 		}
@@ -108,7 +108,7 @@ final class KeyExpression {
 		if (named >= 0) {
 			return named;
 		}
-		for (int i = 0; i < method.getParameterCount(); i++) {
+		for (int i = 0; i < declaration.parameterCount(); i++) {
 			if (variable.equals("p" + i) || variable.equals("a" + i)) {
 				return i;
 			}
@@ -144,7 +144,7 @@ final class KeyExpression {
 
 	private Class<?> typeOf(int variable) {
 		return ClassUtils.resolvePrimitiveIfNecessary(
-				(variable == RESULT) ? declaration.returnType() : declaration.method().getParameterTypes()[variable]);
+				(variable == RESULT) ? declaration.valueClass() : declaration.method().getParameterTypes()[variable]);
 	}
 
 	/** Returns whether the two differ at most in how they name the arguments. */

@@ -29,7 +29,8 @@ final class NamedFilters implements BloomGuardCounts {
 
 	// Not computeIfAbsent: creating a bean may call an annotated method.
 	NamedFilter find(Declaration declaration) {
-		NamedFilter filter = lookUp(declaration);
+		NamedFilter known = found.get(declaration.filter());
+		NamedFilter filter = (known != null) ? known : lookUp(declaration);
 		return Objects.requireNonNullElse(found.putIfAbsent(declaration.filter(), filter), filter);
 	}
 
@@ -39,12 +40,12 @@ final class NamedFilters implements BloomGuardCounts {
 		if (registry.names().contains(name)) {
 			return new NamedFilter(registry.get(name), () -> registry.status(name).state() == BloomFilterState.READY,
 					bypass(name), registry.audit(name), SeenKeys.of(name, registry.get(name), registry),
-					new NamedFilter.Counts());
+					new NamedFilter.Counts(), FilterThreads.create(name));
 		}
 		if (beans.containsBean(name) && beans.isTypeMatch(name, BloomFilter.class)) {
 			BloomFilter own = beans.getBean(name, BloomFilter.class);
 			return new NamedFilter(own, () -> true, bypass(name), BloomFilterAudit.NONE,
-					SeenKeys.of(name, own, registry), new NamedFilter.Counts());
+					SeenKeys.of(name, own, registry), new NamedFilter.Counts(), FilterThreads.create(name));
 		}
 		throw declaration.refusal("names the unknown filter '" + name + "'",
 				"Configure it under bloom.filters, or use one of " + registry.names() + ".");

@@ -18,15 +18,16 @@ final class OnceOperation extends Operation {
 
 	private static final String CURE_FOR_LATER = "Annotate the method that does the work, in another bean, and call that one.";
 
-	private final KeyClaims<Delivery> claims;
+	// A thread's holders are deliveries, and any other owner's are asynchronous calls.
+	final KeyClaims<Object> claims;
 
 	private final BooleanSupplier handsOffInside;
 
-	private final Supplier<@Nullable Object> skipped;
+	final Supplier<@Nullable Object> skipped;
 
-	private final String label;
+	final String label;
 
-	OnceOperation(Declaration declaration, KeyExpression key, NamedFilters filters, KeyClaims<Delivery> claims,
+	OnceOperation(Declaration declaration, KeyExpression key, NamedFilters filters, KeyClaims<Object> claims,
 			BooleanSupplier handsOffInside) {
 		super(declaration, key, filters);
 		if (key.usesResult()) {
@@ -38,7 +39,7 @@ final class OnceOperation extends Operation {
 					"Annotate a method of another bean that handles one event, and call it for each.");
 		}
 		key.checkType(false);
-		declaration.checkOutcomeIsImmediate(CURE_FOR_LATER);
+		declaration.checkOutcomeIsSeen(CURE_FOR_LATER);
 		if (HttpResponses.isCompletedLater(declaration)) {
 			throw declaration.returnTypeRefusal("whose outcome comes later", CURE_FOR_LATER);
 		}
@@ -53,7 +54,7 @@ final class OnceOperation extends Operation {
 			return () -> null;
 		}
 		// Any other status would make a webhook's sender try again.
-		if (HttpResponses.isResponse(declaration.returnType())) {
+		if (declaration.kind() != ResultKind.MANY && HttpResponses.isResponse(declaration.valueClass())) {
 			return HttpResponses::ok;
 		}
 		return EmptyValues.of(declaration,
@@ -62,7 +63,7 @@ final class OnceOperation extends Operation {
 
 	/** Returns whether a skipped call gives a {@code null} that callers do not expect. */
 	boolean answersUndeclaredNull() {
-		return !declaration.returnsVoid() && skipped.get() == null && !declaration.isNullable();
+		return !declaration.returnsVoid() && skipped.get() == null && !declaration.mayDeliverNothing();
 	}
 
 	@Override
@@ -96,7 +97,7 @@ final class OnceOperation extends Operation {
 				claims.release(identity, ended);
 			}
 		});
-		List<Delivery> earlier = claims.take(identity, delivery, label);
+		List<Delivery> earlier = claims.take(identity, delivery, label).stream().map(Delivery.class::cast).toList();
 		boolean returned = false;
 		try {
 			// A call from within a call for the same key is a part of its work.
@@ -114,6 +115,11 @@ final class OnceOperation extends Operation {
 		finally {
 			delivery.callEnded(returned);
 		}
+	}
+
+	@Override
+	AsyncAdvice begin(@Nullable Object[] arguments, CallScope scope) {
+		return new AsyncOnce(this, key.copyOfValue(arguments), scope);
 	}
 
 	private static @Nullable Object run(Body body, @Nullable Delivery delivery) throws Throwable {
@@ -145,6 +151,12 @@ final class OnceOperation extends Operation {
 				delivery.workDone();
 			}
 			return result;
+		}
+
+		@Override
+		AsyncAdvice begin(@Nullable Object[] arguments, CallScope scope) {
+			AsyncOnce call = scope.once();
+			return (call != null) ? new AsyncOnce.Witness(call, scope.transaction()) : AsyncAdvice.NONE;
 		}
 
 	}

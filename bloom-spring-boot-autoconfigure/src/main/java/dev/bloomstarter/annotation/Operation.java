@@ -20,7 +20,20 @@ abstract class Operation {
 		this.filters = filters;
 	}
 
+	/** Runs a call whose result is {@link ResultKind#IMMEDIATE}. */
 	abstract @Nullable Object around(@Nullable Object[] arguments, Body body) throws Throwable;
+
+	/** Returns the advice for one call of any other method, or for one subscription. */
+	abstract AsyncAdvice begin(@Nullable Object[] arguments, CallScope scope);
+
+	/** Runs a call, however its result is delivered. */
+	@Nullable Object apply(@Nullable Object[] arguments, Body body) throws Throwable {
+		return switch (declaration.kind()) {
+			case IMMEDIATE -> around(arguments, body);
+			case FUTURE -> FutureCalls.around(this, arguments, body);
+			case ONE, MANY -> PublisherCalls.around(this, arguments, body);
+		};
+	}
 
 	/** Returns whether it may skip the method, and so comes before its transaction. */
 	boolean runsOutsideTransaction() {
@@ -44,7 +57,7 @@ abstract class Operation {
 		return found;
 	}
 
-	/** The rest of the call. */
+	/** The rest of the call. Each subscription to a publisher runs it again. */
 	interface Body {
 
 		@Nullable Object run() throws Throwable;

@@ -1,7 +1,7 @@
 package dev.bloomstarter.annotation;
 
 import java.lang.reflect.Method;
-import java.util.Iterator;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.IntSupplier;
 import java.util.function.Predicate;
@@ -10,8 +10,11 @@ import org.aopalliance.aop.Advice;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
+
 import org.springframework.aop.Pointcut;
 import org.springframework.aop.PointcutAdvisor;
+import org.springframework.aop.ProxyMethodInvocation;
+import org.springframework.aop.interceptor.ExposeInvocationInterceptor;
 import org.springframework.aop.support.StaticMethodMatcherPointcut;
 import org.springframework.core.Ordered;
 
@@ -42,17 +45,22 @@ final class OperationAdvisor extends StaticMethodMatcherPointcut implements Poin
 	// interface.
 	private @Nullable Object invoke(MethodInvocation call) throws Throwable {
 		Class<?> targetClass = Objects.requireNonNull(call.getThis()).getClass();
-		return proceed(call, methods.operations(call.getMethod(), targetClass).iterator());
+		return proceed(call, methods.operations(call.getMethod(), targetClass), 0);
 	}
 
-	private @Nullable Object proceed(MethodInvocation call, Iterator<Operation> remaining) throws Throwable {
-		while (remaining.hasNext()) {
-			Operation operation = remaining.next();
+	private @Nullable Object proceed(MethodInvocation call, List<Operation> operations, int next) throws Throwable {
+		for (int i = next; i < operations.size(); i++) {
+			Operation operation = operations.get(i);
 			if (kinds.test(operation)) {
-				return operation.around(call.getArguments(), () -> proceed(call, remaining));
+				int following = i + 1;
+				return operation.apply(call.getArguments(), () -> proceed(call, operations, following));
 			}
 		}
-		return call.proceed();
+		if (operations.isEmpty() || operations.get(0).declaration.kind() == ResultKind.IMMEDIATE) {
+			return call.proceed();
+		}
+		// An invocation proceeds only once, and aspects look for it on their own thread.
+		return ExposeInvocationInterceptor.INSTANCE.invoke(((ProxyMethodInvocation) call).invocableClone());
 	}
 
 	@Override

@@ -33,7 +33,7 @@ final class OperationParser {
 	private final BeanFactory beans;
 
 	// One for all filters, since a deadlock may span several.
-	private final KeyClaims<Delivery> claims = new KeyClaims<>(Duration.ofMinutes(1));
+	private final KeyClaims<Object> claims = new KeyClaims<>(Duration.ofMinutes(1));
 
 	// A method is parsed again for each interface and proxy that it is seen through.
 	private final Set<Method> warnedOf = ConcurrentHashMap.newKeySet();
@@ -48,7 +48,7 @@ final class OperationParser {
 
 	/** Returns the operations, outermost first. */
 	List<Operation> parse(Method method, Class<?> beanClass) {
-		Method specific = AopUtils.getMostSpecificMethod(method, beanClass);
+		Method specific = BridgeMethods.resolve(AopUtils.getMostSpecificMethod(method, beanClass));
 		MergedAnnotations annotations = MergedAnnotations.from(specific, SearchStrategy.TYPE_HIERARCHY);
 		List<Declaration> guards = declarations(annotations, BloomGuard.class, specific, beanClass);
 		List<Declaration> adds = declarations(annotations, BloomAdd.class, specific, beanClass);
@@ -119,13 +119,16 @@ final class OperationParser {
 	}
 
 	private static Declaration declaration(MergedAnnotation<?> annotation, Method method, Class<?> beanClass) {
-		Method annotated = (annotation.getSource() instanceof Method source) ? source : method;
+		Method annotated = (annotation.getSource() instanceof Method source) ? BridgeMethods.resolve(source) : method;
 		// The methods of a JDK proxy, such as a repository, are final and have no
 		// generics.
 		Method implementation = Proxy.isProxyClass(beanClass) ? annotated : method;
+		ResolvableType returned = ResolvableType.forMethodReturnType(implementation, beanClass);
+		Class<?> returnType = returned.resolve(method.getReturnType());
+		ResultKind kind = ResultKind.of(implementation, returnType);
 		Declaration declaration = new Declaration(annotation.getType().getSimpleName(), annotated, implementation,
-				ResolvableType.forMethodReturnType(implementation, beanClass).resolve(method.getReturnType()),
-				annotation.getString("filter"), annotation.getString("key"));
+				returnType, kind, kind.valueType(implementation, returned), annotation.getString("filter"),
+				annotation.getString("key"));
 		int hidden = implementation.getModifiers() & (Modifier.PRIVATE | Modifier.STATIC | Modifier.FINAL);
 		if (hidden != 0) {
 			throw declaration.refusal("would have no effect, because the method is " + Modifier.toString(hidden),

@@ -11,6 +11,7 @@ import java.util.function.UnaryOperator;
 import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.BloomFilterRegistry;
 import dev.bloomstarter.BloomFilterUnavailableException;
+import dev.bloomstarter.internal.hash.KeyHasher;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 
@@ -49,12 +50,12 @@ final class SeenKeys {
 						(key) -> registry.isProbablyPresent(configured, key));
 			}
 		}
-		return new SeenKeys(name, filter, (key) -> text(key, filter), filter::mightContain);
+		return new SeenKeys(name, filter, SeenKeys::text, filter::mightContain);
 	}
 
-	// The lookup refuses what is no key, such as a decimal too long to spell out.
-	private static Object text(Object key, BloomFilter filter) {
-		filter.mightContain(key);
+	// The check refuses what is no key, such as a decimal too long to spell out.
+	private static Object text(Object key) {
+		KeyHasher.check(key);
 		if (key instanceof byte[] bytes) {
 			return ByteBuffer.wrap(bytes);
 		}

@@ -12,6 +12,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
 
 import org.springframework.boot.LazyInitializationBeanFactoryPostProcessor;
 import org.springframework.dao.DataAccessException;
@@ -127,6 +129,26 @@ class StartUpTests {
 					Future<String> method(String key) {
 						return null;
 					}
+				}), mistake("return type Mono<Void>, which has no empty value", new Object() {
+					@BloomGuard(filter = "keys")
+					Mono<Void> method(String key) {
+						return null;
+					}
+				}), mistake("return type Mono<Flux>, whose outcome comes later", new Object() {
+					@BloomAdd(filter = "keys", key = "#result")
+					Mono<Flux<String>> method() {
+						return null;
+					}
+				}), mistake("return type Mono<String>, which does not tell whether anything was deleted", new Object() {
+					@BloomRemove(filter = "keys")
+					Mono<String> method(String key) {
+						return null;
+					}
+				}), mistake("\"#result\", which has the type Instant", new Object() {
+					@BloomAdd(filter = "keys", key = "#result")
+					Flux<Instant> method() {
+						return null;
+					}
 				}), mistake("would skip every new key", new Object() {
 					@BloomGuard(filter = "keys")
 					@BloomAdd(filter = "keys")
@@ -163,6 +185,11 @@ class StartUpTests {
 		}), mistake("return type ResponseEntity, whose outcome comes later", new Object() {
 			@BloomOnce(filter = "keys")
 			ResponseEntity<Flow.Publisher<String>> method(String key) {
+				return null;
+			}
+		}), mistake("return type Mono<ResponseEntity>, whose outcome comes later", new Object() {
+			@BloomOnce(filter = "keys")
+			Mono<ResponseEntity<Flux<String>>> method(String key) {
 				return null;
 			}
 		}), mistake("which has no empty value. Return void", new Object() {

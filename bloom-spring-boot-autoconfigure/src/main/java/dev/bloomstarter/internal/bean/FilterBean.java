@@ -14,12 +14,15 @@ import dev.bloomstarter.BloomFilterStats;
 import dev.bloomstarter.BloomFilterUnavailableException;
 import dev.bloomstarter.SavedSnapshot;
 import dev.bloomstarter.WritePause;
+import dev.bloomstarter.internal.core.AsyncFilterAccess;
 import dev.bloomstarter.internal.core.HashRun;
+import dev.bloomstarter.internal.core.UncommittedAdds;
 import dev.bloomstarter.internal.hash.KeyHasher;
 import dev.bloomstarter.internal.lifecycle.Backend;
 import dev.bloomstarter.internal.lifecycle.FilterParts;
 import dev.bloomstarter.internal.lifecycle.StateMachine;
 import dev.bloomstarter.internal.settings.FilterSettings;
+import dev.bloomstarter.internal.settings.SourceSettings;
 import dev.bloomstarter.internal.settings.WhenUnready;
 import dev.bloomstarter.internal.snapshot.Saveable;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * The bean of a filter on any back end. It hashes keys, counts calls, and answers by
  * {@code when-unready} where the back end has a doubt.
  */
-class FilterBean implements BloomFilter {
+class FilterBean implements BloomFilter, AsyncFilterAccess {
 
 	final FilterSettings settings;
 
@@ -91,6 +94,20 @@ class FilterBean implements BloomFilter {
 		BloomFilter trusted = state.trusted();
 		boolean found = trusted != null && trusted.mightContain(key);
 		return (trusted != null && settles(stamp, found)) ? counted(found) : ask(key, policy);
+	}
+
+	@Override
+	public @Nullable Boolean mightContainAtOnce(Object key) {
+		long stamp = stamp();
+		BloomFilter trusted = state.trusted();
+		boolean found = trusted != null && trusted.mightContain(key);
+		return (trusted != null && settles(stamp, found)) ? Boolean.valueOf(counted(found)) : null;
+	}
+
+	@Override
+	public @Nullable UncommittedAdds uncommittedAdds() {
+		SourceSettings source = settings.source();
+		return (source != null) ? new RememberedAdds(hasher, backend, source.grace()) : null;
 	}
 
 	@Override

@@ -1,0 +1,26 @@
+package dev.bloomstarter.annotation;
+
+import io.netty.util.concurrent.FastThreadLocalThread;
+import reactor.core.scheduler.Schedulers;
+
+import org.springframework.web.context.request.RequestContextHolder;
+
+/** What is known of the current thread. Safe to call without any optional library. */
+final class CallingThread {
+
+	private CallingThread() {
+	}
+
+	// Lettuce and most database drivers answer on threads of Netty's.
+	static boolean isEventLoop() {
+		return (Libraries.REACTOR && Schedulers.isInNonBlockingThread())
+				|| (Libraries.NETTY && Thread.currentThread() instanceof FastThreadLocalThread);
+	}
+
+	/** Returns whether it has state that a method would miss on any other thread. */
+	static boolean hasTransactionOrServletRequest() {
+		return ThreadCommit.isOnThisThread()
+				|| (Libraries.WEB && !isEventLoop() && RequestContextHolder.getRequestAttributes() != null);
+	}
+
+}
