@@ -37,13 +37,14 @@ class ArchitectureTests {
 					~.internal.stream    | LIBRARIES BASE ~.internal.redis ~.internal.snapshot ~.internal.lifecycle
 					~.internal.heap      | LIBRARIES BASE ~.internal.stream ~.internal.journal ~.memory ~.internal.source ~.internal.list ~.internal.snapshot ~.internal.lifecycle
 					~.internal.redis     | LIBRARIES BASE ~.internal.source ~.internal.snapshot ~.internal.lifecycle
-					~.internal.bean      | LIBRARIES BASE ~.internal.snapshot ~.internal.lifecycle ~.internal.heap
+					~.internal.bean      | LIBRARIES BASE ~.internal.snapshot ~.internal.lifecycle ~.internal.heap ~.internal.health
 					~.internal.jpa       | LIBRARIES jakarta.persistence ~ ~.jpa ~.internal.source
 					~.internal.health    | java.. ~
 					~.jpa             | java..
 					~.cli             | java.. picocli org.springframework.core.io org.springframework.util.. CORE ~.memory ~.store ~.internal.support ~.internal.list
 					~.annotation      | LIBRARIES ~ ~.internal.core ~.internal.hash reactor..
 					~.actuate         | LIBRARIES ~ ~.internal.health
+					~.test            | LIBRARIES ~ ~.internal.settings ~.internal.bean
 					""")
 	void aPackageUsesOnly(String name, String allowed) {
 		String packages = String.join(" ", name, "org.jspecify..", allowed);

@@ -25,7 +25,8 @@ import io.micrometer.core.instrument.binder.MeterBinder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The meters {@code bloom.filter.*} and {@code bloom.snapshot.*}, tagged {@code filter}.
+ * The meters {@code bloom.filter.*} and {@code bloom.snapshot.*}, tagged {@code filter},
+ * and {@code bloom.template.*}, tagged {@code template}.
  */
 public class BloomFilterMetrics implements MeterBinder {
 
@@ -52,6 +53,7 @@ public class BloomFilterMetrics implements MeterBinder {
 
 	@Override
 	public void bindTo(MeterRegistry registry) {
+		filters.templates().forEach((template) -> new TemplateMeters(filters, template).bindTo(registry));
 		for (String name : filters.names()) {
 			Meters meters = new Meters(registry, name);
 			BloomFilterStatus status = filters.status(name);

@@ -3,7 +3,10 @@ package dev.bloomstarter.actuate;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
+import dev.bloomstarter.BloomFilterRegistry;
+import dev.bloomstarter.BloomGuardCounts;
 import org.jspecify.annotations.Nullable;
+
 import org.springframework.boot.actuate.endpoint.Access;
 import org.springframework.boot.actuate.endpoint.InvalidEndpointRequestException;
 import org.springframework.boot.actuate.endpoint.OperationResponseBody;
@@ -11,9 +14,6 @@ import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
 import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
 import org.springframework.boot.actuate.endpoint.annotation.Selector;
 import org.springframework.boot.actuate.endpoint.annotation.WriteOperation;
-
-import dev.bloomstarter.BloomFilterRegistry;
-import dev.bloomstarter.BloomGuardCounts;
 
 /** Shows the configured filters, and operates them where access is unrestricted. */
 @Endpoint(id = "bloomfilters", defaultAccess = Access.READ_ONLY)
@@ -29,18 +29,24 @@ public class BloomFiltersEndpoint {
 		this.guards = guards;
 	}
 
-	/** Describes all filters. */
+	/** Describes all configured filters, and sums up those of each template. */
 	@ReadOperation
 	public OperationResponseBody filters() {
 		Map<String, FilterDescriptor> filters = new LinkedHashMap<>();
 		registry.names().forEach((name) -> filters.put(name, describe(name)));
-		return new FiltersDescriptor(filters);
+		Map<String, TemplateDescriptor> templates = new LinkedHashMap<>();
+		registry.templates()
+			.forEach((name) -> templates.put(name, TemplateDescriptor.of(registry.templateStatus(name))));
+		return new FiltersDescriptor(filters, templates.isEmpty() ? null : templates);
 	}
 
-	/** Describes one filter, or returns {@code null} if there is none of that name. */
+	/**
+	 * Describes one filter or template, or returns {@code null} if there is none of that
+	 * name.
+	 */
 	@ReadOperation
 	public @Nullable OperationResponseBody filter(@Selector String name) {
-		return registry.names().contains(name) ? describe(name) : null;
+		return registry.templates().contains(name) ? TemplateDescriptor.of(registry.templateStatus(name)) : find(name);
 	}
 
 	/**
@@ -50,7 +56,7 @@ public class BloomFiltersEndpoint {
 	@WriteOperation
 	@SuppressWarnings("FutureReturnValueIgnored")
 	public @Nullable OperationResponseBody operate(@Selector String name, @Selector String operation) {
-		if (!registry.names().contains(name)) {
+		if (find(name) == null) {
 			return null;
 		}
 		switch (operation) {
@@ -66,11 +72,22 @@ public class BloomFiltersEndpoint {
 		return filter(name);
 	}
 
+	// A template's filter may be deleted at any moment, so there is no asking first.
+	private @Nullable FilterDescriptor find(String name) {
+		try {
+			return describe(name);
+		}
+		catch (IllegalArgumentException unknown) {
+			return null;
+		}
+	}
+
 	private FilterDescriptor describe(String name) {
 		return FilterDescriptor.of(name, registry.status(name), guards);
 	}
 
-	record FiltersDescriptor(Map<String, FilterDescriptor> filters) implements OperationResponseBody {
+	record FiltersDescriptor(Map<String, FilterDescriptor> filters,
+			@Nullable Map<String, TemplateDescriptor> templates) implements OperationResponseBody {
 	}
 
 }

@@ -36,8 +36,10 @@ record BloomProperties(@DefaultValue("true") boolean enabled,
 	 *
 	 * @param downWhenDegraded Whether to report DOWN in place of DEGRADED, which takes
 	 * the whole application down.
+	 * @param readiness Whether to add the contributor bloomReadiness, which is
+	 * OUT_OF_SERVICE until each filter has been ready once.
 	 */
-	record Health(@DefaultValue("false") boolean downWhenDegraded) {
+	record Health(@DefaultValue("false") boolean downWhenDegraded, @DefaultValue("false") boolean readiness) {
 	}
 
 	/**

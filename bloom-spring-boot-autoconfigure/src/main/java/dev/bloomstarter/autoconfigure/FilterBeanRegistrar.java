@@ -2,17 +2,17 @@ package dev.bloomstarter.autoconfigure;
 
 import java.util.List;
 
+import dev.bloomstarter.BloomFilter;
+import dev.bloomstarter.BloomFilterRegistry;
+import dev.bloomstarter.BloomFilterType;
+import dev.bloomstarter.CountingBloomFilter;
+
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.support.BeanDefinitionRegistry;
 import org.springframework.beans.factory.support.RootBeanDefinition;
 import org.springframework.context.annotation.ImportBeanDefinitionRegistrar;
 import org.springframework.core.env.Environment;
 import org.springframework.core.type.AnnotationMetadata;
-
-import dev.bloomstarter.BloomFilter;
-import dev.bloomstarter.BloomFilterRegistry;
-import dev.bloomstarter.BloomFilterType;
-import dev.bloomstarter.CountingBloomFilter;
 
 /**
  * Registers a bean for each configured filter, unless the application has one of that
@@ -36,7 +36,7 @@ final class FilterBeanRegistrar implements ImportBeanDefinitionRegistrar {
 	@Override
 	public void registerBeanDefinitions(AnnotationMetadata metadata, BeanDefinitionRegistry registry) {
 		for (LayeredProperties filter : PropertiesReader.read(environment).layered()) {
-			if (registry.isBeanNameInUse(filter.name())) {
+			if (filter.isTemplate() || registry.isBeanNameInUse(filter.name())) {
 				continue;
 			}
 			boolean counting = filter.get(FilterProperties::type) == BloomFilterType.COUNTING;

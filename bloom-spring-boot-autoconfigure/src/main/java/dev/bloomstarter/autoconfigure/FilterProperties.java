@@ -39,14 +39,18 @@ import org.springframework.util.unit.DataSize;
  * @param maxStaleness Age past which the copy of a filter that is followed, or has its
  * journal in Redis, is not ready. With 0, every "absent" waits for a read. Defaults to
  * five times source.follow, or to 1s.
+ * @param template Whether these settings give no bean, but filters that are made at run
+ * time, one for each id.
+ * @param maxFilters Number of a template's filters that may be open at once.
  */
 record FilterProperties(@Nullable BloomFilterType type, @Nullable Long expectedInsertions,
 		@Nullable Double falsePositiveProbability, @Nullable DataSize memory, @Nullable DataSize maxMemory,
 		@Nullable HashAlgorithm hash, @Nullable String hashSeed, @Nullable Boolean ignoreCase,
 		@Nullable Boolean ignoreAccents, @Nullable Boolean ignoreTrailingSpaces, @Nullable Integer counterBits,
 		@Nullable Duration window, @Nullable Backend backend, @Nullable WhenUnready whenUnready,
-		@Nullable Duration maxStaleness, @DefaultValue Snapshot snapshot, @DefaultValue Source source,
-		@DefaultValue Rebuild rebuild, @DefaultValue Audit audit, @DefaultValue Journal journal) {
+		@Nullable Duration maxStaleness, @Nullable Boolean template, @Nullable Integer maxFilters,
+		@DefaultValue Snapshot snapshot, @DefaultValue Source source, @DefaultValue Rebuild rebuild,
+		@DefaultValue Audit audit, @DefaultValue Journal journal) {
 
 	// Leaves the seed and the locations out.
 	@Override

@@ -11,8 +11,26 @@ import dev.bloomstarter.internal.settings.Schedule;
 import dev.bloomstarter.internal.support.Secrets;
 import org.jspecify.annotations.Nullable;
 
-/** One filter's properties over the defaults. */
-record LayeredProperties(String name, FilterProperties own, FilterProperties defaults) {
+/**
+ * One filter's properties over the defaults.
+ *
+ * @param storedName what stands for the name in locations
+ */
+record LayeredProperties(String name, FilterProperties own, FilterProperties defaults, String storedName) {
+
+	static final String NAME = "{name}";
+
+	LayeredProperties(String name, FilterProperties own, FilterProperties defaults) {
+		this(name, own, defaults, name);
+	}
+
+	LayeredProperties storedAs(String other) {
+		return new LayeredProperties(name, own, defaults, other);
+	}
+
+	boolean isTemplate() {
+		return get(FilterProperties::template, false);
+	}
 
 	<T> @Nullable T get(Getter<T> getter) {
 		T value = getter.from(own);
@@ -29,7 +47,7 @@ record LayeredProperties(String name, FilterProperties own, FilterProperties def
 	 */
 	LayeredProperties choice(Getter<?>... alternatives) {
 		boolean chosen = Arrays.stream(alternatives).anyMatch((getter) -> isSet(getter.from(own)));
-		return chosen ? new LayeredProperties(name, own, own) : this;
+		return chosen ? new LayeredProperties(name, own, own, storedName) : this;
 	}
 
 	Duration duration(String setting, Getter<Duration> getter, Duration fallback) {
@@ -63,7 +81,7 @@ record LayeredProperties(String name, FilterProperties own, FilterProperties def
 
 	@Nullable String location(Getter<String> getter) {
 		String location = get(getter);
-		return (location != null) ? location.strip().replace("{name}", name) : null;
+		return (location != null) ? location.strip().replace(NAME, storedName) : null;
 	}
 
 	static <T> T slot(String setting, String location, Function<String, T> store) {

@@ -9,12 +9,14 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 
+import dev.bloomstarter.InvalidSettingException;
 import org.jspecify.annotations.Nullable;
+
 import org.springframework.boot.context.properties.bind.BindContext;
+import org.springframework.boot.context.properties.bind.BindException;
 import org.springframework.boot.context.properties.bind.BindHandler;
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
-import org.springframework.boot.context.properties.source.ConfigurationProperty;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName.Form;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySource;
@@ -22,8 +24,6 @@ import org.springframework.boot.context.properties.source.ConfigurationPropertyS
 import org.springframework.boot.context.properties.source.IterableConfigurationPropertySource;
 import org.springframework.core.env.Environment;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
-
-import dev.bloomstarter.InvalidSettingException;
 
 /**
  * Binds the properties. Plain map binding would make {@code user-emails} in YAML and
@@ -48,6 +48,8 @@ final class PropertiesReader {
 
 	private final Set<ConfigurationPropertyName> known = new HashSet<>();
 
+	private final Set<ConfigurationPropertyName> hidden = new HashSet<>(Set.of(FILTERS));
+
 	private PropertiesReader(Environment environment) {
 		this.binder = Binder.get(environment);
 		for (ConfigurationPropertySource source : ConfigurationPropertySources.get(environment)) {
@@ -61,6 +63,19 @@ final class PropertiesReader {
 
 	static BloomProperties read(Environment environment) {
 		return new PropertiesReader(environment).read();
+	}
+
+	/**
+	 * Binds one filter and the defaults as if some settings, or groups, were not given.
+	 */
+	static LayeredProperties without(Set<String> settings, String filter, Environment environment) {
+		PropertiesReader reader = new PropertiesReader(environment);
+		ConfigurationPropertyName own = ConfigurationPropertyName.adapt(FILTERS + "." + filter, '.');
+		for (String setting : settings) {
+			reader.hidden.addAll(List.of(own.append(setting), DEFAULTS.append(setting)));
+		}
+		return new LayeredProperties(filter, reader.bind(own, FilterProperties.class),
+				reader.bind(DEFAULTS, FilterProperties.class));
 	}
 
 	private BloomProperties read() {
@@ -105,13 +120,14 @@ final class PropertiesReader {
 	}
 
 	private <T> T bind(ConfigurationPropertyName prefix, Class<T> type) {
-		return binder.bindOrCreate(prefix, Bindable.of(type), new BindHandler() {
+		// Not bindOrCreate, which on Spring Boot 3.5 creates nothing after a failure.
+		return binder.bind(prefix, Bindable.of(type), new BindHandler() {
 
 			@Override
 			public <V> @Nullable Bindable<V> onStart(ConfigurationPropertyName name, Bindable<V> target,
 					BindContext context) {
 				known.add(name);
-				return FILTERS.equals(name) ? null : target;
+				return hidden.contains(name) ? null : target;
 			}
 
 			@Override
@@ -119,14 +135,14 @@ final class PropertiesReader {
 					Exception error) throws Exception {
 				// A heading with nothing under it, such as a filter that has only the
 				// defaults.
-				ConfigurationProperty property = context.getConfigurationProperty();
-				if (property != null && name.equals(property.getName()) && "".equals(property.getValue())) {
+				boolean ofAChild = error instanceof BindException;
+				if (!ofAChild && "".equals(binder.bind(name, Bindable.of(String.class)).orElse(null))) {
 					return null;
 				}
 				throw error;
 			}
 
-		});
+		}).orElseGet(() -> new Binder().bindOrCreate(prefix, Bindable.of(type), null));
 	}
 
 	private record Given(ConfigurationPropertyName name, boolean variable) {

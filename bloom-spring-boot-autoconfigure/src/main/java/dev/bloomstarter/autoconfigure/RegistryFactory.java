@@ -2,8 +2,11 @@ package dev.bloomstarter.autoconfigure;
 
 import java.time.Clock;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.StreamSupport;
 
@@ -13,6 +16,9 @@ import dev.bloomstarter.internal.bean.ManagedFilters;
 import dev.bloomstarter.internal.heap.HeapFilterFactory;
 import dev.bloomstarter.internal.lifecycle.FilterParts;
 import dev.bloomstarter.internal.settings.FilterSettings;
+import dev.bloomstarter.internal.settings.SourceSettings;
+import dev.bloomstarter.internal.settings.TemplateSettings;
+import dev.bloomstarter.internal.settings.TestSettings;
 import dev.bloomstarter.internal.support.SharedThreads;
 import dev.bloomstarter.store.SnapshotStore;
 import org.apache.commons.logging.Log;
@@ -37,7 +43,12 @@ final class RegistryFactory {
 
 	private final BloomProperties properties;
 
+	private final @Nullable TestSettings test;
+
+	private final List<TemplateSettings> templates = new ArrayList<>();
+
 	RegistryFactory(ConfigurableApplicationContext context) {
+		this.test = context.getBeanProvider(TestSettings.class).getIfAvailable();
 		this.context = context;
 		this.properties = PropertiesReader.read(context.getEnvironment());
 	}
@@ -49,7 +60,7 @@ final class RegistryFactory {
 	ManagedFilters create(@Nullable SnapshotStore customStore) {
 		SharedThreads threads = new SharedThreads();
 		try {
-			return new ManagedFilters(openers(customStore, threads), threads);
+			return new ManagedFilters(openers(customStore, threads), templates, test != null, threads);
 		}
 		catch (RuntimeException ex) {
 			threads.close();
@@ -62,20 +73,32 @@ final class RegistryFactory {
 		ResourceLoader resources = ApplicationResourceLoader.get(context, true);
 		SnapshotStore store = (customStore != null) ? customStore : SnapshotStore.standard(resources);
 		SourceResolver sources = new SourceResolver(context, resources, clock);
-		SettingsResolver resolver = new SettingsResolver(store, sources, properties.metrics().countCalls(), clock);
+		TestProperties forTest = (test != null) ? new TestProperties(test, context.getEnvironment(), sources, clock)
+				: null;
+		Function<LayeredProperties, @Nullable SourceSettings> sourceOf = (forTest != null) ? forTest::source
+				: sources::resolve;
+		SettingsResolver resolver = new SettingsResolver(store, properties.metrics().countCalls(), clock);
 		RedisOpener redis = new RedisOpener(context, properties.redis(), threads);
 		Map<String, Supplier<FilterParts>> openers = new LinkedHashMap<>();
-		for (LayeredProperties filter : properties.layered()) {
-			String name = filter.name();
-			if (!namingProperties(name, () -> isReplaced(name))) {
-				FilterSettings settings = namingProperties(name, () -> resolver.resolve(filter));
+		for (LayeredProperties given : properties.layered()) {
+			String name = given.name();
+			LayeredProperties filter = namingProperties(name, () -> {
+				TemplateResolver.checkSupported(given);
+				return (forTest != null) ? forTest.rewrite(given) : given;
+			});
+			if (filter.isTemplate()) {
+				templates.add(namingProperties(name, () -> new TemplateResolver(resolver, sourceOf).resolve(filter)));
+			}
+			else if (!namingProperties(name, () -> isReplaced(name))) {
+				FilterSettings settings = namingProperties(name,
+						() -> resolver.resolve(filter, sourceOf.apply(filter)));
 				boolean shared = settings.hasJournalInRedis()
 						|| filter.get(FilterProperties::backend) == FilterProperties.Backend.REDIS;
 				openers.put(name, () -> namingProperties(name,
 						() -> shared ? redis.open(settings) : new HeapFilterFactory(settings, threads).open()));
 			}
 		}
-		if (!openers.isEmpty()) {
+		if (!openers.isEmpty() || !templates.isEmpty()) {
 			sources.checkAllBeansAreUsed();
 		}
 		return openers;

@@ -18,6 +18,7 @@ import dev.bloomstarter.internal.settings.SnapshotSettings;
 import dev.bloomstarter.internal.settings.SnapshotSettings.OnInvalid;
 import dev.bloomstarter.internal.settings.SourceSettings;
 import dev.bloomstarter.internal.settings.WhenUnready;
+import dev.bloomstarter.internal.snapshot.TemplateSlot;
 import dev.bloomstarter.internal.support.Secrets;
 import dev.bloomstarter.store.SnapshotSlot;
 import dev.bloomstarter.store.SnapshotStore;
@@ -33,25 +34,32 @@ final class SettingsResolver {
 
 	private final SnapshotStore store;
 
-	private final SourceResolver sources;
-
 	private final boolean countCalls;
 
 	private final Clock clock;
 
 	private final Map<String, FilterSettings> byLocation = new HashMap<>();
 
-	SettingsResolver(SnapshotStore store, SourceResolver sources, boolean countCalls, Clock clock) {
+	SettingsResolver(SnapshotStore store, boolean countCalls, Clock clock) {
 		this.store = store;
-		this.sources = sources;
 		this.countCalls = countCalls;
 		this.clock = clock;
 	}
 
-	FilterSettings resolve(LayeredProperties filter) {
-		SourceSettings source = sources.resolve(filter);
+	/** Resolves a filter or a template, which then has its snapshot's place to itself. */
+	FilterSettings resolve(LayeredProperties filter, @Nullable SourceSettings source) {
+		FilterSettings settings = resolve(filter.name(), filter, source);
+		SnapshotSettings snapshot = settings.snapshot();
+		if (snapshot != null && snapshot.enabled()) {
+			byLocation.putIfAbsent(place(filter), settings);
+		}
+		return settings;
+	}
+
+	/** Resolves under any name. Any thread may call it once start-up is over. */
+	FilterSettings resolve(String name, LayeredProperties filter, @Nullable SourceSettings source) {
 		SnapshotSettings snapshot = JournalResolver.isInRedis(filter) ? null : snapshot(filter, source != null);
-		FilterSettings settings = new FilterSettings(filter.name(), shape(filter),
+		FilterSettings settings = new FilterSettings(name, shape(filter),
 				Objects.requireNonNullElse(bytes("max-memory", filter.get(FilterProperties::maxMemory)),
 						Long.MAX_VALUE),
 				filter.get(FilterProperties::whenUnready, WhenUnready.MAYBE),
@@ -157,7 +165,8 @@ final class SettingsResolver {
 					"is rebuild, but filter '" + filter.name() + "' has no source",
 					"Give it a source, or choose fail or empty.");
 		}
-		return new SnapshotSettings(slot, Secrets.mask(slot.canonicalLocation().orElse(location)), enabled, schedule,
+		return new SnapshotSettings(filter.isTemplate() ? new TemplateSlot(slot) : slot,
+				Secrets.mask(slot.canonicalLocation().orElse(location)), enabled, schedule,
 				filter.get((p) -> p.snapshot().onShutdown(), true), readOnly,
 				filter.get((p) -> p.snapshot().required(), readOnly), onInvalid,
 				filter.duration("snapshot.lock-timeout", (p) -> p.snapshot().lockTimeout(), DEFAULT_LOCK_TIMEOUT),
@@ -186,11 +195,13 @@ final class SettingsResolver {
 			.every(filter.positiveDuration("snapshot.interval", (p) -> p.snapshot().interval(), Duration.ZERO));
 	}
 
+	private String place(LayeredProperties filter) {
+		String location = Objects.requireNonNull(filter.location((p) -> p.snapshot().location()));
+		return store.slot(location).canonicalLocation().orElse(location);
+	}
+
 	private void checkLocationIsFree(FilterSettings settings, SnapshotSettings snapshot, LayeredProperties filter) {
-		String location = snapshot.slot()
-			.canonicalLocation()
-			.orElseGet(() -> String.valueOf(filter.location((p) -> p.snapshot().location())));
-		FilterSettings other = byLocation.putIfAbsent(location, settings);
+		FilterSettings other = byLocation.get(place(filter));
 		if (other != null && (snapshot.isWritten() || Objects.requireNonNull(other.snapshot()).isWritten())) {
 			throw new InvalidSettingException("snapshot.location",
 					"is " + snapshot.location() + " for both '" + other.name() + "' and '" + settings.name() + "'",

@@ -15,6 +15,7 @@ import javax.sql.DataSource;
 
 import dev.bloomstarter.BloomFilterSource;
 import dev.bloomstarter.InvalidSettingException;
+import dev.bloomstarter.TemplateBloomFilterSource;
 import dev.bloomstarter.internal.settings.FollowSettings;
 import dev.bloomstarter.internal.settings.Schedule;
 import dev.bloomstarter.internal.settings.SourceSettings;
@@ -60,7 +61,8 @@ final class SourceResolver {
 		this.beans = beans;
 		this.resourceLoader = resourceLoader;
 		this.clock = clock;
-		this.sourceBeans = Stream.of(beans.getBeanNamesForType(BloomFilterSource.class, true, false))
+		this.sourceBeans = Stream.of(BloomFilterSource.class, TemplateBloomFilterSource.class)
+			.flatMap((type) -> Stream.of(beans.getBeanNamesForType(type, true, false)))
 			.filter((name) -> !ScopedProxyUtils.isScopedTarget(name))
 			.toList();
 		this.entities = beans.containsBeanDefinition(BloomJpaAutoConfiguration.FEED)
@@ -169,7 +171,7 @@ final class SourceResolver {
 					"Declare that bean, or name one of " + sourceBeans + ".");
 		}
 		usedBeans.add(name);
-		return new BeanSource(name, () -> beans.getBean(name, BloomFilterSource.class), clock);
+		return new BeanSource(name, () -> beans.getBean(name), clock);
 	}
 
 	private KeySource sql(SqlQueries queries, boolean followed) {

@@ -14,11 +14,14 @@ import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicReference;
 
 import dev.bloomstarter.internal.core.Directories;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A snapshot in a file, with its note in {@code .state} and its lock in {@code .lock}.
+ * A snapshot in a file, with its note in {@code .state} and its lock in {@code .lock}, or
+ * else a share in its directory's.
  */
 final class FileSlot implements SnapshotSlot {
 
@@ -28,7 +31,16 @@ final class FileSlot implements SnapshotSlot {
 
 	private final WriterLock lock;
 
+	private final DirectoryLocks directoryLocks;
+
+	private final AtomicReference<DirectoryLocks.@Nullable SharedLock> share = new AtomicReference<>();
+
 	FileSlot(Path file) {
+		this(file, new DirectoryLocks());
+	}
+
+	FileSlot(Path file, DirectoryLocks directoryLocks) {
+		this.directoryLocks = directoryLocks;
 		this.file = file.toAbsolutePath().normalize();
 		this.note = sibling(this.file, ".state");
 		this.lock = new WriterLock(sibling(this.file, ".lock"));
@@ -55,10 +67,32 @@ final class FileSlot implements SnapshotSlot {
 		return Optional.of(Resources.versionOf(file));
 	}
 
-	// Directories are created here alone. One that vanishes later is most likely a volume
-	// that has gone, and snapshots written in its place would be hidden when it returns.
 	@Override
 	public boolean claim(Duration timeout) throws IOException {
+		prepareDirectory();
+		lock.acquire(timeout);
+		deleteTemporaries();
+		return true;
+	}
+
+	@Override
+	public boolean claimDirectory(Duration timeout) throws IOException {
+		prepareDirectory();
+		hold(directoryLocks.join(directory(), timeout));
+		deleteTemporaries();
+		return true;
+	}
+
+	private void hold(DirectoryLocks.@Nullable SharedLock next) throws IOException {
+		DirectoryLocks.SharedLock earlier = share.getAndSet(next);
+		if (earlier != null) {
+			earlier.leave();
+		}
+	}
+
+	// Directories are created here alone. One that vanishes later is most likely a volume
+	// that has gone, and snapshots written in its place would be hidden when it returns.
+	private void prepareDirectory() throws IOException {
 		if (Files.isDirectory(file)) {
 			throw new IOException(file + " is a directory, and the location must name a file");
 		}
@@ -69,10 +103,11 @@ final class FileSlot implements SnapshotSlot {
 		if (!Files.isWritable(directory)) {
 			throw new AccessDeniedException(directory.toString(), null, "the directory is not writable");
 		}
-		lock.acquire(timeout);
+	}
+
+	private void deleteTemporaries() throws IOException {
 		Files.deleteIfExists(temporary(file));
 		Files.deleteIfExists(temporary(note));
-		return true;
 	}
 
 	@Override
@@ -82,12 +117,30 @@ final class FileSlot implements SnapshotSlot {
 
 	@Override
 	public String moveAside() throws IOException {
-		lock.verify();
-		Path aside = sibling(file, ".invalid");
-		for (int copy = 2; Files.exists(aside); copy++) {
-			aside = sibling(file, ".invalid-" + copy);
+		verifyLock();
+		int copy = 1;
+		while (Files.exists(aside(copy))) {
+			copy++;
 		}
-		return Files.move(file, aside).toString();
+		return Files.move(file, aside(copy)).toString();
+	}
+
+	private Path aside(int copy) {
+		return sibling(file, (copy == 1) ? ".invalid" : ".invalid-" + copy);
+	}
+
+	// The note first: a snapshot without one is distrusted, should this be cut short.
+	@Override
+	public boolean delete() throws IOException {
+		verifyLock();
+		int copy = 1;
+		while (Files.deleteIfExists(aside(copy))) {
+			copy++;
+		}
+		boolean hadNote = Files.deleteIfExists(note);
+		boolean hadSnapshot = Files.deleteIfExists(file);
+		forceDirectory();
+		return hadSnapshot || hadNote || copy > 1;
 	}
 
 	@Override
@@ -103,7 +156,7 @@ final class FileSlot implements SnapshotSlot {
 	@Override
 	public boolean writeNote(String text) throws IOException {
 		if (text.isEmpty()) {
-			lock.verify();
+			verifyLock();
 			Files.deleteIfExists(note);
 			forceDirectory();
 		}
@@ -116,10 +169,19 @@ final class FileSlot implements SnapshotSlot {
 	@Override
 	public void close() throws IOException {
 		lock.close();
+		hold(null);
+	}
+
+	private void verifyLock() throws IOException {
+		lock.verify();
+		DirectoryLocks.SharedLock shared = share.get();
+		if (shared != null) {
+			shared.verify();
+		}
 	}
 
 	private void replace(Path target, Content content) throws IOException {
-		lock.verify();
+		verifyLock();
 		Path temporary = temporary(target);
 		try {
 			try (FileChannel channel = FileChannel.open(temporary, StandardOpenOption.CREATE, StandardOpenOption.WRITE,

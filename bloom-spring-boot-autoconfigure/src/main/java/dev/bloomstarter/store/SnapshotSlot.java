@@ -57,6 +57,23 @@ public interface SnapshotSlot extends Closeable {
 	}
 
 	/**
+	 * As {@link #claim}, for one of a template's many filters: all slots of this store in
+	 * one directory share one lock. Without this, each takes its own.
+	 */
+	default boolean claimDirectory(Duration timeout) throws IOException {
+		return claim(timeout);
+	}
+
+	/**
+	 * Removes the snapshot and all that is kept beside it, while the place is claimed.
+	 * Without this, a template's filters cannot be deleted.
+	 * @return whether there was anything
+	 */
+	default boolean delete() throws IOException {
+		throw new IOException("its snapshot store cannot delete");
+	}
+
+	/**
 	 * Keeps an invalid snapshot under another name. While this fails, no save overwrites
 	 * it.
 	 * @return the other name

@@ -17,6 +17,8 @@ final class StandardSnapshotStore implements SnapshotStore {
 
 	private final ResourceLoader resourceLoader;
 
+	private final DirectoryLocks directoryLocks = new DirectoryLocks();
+
 	StandardSnapshotStore(ResourceLoader resourceLoader) {
 		this.resourceLoader = resourceLoader;
 	}
@@ -25,7 +27,7 @@ final class StandardSnapshotStore implements SnapshotStore {
 	public SnapshotSlot slot(String location) {
 		Matcher scheme = SCHEME.matcher(location);
 		if (!scheme.lookingAt()) {
-			return new FileSlot(Path.of(location));
+			return new FileSlot(Path.of(location), directoryLocks);
 		}
 		Resource resource = resourceLoader.getResource(location);
 		// A loader takes what it does not understand for a path in its context.
@@ -36,7 +38,7 @@ final class StandardSnapshotStore implements SnapshotStore {
 			return new ResourceSlot(resourceLoader, location);
 		}
 		try {
-			return new FileSlot(resource.getFile().toPath());
+			return new FileSlot(resource.getFile().toPath(), directoryLocks);
 		}
 		catch (IOException ex) {
 			throw new IllegalArgumentException("it names no file", ex);

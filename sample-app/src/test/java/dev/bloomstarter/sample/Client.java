@@ -26,11 +26,11 @@ record Client(int port) {
 	private static final HttpClient HTTP = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
 	/** Delivers an event, and returns whether it was taken as new. */
-boolean delivers(String id) {
-return post("/webhooks", Map.of("id", id)).json().get("accepted").asBoolean();
-}
+	boolean delivers(String id) {
+		return post("/webhooks", Map.of("id", id)).json().get("accepted").asBoolean();
+	}
 
-Reply signUp(String email) {
+	Reply signUp(String email) {
 		return post("/signups", Map.of("email", email));
 	}
 

@@ -59,30 +59,32 @@ class RedisProfileIT {
 	}
 
 	@Test
-void aRepeatIsDroppedByAnotherInstanceEvenAfterRedisComesBackEmpty() throws IOException {
-int port = freePort();
-startRedis(port);
-String[] shared = { "--spring.profiles.active=shared", "--spring.data.redis.port=" + port, "--bloom.redis.timeout=2s",
-"--bloom.redis.settle-time=1s", "--bloom.redis.create-empty-until=2999-01-01T00:00:00Z", "--bloom.filters.events.max-staleness=0" };
-try (SampleProcess one = new SampleProcess(Files.createDirectory(directory.resolve("one")), shared);
-SampleProcess two = new SampleProcess(Files.createDirectory(directory.resolve("two")), shared)) {
-Client first = one.awaitClient();
-Client second = two.awaitClient();
-first.awaitReady();
-second.awaitReady();
-assertThat(first.delivers("event-1")).isTrue();
-assertThat(second.delivers("event-1")).isFalse();
+	void aRepeatIsDroppedByAnotherInstanceEvenAfterRedisComesBackEmpty() throws IOException {
+		int port = freePort();
+		startRedis(port);
+		String[] shared = { "--spring.profiles.active=shared", "--spring.data.redis.port=" + port,
+				"--bloom.redis.timeout=2s", "--bloom.redis.settle-time=1s",
+				"--bloom.redis.create-empty-until=2999-01-01T00:00:00Z", "--bloom.filters.events.max-staleness=0" };
+		try (SampleProcess one = new SampleProcess(Files.createDirectory(directory.resolve("one")), shared);
+				SampleProcess two = new SampleProcess(Files.createDirectory(directory.resolve("two")), shared)) {
+			Client first = one.awaitClient();
+			Client second = two.awaitClient();
+			first.awaitReady();
+			second.awaitReady();
+			assertThat(first.delivers("event-1")).isTrue();
+			assertThat(second.delivers("event-1")).isFalse();
 
-killRedis();
-startRedis(port);
-await().atMost(Client.PATIENCE).until(() -> second.filter("events").at("/snapshot/addsMissingSince").isString());
-second.awaitReady();
-assertThat(second.delivers("event-1")).isFalse();
-assertThat(second.delivers("event-2")).isTrue();
-}
-}
+			killRedis();
+			startRedis(port);
+			await().atMost(Client.PATIENCE)
+				.until(() -> second.filter("events").at("/snapshot/addsMissingSince").isString());
+			second.awaitReady();
+			assertThat(second.delivers("event-1")).isFalse();
+			assertThat(second.delivers("event-2")).isTrue();
+		}
+	}
 
-private void startRedis(int port) throws IOException {
+	private void startRedis(int port) throws IOException {
 		redis = new ProcessBuilder(Programs.find("redis-server").getPath(), "--bind", "127.0.0.1", "--port",
 				String.valueOf(port), "--save", "")
 			.directory(directory.toFile())

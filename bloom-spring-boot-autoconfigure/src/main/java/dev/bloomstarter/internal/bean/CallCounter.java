@@ -8,9 +8,8 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.concurrent.atomic.LongAdder;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.bloomstarter.BloomFilterStatus.Call;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Counts a bean's calls exactly. An atomic increment would cost as much as the lookup
@@ -27,15 +26,18 @@ final class CallCounter {
 
 	private static final VarHandle COUNT = MethodHandles.arrayElementVarHandle(long[].class);
 
-	private final AtomicReferenceArray<@Nullable Thread> owners = new AtomicReferenceArray<>(SLOTS);
+	private final AtomicReferenceArray<@Nullable Thread> owners;
 
-	private final long[] counts = new long[SLOTS * STRIDE];
+	private final long[] counts;
 
 	private final LongAdder[] shared = new LongAdder[Call.values().length];
 
 	private final boolean enabled;
 
-	CallCounter(boolean enabled) {
+	// All slots take 33 KB, which is too much for each of thousands of small filters.
+	CallCounter(boolean enabled, boolean oneOfMany) {
+		this.owners = new AtomicReferenceArray<>(oneOfMany ? 1 : SLOTS);
+		this.counts = new long[owners.length() * STRIDE];
 		this.enabled = enabled;
 		Arrays.setAll(shared, (index) -> new LongAdder());
 	}
@@ -59,7 +61,7 @@ final class CallCounter {
 			return;
 		}
 		Thread thread = Thread.currentThread();
-		int slot = (int) thread.getId() & (SLOTS - 1);
+		int slot = (int) thread.getId() & (owners.length() - 1);
 		Thread owner = owners.getPlain(slot);
 		if (owner == thread || (owner == null && owners.compareAndSet(slot, null, thread))) {
 			int index = slot * STRIDE + first.ordinal();
@@ -74,7 +76,7 @@ final class CallCounter {
 
 	/** Returns the totals, and frees the slots of threads that have ended. */
 	Map<Call, Long> totals() {
-		for (int slot = 0; slot < SLOTS; slot++) {
+		for (int slot = 0; slot < owners.length(); slot++) {
 			Thread owner = owners.get(slot);
 			if (owner != null && !owner.isAlive()) {
 				owners.compareAndSet(slot, owner, null);
@@ -83,7 +85,7 @@ final class CallCounter {
 		Map<Call, Long> totals = new EnumMap<>(Call.class);
 		for (Call call : Call.values()) {
 			long total = shared[call.ordinal()].sum();
-			for (int slot = 0; slot < SLOTS; slot++) {
+			for (int slot = 0; slot < owners.length(); slot++) {
 				total += (long) COUNT.getOpaque(counts, slot * STRIDE + call.ordinal());
 			}
 			totals.put(call, total);

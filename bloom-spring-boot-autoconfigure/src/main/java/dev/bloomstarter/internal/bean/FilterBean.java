@@ -48,7 +48,7 @@ class FilterBean implements BloomFilter, AsyncFilterAccess {
 	FilterBean(FilterParts parts) {
 		this.settings = parts.settings();
 		this.hasher = parts.configured().hasher();
-		this.calls = new CallCounter(settings.countCalls());
+		this.calls = new CallCounter(settings.countCalls(), settings.isFromTemplate());
 		this.state = parts.state();
 		this.backend = parts.backend();
 	}
@@ -107,7 +107,11 @@ class FilterBean implements BloomFilter, AsyncFilterAccess {
 	@Override
 	public @Nullable UncommittedAdds uncommittedAdds() {
 		SourceSettings source = settings.source();
-		return (source != null) ? new RememberedAdds(hasher, backend, source.grace()) : null;
+		if (source == null) {
+			return null;
+		}
+		// A journal in Redis, and not this instance, remembers adds for its scans.
+		return new RememberedAdds(hasher, backend, settings.hasJournalInRedis() ? source.overlap() : source.grace());
 	}
 
 	@Override

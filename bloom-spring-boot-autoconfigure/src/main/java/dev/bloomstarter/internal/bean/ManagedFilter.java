@@ -8,6 +8,7 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 import dev.bloomstarter.BloomFilterState;
@@ -25,6 +26,8 @@ import dev.bloomstarter.internal.support.Secrets;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 
+import org.springframework.core.log.LogMessage;
+
 /** One configured filter: its bean, its status, and the order in which its parts stop. */
 final class ManagedFilter implements FilterPart {
 
@@ -40,6 +43,10 @@ final class ManagedFilter implements FilterPart {
 
 	// The latest step of stopping, behind which the next one queues.
 	private CompletableFuture<?> stopping = CompletableFuture.completedFuture(true);
+
+	private boolean running;
+
+	private boolean retired;
 
 	ManagedFilter(FilterParts parts) {
 		this.parts = parts;
@@ -60,9 +67,16 @@ final class ManagedFilter implements FilterPart {
 	private void logStart() {
 		BloomFilterStats stats = bean.stats();
 		BigDecimal rate = new BigDecimal(stats.falsePositiveProbability(), new MathContext(3)).stripTrailingZeros();
-		logger.info(String.format(Locale.ROOT, "%s: %s, %.2f MB, %,d keys at a false-positive rate of %s, %s, %s", bean,
-				FilterSpec.name(stats.type()), stats.memoryBytes() / (double) (1 << 20), stats.expectedInsertions(),
-				rate, parts.origin(), phase().state()));
+		LogMessage line = LogMessage
+			.of(() -> String.format(Locale.ROOT, "%s: %s, %.2f MB, %,d keys at a false-positive rate of %s, %s, %s",
+					bean, FilterSpec.name(stats.type()), stats.memoryBytes() / (double) (1 << 20),
+					stats.expectedInsertions(), rate, parts.origin(), phase().state()));
+		if (parts.settings().isFromTemplate()) {
+			logger.debug(line);
+		}
+		else {
+			logger.info(line);
+		}
 		findings(stats);
 	}
 
@@ -118,6 +132,29 @@ final class ManagedFilter implements FilterPart {
 			}
 		}, threads);
 		return stopping;
+	}
+
+	/** Starts or stops it as its template is by now, whichever thread comes to say so. */
+	synchronized void runWhile(BooleanSupplier wanted) {
+		if (!retired && running != wanted.getAsBoolean()) {
+			running = !running;
+			if (running) {
+				start();
+			}
+			else {
+				stop();
+			}
+		}
+	}
+
+	/** Ends it for good without a save, while the application goes on. */
+	void retire() {
+		synchronized (this) {
+			retired = true;
+			parts.state().retire();
+			stop();
+		}
+		close(false);
 	}
 
 	@Override

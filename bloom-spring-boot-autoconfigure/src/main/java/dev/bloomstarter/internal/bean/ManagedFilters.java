@@ -2,21 +2,30 @@ package dev.bloomstarter.internal.bean;
 
 import java.time.Duration;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.BloomFilterAudit;
 import dev.bloomstarter.BloomFilterRegistry;
+import dev.bloomstarter.BloomFilterState;
 import dev.bloomstarter.BloomFilterStatus;
+import dev.bloomstarter.BloomFilterUnavailableException;
 import dev.bloomstarter.CountingBloomFilter;
 import dev.bloomstarter.SavedSnapshot;
+import dev.bloomstarter.TemplateStatus;
 import dev.bloomstarter.internal.lifecycle.FilterParts;
+import dev.bloomstarter.internal.settings.FilterIds;
+import dev.bloomstarter.internal.settings.TemplateSettings;
 import dev.bloomstarter.internal.support.SharedThreads;
 import dev.bloomstarter.internal.support.Worker;
 
@@ -28,7 +37,11 @@ public final class ManagedFilters implements BloomFilterRegistry, AutoCloseable 
 
 	private static final Duration TICK = Duration.ofSeconds(1);
 
-	private final Map<String, ManagedFilter> filters = new TreeMap<>();
+	private static final Duration LOAD_POLL = Duration.ofMillis(1);
+
+	private final Map<String, RenewableFilter> filters = new TreeMap<>();
+
+	private final Map<String, FilterTemplate> templates = new TreeMap<>();
 
 	private final SharedThreads threads;
 
@@ -41,14 +54,23 @@ public final class ManagedFilters implements BloomFilterRegistry, AutoCloseable 
 	// True from the end of a successful start-up. Nothing is saved unasked without it.
 	private volatile boolean started;
 
-	/** Opens the filters; if one fails, those before it are closed again. */
 	public ManagedFilters(Map<String, Supplier<FilterParts>> openers, SharedThreads threads) {
+		this(openers, List.of(), false, threads);
+	}
+
+	/** Opens the filters; if one fails, those before it are closed again. */
+	public ManagedFilters(Map<String, Supplier<FilterParts>> openers, List<TemplateSettings> templateSettings,
+			boolean inTest, SharedThreads threads) {
 		this.threads = threads;
 		this.ticker = new Worker(threads, threads);
 		try {
-			openers.forEach((name, opener) -> filters.put(name, new ManagedFilter(opener.get())));
+			openers.forEach((name, opener) -> filters.put(name, new RenewableFilter(opener, inTest)));
+			templateSettings.forEach((each) -> templates.put(each.common().name(), new FilterTemplate(each, threads)));
 			ticker.start();
-			ticker.repeat(TICK, () -> filters.values().forEach(ManagedFilter::tick));
+			ticker.repeat(TICK, () -> {
+				configured().forEach(ManagedFilter::tick);
+				templates.values().forEach((template) -> template.filters().forEach(ManagedFilter::tick));
+			});
 		}
 		catch (RuntimeException | Error ex) {
 			close();
@@ -59,7 +81,8 @@ public final class ManagedFilters implements BloomFilterRegistry, AutoCloseable 
 	public synchronized void start() {
 		if (!running) {
 			running = true;
-			filters.values().forEach(ManagedFilter::start);
+			configured().forEach(ManagedFilter::start);
+			templates.values().forEach(FilterTemplate::start);
 			started = true;
 		}
 	}
@@ -75,8 +98,9 @@ public final class ManagedFilters implements BloomFilterRegistry, AutoCloseable 
 	public synchronized void stop(boolean closing) {
 		if (running) {
 			running = false;
-			filters.values().forEach(ManagedFilter::stop);
-			CompletableFuture<?> stopped = inParallel((filter) -> filter.finishStop(started));
+			configured().forEach(ManagedFilter::stop);
+			templates.values().forEach(FilterTemplate::stop);
+			CompletableFuture<?> stopped = inParallel((filter) -> true, (filter) -> filter.finishStop(started));
 			(closing ? stopped.copy().completeOnTimeout(null, PATIENCE.toMillis(), TimeUnit.MILLISECONDS) : stopped)
 				.join();
 		}
@@ -85,12 +109,8 @@ public final class ManagedFilters implements BloomFilterRegistry, AutoCloseable 
 	/** Saves what needs one of the application's clients, before those are closed. */
 	public synchronized void flush() {
 		if (started && !closed) {
-			CompletableFuture
-				.allOf(filters.values()
-					.stream()
-					.filter((filter) -> filter.parts.snapshots().needsClient())
-					.map((filter) -> filter.enqueue((each) -> each.parts.snapshots().finishStop(true), threads))
-					.toArray(CompletableFuture[]::new))
+			inParallel((filter) -> filter.parts.snapshots().needsClient(),
+					(filter) -> filter.parts.snapshots().finishStop(true))
 				.join();
 		}
 	}
@@ -100,17 +120,39 @@ public final class ManagedFilters implements BloomFilterRegistry, AutoCloseable 
 		if (!closed) {
 			closed = true;
 			stop(true);
-			inParallel((filter) -> filter.close(started)).join();
+			allOf(configured().map((filter) -> filter.enqueue((each) -> each.close(started), threads)),
+					templates.values().stream().map((template) -> template.close(started)))
+				.join();
 			threads.close();
 		}
 	}
 
 	// One filter's failure or hung disk must not cost the others their last save.
-	private CompletableFuture<?> inParallel(Consumer<ManagedFilter> step) {
-		return CompletableFuture.allOf(filters.values()
-			.stream()
-			.map((filter) -> filter.enqueue(step, threads))
-			.toArray(CompletableFuture[]::new));
+	private CompletableFuture<?> inParallel(Predicate<ManagedFilter> which, Consumer<ManagedFilter> step) {
+		return allOf(configured().filter(which).map((filter) -> filter.enqueue(step, threads)),
+				templates.values().stream().map((template) -> template.enqueue(which, step)));
+	}
+
+	private static CompletableFuture<?> allOf(Stream<CompletableFuture<?>> some, Stream<CompletableFuture<?>> more) {
+		return CompletableFuture.allOf(Stream.concat(some, more).toArray(CompletableFuture[]::new));
+	}
+
+	/**
+	 * Makes the filters of a test's context as new, and waits for their loads.
+	 * @throws BloomFilterUnavailableException if a source fails
+	 */
+	public void renew() {
+		synchronized (this) {
+			templates.values().forEach((template) -> template.ids().forEach(template::delete));
+			filters.values().forEach(RenewableFilter::renew);
+		}
+		for (String name : names()) {
+			// No longer than source.timeout, after which a load has failed.
+			while (status(name).state() == BloomFilterState.LOADING && !Thread.currentThread().isInterrupted()) {
+				LockSupport.parkNanos(this, LOAD_POLL.toNanos());
+			}
+			awaitReady(name, Duration.ZERO);
+		}
 	}
 
 	@Override
@@ -120,7 +162,8 @@ public final class ManagedFilters implements BloomFilterRegistry, AutoCloseable 
 
 	@Override
 	public BloomFilter get(String name) {
-		return filter(name).bean;
+		RenewableFilter configured = filters.get(name);
+		return (configured != null) ? configured.bean : filter(name).bean;
 	}
 
 	@Override
@@ -129,7 +172,7 @@ public final class ManagedFilters implements BloomFilterRegistry, AutoCloseable 
 			return counting;
 		}
 		throw new IllegalArgumentException("Bloom filter '" + name + "' is not a counting filter. Set bloom.filters."
-				+ name + ".type to counting.");
+				+ filter(name).parts.settings().configuredName() + ".type to counting.");
 	}
 
 	@Override
@@ -139,7 +182,8 @@ public final class ManagedFilters implements BloomFilterRegistry, AutoCloseable 
 
 	@Override
 	public BloomFilterAudit audit(String name) {
-		return filter(name).audit;
+		RenewableFilter configured = filters.get(name);
+		return (configured != null) ? configured.audit : filter(name).audit;
 	}
 
 	@Override
@@ -173,13 +217,58 @@ public final class ManagedFilters implements BloomFilterRegistry, AutoCloseable 
 		return filter(name).parts.loads().resume();
 	}
 
-	private ManagedFilter filter(String name) {
-		ManagedFilter filter = filters.get(name);
-		if (filter == null) {
-			throw new IllegalArgumentException(
-					"There is no Bloom filter '" + name + "'. Those under bloom.filters are " + names() + ".");
+	@Override
+	public Set<String> templates() {
+		return Collections.unmodifiableSet(templates.keySet());
+	}
+
+	@Override
+	public BloomFilter getOrCreate(String template, String id) {
+		return template(template).getOrCreate(id).bean;
+	}
+
+	@Override
+	public boolean delete(String template, String id) {
+		return template(template).delete(id);
+	}
+
+	@Override
+	public Set<String> ids(String template) {
+		return template(template).ids();
+	}
+
+	@Override
+	public TemplateStatus templateStatus(String template) {
+		return template(template).status();
+	}
+
+	private Stream<ManagedFilter> configured() {
+		return filters.values().stream().map(RenewableFilter::current);
+	}
+
+	private FilterTemplate template(String name) {
+		FilterTemplate template = templates.get(name);
+		if (template == null) {
+			throw new IllegalArgumentException("There is no Bloom filter template '" + name
+					+ "'. Those under bloom.filters with template: true are " + templates() + ".");
 		}
-		return filter;
+		return template;
+	}
+
+	private ManagedFilter filter(String name) {
+		RenewableFilter configured = filters.get(name);
+		if (configured != null) {
+			return configured.current();
+		}
+		int separator = name.indexOf(FilterIds.SEPARATOR);
+		FilterTemplate template = templates.get((separator >= 0) ? name.substring(0, separator) : name);
+		ManagedFilter made = (template != null && separator >= 0) ? template.find(name.substring(separator + 1)) : null;
+		if (made == null) {
+			throw new IllegalArgumentException("There is no Bloom filter '" + name + "'. " + ((template != null)
+					? "A template's filter is there once getOrCreate(template, id) has opened it, as <template>.<id>."
+					: "Those under bloom.filters are " + names() + "."));
+		}
+		return made;
 	}
 
 }

@@ -29,6 +29,10 @@ public final class Sizing {
 
 	private static final int CACHE_LINE_WORDS = 8;
 
+	private static final RecentLayouts BY_RATE = new RecentLayouts();
+
+	private static final RecentLayouts BY_WORDS = new RecentLayouts();
+
 	private Sizing() {
 	}
 
@@ -53,6 +57,10 @@ public final class Sizing {
 	}
 
 	private static Layout fastest(long keys, double rate, long maxWords) {
+		return BY_RATE.get(List.of(keys, rate, maxWords), () -> searchFastest(keys, rate, maxWords));
+	}
+
+	private static Layout searchFastest(long keys, double rate, long maxWords) {
 		double textbookWords = -StrictMath.log(rate) * keys / (LN2 * LN2) / Long.SIZE;
 		List<Layout> layouts = new ArrayList<>();
 		for (Layout segment : segmentShapes(-StrictMath.log(rate) / LN2)) {
@@ -73,6 +81,10 @@ public final class Sizing {
 
 	/** Returns the layout of at most that many words, two or more, that errs least. */
 	public static Layout forWords(long keys, long words) {
+		return BY_WORDS.get(List.of(keys, words), () -> searchLeastErring(keys, words));
+	}
+
+	private static Layout searchLeastErring(long keys, long words) {
 		double idealBits = Math.min(LN2 * words * Long.SIZE / keys, -StrictMath.log(MIN_RATE) / LN2);
 		List<Layout> shapes = new ArrayList<>(segmentShapes(idealBits));
 		shapes.add(new Layout(1, Layout.MIN_ROWS, 1));

@@ -11,6 +11,7 @@ import dev.bloomstarter.BloomFilterState;
 import dev.bloomstarter.BloomFilterStats;
 import dev.bloomstarter.BloomFilterStatus;
 import dev.bloomstarter.SnapshotStatus;
+import dev.bloomstarter.TemplateStatus;
 
 /** The verdict of the {@code bloom} contributor, with the reasons for each filter. */
 public final class FiltersHealth implements HealthCheck {
@@ -36,19 +37,30 @@ public final class FiltersHealth implements HealthCheck {
 			details.put("capacityUsed", status.stats().capacityUsed());
 			details.put("estimatedFalsePositiveProbability", status.stats().estimatedFalsePositiveProbability());
 			details.put("snapshot", status.snapshot().condition().name());
-			List<String> reasons = reasons(status);
+			List<String> reasons = reasons(status, true);
 			if (!reasons.isEmpty()) {
 				details.put("reason", String.join("; ", reasons));
 				degraded = true;
 			}
 			filters.put(name, details);
 		}
+		for (String name : registry.templates()) {
+			TemplateStatus status = registry.templateStatus(name);
+			Map<String, Object> details = new LinkedHashMap<>();
+			details.put("filters", status.filters());
+			details.put("unready", status.unready());
+			details.put("degraded", status.degraded());
+			details.put("problems", status.problems());
+			degraded |= status.degraded() > 0;
+			filters.put(name, details);
+		}
 		return new Verdict(degraded ? statusWhenDegraded : "UP", filters);
 	}
 
-	private static List<String> reasons(BloomFilterStatus status) {
+	/** Returns why a filter degrades health, if it does. */
+	public static List<String> reasons(BloomFilterStatus status, boolean loadingCounts) {
 		List<String> reasons = new ArrayList<>();
-		if (status.state() != BloomFilterState.READY) {
+		if (status.state() != BloomFilterState.READY && (loadingCounts || status.state() != BloomFilterState.LOADING)) {
 			reasons.add("not ready: " + status.reason());
 		}
 		if (status.snapshot().condition() == SnapshotStatus.Condition.FAILING) {

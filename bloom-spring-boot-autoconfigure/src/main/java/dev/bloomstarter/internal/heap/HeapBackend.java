@@ -225,7 +225,7 @@ public class HeapBackend implements Backend {
 	@Override
 	public void close(boolean save) {
 		SnapshotSettings snapshot = settings.snapshot();
-		closed = snapshot != null && snapshot.isWritten();
+		closed = settings.isFromTemplate() || (snapshot != null && snapshot.isWritten());
 		pauseWrites().close();
 	}
 
@@ -233,8 +233,9 @@ public class HeapBackend implements Backend {
 	// in the last snapshot.
 	final void checkOpen() {
 		if (closed) {
-			throw new BloomFilterUnavailableException(settings.label()
-					+ " has taken its last snapshot and refuses writes. Stop this writer before the application closes.",
+			throw new BloomFilterUnavailableException(settings.label() + (settings.isFromTemplate()
+					? " has been deleted, or closed with its application, and refuses writes. Call getOrCreate for each use."
+					: " has taken its last snapshot and refuses writes. Stop this writer before the application closes."),
 					false, null);
 		}
 	}

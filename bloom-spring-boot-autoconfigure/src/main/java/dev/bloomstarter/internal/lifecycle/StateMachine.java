@@ -3,12 +3,11 @@ package dev.bloomstarter.internal.lifecycle;
 import java.util.EnumSet;
 import java.util.Set;
 
+import dev.bloomstarter.BloomFilter;
+import dev.bloomstarter.BloomFilterState;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
-
-import dev.bloomstarter.BloomFilter;
-import dev.bloomstarter.BloomFilterState;
 
 import static dev.bloomstarter.BloomFilterState.LOADING;
 import static dev.bloomstarter.BloomFilterState.READY;
@@ -76,6 +75,12 @@ public final class StateMachine {
 	/** Applies {@link Event#SUSPEND}. */
 	public void suspend() {
 		fire(Event.SUSPEND, Phase.ON_HOLD.reason());
+	}
+
+	/** Makes a filter that has been deleted unready, which is no cause for a warning. */
+	public synchronized void retire() {
+		trusted = null;
+		phase = new Phase(SUSPENDED, "it has been deleted");
 	}
 
 	/** The transitions: where each event leads, and from which states. */

@@ -57,6 +57,15 @@ public record FilterSettings(String name, ShapeSettings shape, long maxMemoryByt
 		return source != null && source.keepsCursor();
 	}
 
+	public boolean isFromTemplate() {
+		return name.indexOf(FilterIds.SEPARATOR) >= 0;
+	}
+
+	/** Returns its name under {@code bloom.filters}, or its template's. */
+	public String configuredName() {
+		return isFromTemplate() ? name.substring(0, name.indexOf(FilterIds.SEPARATOR)) : name;
+	}
+
 	/** Returns how messages begin. */
 	public String label() {
 		return "Bloom filter '" + name + "'";

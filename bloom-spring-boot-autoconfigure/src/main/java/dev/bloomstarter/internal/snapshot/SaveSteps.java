@@ -110,7 +110,7 @@ final class SaveSteps {
 		String message = settings.label() + " was saved to " + snapshot.location() + ": " + saved.sizeBytes()
 				+ " bytes in " + duration.toMillis() + " ms";
 		// Meters are closed before the last save, so only the log can tell of it.
-		if (atShutdown || history.isFailing()) {
+		if ((atShutdown && !settings.isFromTemplate()) || history.isFailing()) {
 			logger.info(message);
 		}
 		else {

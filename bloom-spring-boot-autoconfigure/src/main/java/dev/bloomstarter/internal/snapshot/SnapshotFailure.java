@@ -19,9 +19,9 @@ public final class SnapshotFailure extends IllegalStateException {
 
 	SnapshotFailure(FilterSettings settings, SnapshotSettings snapshot, String problem, @Nullable IOException cause,
 			String cure) {
-		this("The snapshot of " + settings.label() + " at " + snapshot.location() + " (bloom.filters." + settings.name()
-				+ ".snapshot.location) " + problem + ((cause != null) ? ": " + Secrets.describe(cause) : "") + ".",
-				cure, cause);
+		this("The snapshot of " + settings.label() + " at " + snapshot.location() + " (bloom.filters."
+				+ settings.configuredName() + ".snapshot.location) " + problem
+				+ ((cause != null) ? ": " + Secrets.describe(cause) : "") + ".", cure, cause);
 	}
 
 	private SnapshotFailure(String problem, String cure, @Nullable IOException cause) {

@@ -68,7 +68,7 @@ public final class SnapshotSaver implements Snapshots {
 		this.restored = restored;
 		this.history = new SaveHistory(snapshot, settings.clock(), restored.snapshot());
 		this.steps = new SaveSteps(settings, snapshot, filter, stateFile, history, restored.refusal() != null);
-		this.worker = new Worker(threads, threads);
+		this.worker = new Worker(threads, threads.saves());
 		IOException obstacle = stateFile.obstacle();
 		if (obstacle != null) {
 			history.failed(Secrets.describe(obstacle));

@@ -7,14 +7,15 @@ import java.util.function.Supplier;
 
 import dev.bloomstarter.BloomFilterSource;
 import dev.bloomstarter.IncrementalBloomFilterSource;
+import dev.bloomstarter.TemplateBloomFilterSource;
 import org.jspecify.annotations.Nullable;
 
 import org.springframework.util.function.SingletonSupplier;
 
 /** Keys from one of the application's beans. */
-public final class BeanSource implements KeySource {
+public final class BeanSource implements KeySource, SourceById {
 
-	private final SingletonSupplier<BloomFilterSource> bean;
+	private final SingletonSupplier<Object> bean;
 
 	private final String fingerprint;
 
@@ -22,10 +23,16 @@ public final class BeanSource implements KeySource {
 
 	private volatile boolean open;
 
-	public BeanSource(String name, Supplier<BloomFilterSource> bean, Clock clock) {
+	public BeanSource(String name, Supplier<Object> bean, Clock clock) {
 		this.clock = clock;
 		this.fingerprint = KeySource.fingerprintOf("bean", name);
 		this.bean = SingletonSupplier.of(bean);
+	}
+
+	@Override
+	public KeySource forId(String id) {
+		return new BeanSource(fingerprint + id, () -> (bean.obtain() instanceof TemplateBloomFilterSource byId)
+				? (BloomFilterSource) (sink) -> byId.forEachKey(id, sink) : bean.obtain(), clock);
 	}
 
 	@Override
@@ -41,7 +48,11 @@ public final class BeanSource implements KeySource {
 
 	@Override
 	public String readAll(KeySink sink) throws Exception {
-		bean.obtain().forEachKey(sink::accept);
+		if (!(bean.obtain() instanceof BloomFilterSource source)) {
+			throw new SourceException(
+					"it is a TemplateBloomFilterSource, which needs an id. Set template to true, or declare a BloomFilterSource");
+		}
+		source.forEachKey(sink::accept);
 		return fingerprint;
 	}
 

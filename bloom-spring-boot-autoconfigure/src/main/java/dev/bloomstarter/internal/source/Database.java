@@ -10,6 +10,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import javax.sql.DataSource;
 
 import dev.bloomstarter.internal.support.Lane;
+import dev.bloomstarter.internal.support.SharedThreads;
 import org.jspecify.annotations.Nullable;
 
 import org.springframework.beans.BeanWrapper;
@@ -47,7 +48,7 @@ public final class Database {
 	/** Returns where the scans of all filters queue. */
 	synchronized Executor scans(Executor threads) {
 		if (scans == null) {
-			scans = new Lane(threads, Math.max(1, poolSize() / SHARES));
+			scans = new Lane(SharedThreads.withoutLimits(threads), Math.max(1, poolSize() / SHARES));
 		}
 		return scans;
 	}

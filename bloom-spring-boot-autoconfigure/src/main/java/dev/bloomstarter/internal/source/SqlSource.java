@@ -4,18 +4,22 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 
 import org.jspecify.annotations.Nullable;
 
+import org.springframework.jdbc.core.namedparam.MapSqlParameterSource;
 import org.springframework.util.function.SingletonSupplier;
 
 /** Keys from queries of one column. Needs spring-jdbc. */
-public final class SqlSource implements KeySource {
+public final class SqlSource implements KeySource, SourceById {
+
+	private static final Pattern ID = Pattern.compile("(?<!:):id\\b");
 
 	private final SingletonSupplier<Database> database;
 
@@ -23,10 +27,38 @@ public final class SqlSource implements KeySource {
 
 	private final boolean followed;
 
+	private final @Nullable String id;
+
+	// Shared by a template's filters, which all read one column.
+	private final AtomicReference<@Nullable Set<Leniency>> leniencies;
+
 	public SqlSource(Supplier<Database> database, SqlQueries queries, boolean followed) {
 		this.database = SingletonSupplier.of(database);
 		this.queries = queries;
 		this.followed = followed;
+		this.id = null;
+		this.leniencies = new AtomicReference<>();
+	}
+
+	private SqlSource(SqlSource template, String id) {
+		this.database = template.database;
+		this.queries = template.queries;
+		this.followed = template.followed;
+		this.id = id;
+		this.leniencies = template.leniencies;
+	}
+
+	public static boolean usesId(String query) {
+		return ID.matcher(query).find();
+	}
+
+	public SqlQueries queries() {
+		return queries;
+	}
+
+	@Override
+	public KeySource forId(String id) {
+		return new SqlSource(this, id);
 	}
 
 	@Override
@@ -43,14 +75,20 @@ public final class SqlSource implements KeySource {
 	// cursor by the clock holds only in the zone where it was taken.
 	@Override
 	public String fingerprint() {
-		return KeySource.fingerprintOf("sql", queries.all(), queries.catchUp(), queries.cursor(), queries.dataSource(),
+		return KeySource.fingerprintOf((id != null) ? "sql for " + id : "sql", queries.all(), queries.catchUp(),
+				queries.cursor(), queries.dataSource(),
 				(followed && queries.cursor() == null) ? ZoneId.systemDefault().normalized() : null);
 	}
 
 	@Override
 	public String readAll(KeySink sink) throws SQLException {
 		return scan(sink, (session) -> {
-			session.jdbc().query(queries.all(), new SqlKeys(sink));
+			if (id != null) {
+				session.namedJdbc().query(queries.all(), parameters(), new SqlKeys(sink));
+			}
+			else {
+				session.jdbc().query(queries.all(), new SqlKeys(sink));
+			}
 			return fingerprint();
 		});
 	}
@@ -83,7 +121,14 @@ public final class SqlSource implements KeySource {
 
 	@Override
 	public Set<Leniency> leniencies(KeySink discard) throws SQLException {
-		return database.obtain().borrow(discard, (session) -> ColumnProbe.run(session.jdbc(), queries.all()));
+		Set<Leniency> known = leniencies.get();
+		if (known == null) {
+			// The probe reads no row, so it needs no id.
+			String select = (id != null) ? ID.matcher(queries.all()).replaceAll("null") : queries.all();
+			known = database.obtain().borrow(discard, (session) -> ColumnProbe.run(session.jdbc(), select));
+			leniencies.set(known);
+		}
+		return known;
 	}
 
 	@Override
@@ -120,7 +165,9 @@ public final class SqlSource implements KeySource {
 	private Cursor takeCursor(SqlSession session, Duration overlap) throws SQLException {
 		String query = queries.cursor();
 		if (query != null) {
-			return Objects.requireNonNull(session.jdbc().query(query, SqlCursors::read));
+			return Objects
+				.requireNonNull((id != null) ? session.namedJdbc().query(query, parameters(), SqlCursors::read)
+						: session.jdbc().query(query, SqlCursors::read));
 		}
 		Instant now = Instant.now();
 		return SqlCursors.earliestReading(now.minus(overlap), now, session.time());
@@ -128,9 +175,13 @@ public final class SqlSource implements KeySource {
 
 	private boolean readKeys(SqlSession session, Cursor since, KeySink sink) {
 		session.namedJdbc()
-			.query(Objects.requireNonNull(queries.catchUp()), Map.of("since", SqlCursors.parameter(since)),
-					new SqlKeys(sink));
+			.query(Objects.requireNonNull(queries.catchUp()),
+					parameters().addValue("since", SqlCursors.parameter(since)), new SqlKeys(sink));
 		return true;
+	}
+
+	private MapSqlParameterSource parameters() {
+		return (id != null) ? new MapSqlParameterSource("id", id) : new MapSqlParameterSource();
 	}
 
 }

@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.SynchronousQueue;
@@ -32,24 +33,61 @@ public final class SharedThreads implements Executor, AutoCloseable {
 
 	private static final long IDLE_SECONDS = 2;
 
-	private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, daemons("bloom-timer-"),
-			new ThreadPoolExecutor.DiscardPolicy());
+	private final ScheduledThreadPoolExecutor timer;
 
-	// Grows and shrinks by its core size.
-	@SuppressWarnings("ErroneousThreadPoolConstructorChecker")
-	private final ThreadPoolExecutor workers = new ThreadPoolExecutor(FEW, Integer.MAX_VALUE, IDLE_SECONDS,
-			TimeUnit.SECONDS, new LinkedBlockingQueue<>(), daemons("bloom-worker-"),
-			new ThreadPoolExecutor.DiscardPolicy());
+	private final ThreadPoolExecutor workers;
 
-	private final ThreadPoolExecutor unqueued = new ThreadPoolExecutor(0, Integer.MAX_VALUE, IDLE_SECONDS,
-			TimeUnit.SECONDS, new SynchronousQueue<>(), daemons("bloom-reader-"),
-			new ThreadPoolExecutor.DiscardPolicy());
+	private final ThreadPoolExecutor unqueued;
 
 	private final Map<Thread, Long> busySince = new ConcurrentHashMap<>();
 
+	private final Executor unlimited;
+
+	private final Executor tasks;
+
+	private final Executor saves;
+
+	// The workers grow and shrink by their core size.
+	@SuppressWarnings("ErroneousThreadPoolConstructorChecker")
 	public SharedThreads() {
+		this.timer = new ScheduledThreadPoolExecutor(1, daemons("bloom-timer-"),
+				new ThreadPoolExecutor.DiscardPolicy());
+		this.workers = new ThreadPoolExecutor(FEW, Integer.MAX_VALUE, IDLE_SECONDS, TimeUnit.SECONDS,
+				new LinkedBlockingQueue<>(), daemons("bloom-worker-"), new ThreadPoolExecutor.DiscardPolicy());
+		this.unqueued = new ThreadPoolExecutor(0, Integer.MAX_VALUE, IDLE_SECONDS, TimeUnit.SECONDS,
+				new SynchronousQueue<>(), daemons("bloom-reader-"), new ThreadPoolExecutor.DiscardPolicy());
+		this.unlimited = this::runOnWorker;
+		this.tasks = unlimited;
+		this.saves = unlimited;
+		timer.setRemoveOnCancelPolicy(true);
 		workers.allowCoreThreadTimeOut(true);
 		replaceSlowWorkers();
+	}
+
+	private SharedThreads(SharedThreads all) {
+		this.timer = all.timer;
+		this.workers = all.workers;
+		this.unqueued = all.unqueued;
+		this.unlimited = all.unlimited;
+		this.tasks = new Lane(unlimited, FEW);
+		this.saves = new Lane(unlimited, FEW);
+	}
+
+	/**
+	 * Returns the same threads for a crowd of filters, which get a few for their saves
+	 * and a few for all else, however many of them are slow. It needs no closing.
+	 */
+	public SharedThreads limited() {
+		return new SharedThreads(this);
+	}
+
+	/** Returns an executor without the limits of a crowd, for a queue that all share. */
+	public static Executor withoutLimits(Executor threads) {
+		return (threads instanceof SharedThreads shared) ? shared.unlimited : threads;
+	}
+
+	public Executor saves() {
+		return saves;
 	}
 
 	public static ThreadFactory daemons(String prefix) {
@@ -60,6 +98,10 @@ public final class SharedThreads implements Executor, AutoCloseable {
 
 	@Override
 	public void execute(Runnable task) {
+		tasks.execute(task);
+	}
+
+	private void runOnWorker(Runnable task) {
 		workers.execute(() -> {
 			busySince.put(Thread.currentThread(), System.nanoTime());
 			try {
@@ -83,7 +125,11 @@ public final class SharedThreads implements Executor, AutoCloseable {
 	/** Runs a task that never blocks, after a delay. */
 	@SuppressWarnings("FutureReturnValueIgnored")
 	public void after(Duration delay, Runnable task) {
-		timer.schedule(task, TimeUnit.NANOSECONDS.convert(delay), TimeUnit.NANOSECONDS);
+		schedule(delay, task);
+	}
+
+	Future<?> schedule(Duration delay, Runnable task) {
+		return timer.schedule(task, TimeUnit.NANOSECONDS.convert(delay), TimeUnit.NANOSECONDS);
 	}
 
 	private void replaceSlowWorkers() {

@@ -3,10 +3,12 @@ package dev.bloomstarter.internal.support;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -27,6 +29,9 @@ public final class Worker {
 
 	private final Lane lane;
 
+	// Cancelled by a stop, or they would keep a deleted filter on the heap until due.
+	private final List<Future<?>> timers = new ArrayList<>();
+
 	// Stands for the time from one start to the next stop.
 	private volatile @Nullable Object run;
 
@@ -45,8 +50,10 @@ public final class Worker {
 		run = new Object();
 	}
 
-	public void stop() {
+	public synchronized void stop() {
 		run = null;
+		timers.forEach((timer) -> timer.cancel(false));
+		timers.clear();
 	}
 
 	public void execute(Runnable task) {
@@ -84,8 +91,11 @@ public final class Worker {
 		});
 	}
 
-	private void after(@Nullable Object during, Duration delay, Runnable task) {
-		threads.after(delay, () -> execute(during, task));
+	private synchronized void after(@Nullable Object during, Duration delay, Runnable task) {
+		if (during != null && during.equals(run)) {
+			timers.removeIf(Future::isDone);
+			timers.add(threads.schedule(delay, () -> execute(during, task)));
+		}
 	}
 
 	private void execute(@Nullable Object during, Runnable task) {

@@ -6,12 +6,9 @@ import java.util.stream.Stream;
 
 import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.BloomFilterRegistry;
-import dev.bloomstarter.BloomFilterState;
 
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
-
-import static org.awaitility.Awaitility.await;
 
 /** The running application, with all its filters ready. */
 record Shop(ConfigurableApplicationContext context) implements AutoCloseable {
@@ -29,8 +26,7 @@ record Shop(ConfigurableApplicationContext context) implements AutoCloseable {
 
 	void awaitReady() {
 		BloomFilterRegistry registry = bean(BloomFilterRegistry.class);
-		await().atMost(Duration.ofMinutes(1))
-			.until(() -> registry.names().stream().allMatch((name) -> registry.status(name).state() == BloomFilterState.READY));
+		registry.names().forEach((name) -> registry.awaitReady(name, Duration.ofMinutes(1)));
 	}
 
 	<T> T bean(Class<T> type) {
