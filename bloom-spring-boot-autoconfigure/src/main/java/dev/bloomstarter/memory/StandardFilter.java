@@ -54,6 +54,11 @@ final class StandardFilter extends FixedFilter<Bits> {
 	}
 
 	@Override
+	public boolean mightContain(Object key) {
+		return direct ? cells.lineContains(hasher.hashAny(key), 0) : super.mightContain(key);
+	}
+
+	@Override
 	public void containsRun(HashRun run, boolean[] found, int offset) {
 		cells.fetch(run);
 		if (direct) {

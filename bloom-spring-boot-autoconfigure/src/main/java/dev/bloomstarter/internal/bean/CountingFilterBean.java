@@ -6,7 +6,7 @@ import dev.bloomstarter.internal.lifecycle.FilterParts;
 import org.jspecify.annotations.Nullable;
 
 /** The bean of a counting filter, which only the heap has. */
-class CountingFilterBean extends FilterBean implements CountingBloomFilter {
+final class CountingFilterBean extends FilterBean implements CountingBloomFilter {
 
 	private final HeapBackend backend;
 
@@ -44,8 +44,12 @@ class CountingFilterBean extends FilterBean implements CountingBloomFilter {
 	}
 
 	/** Returns why the counts cannot be trusted, if so. */
-	@Nullable String doubt() {
-		return backend.doubt();
+	private @Nullable String doubt() {
+		String stale = (freshness != null) ? freshness.doubt(freshness.stamp()) : null;
+		if (stale == null && freshness != null && freshness.isExact() && !freshness.awaitRead()) {
+			return freshness.doubtAfterWaiting();
+		}
+		return (stale != null) ? stale : backend.doubt();
 	}
 
 	private long leastCount() {

@@ -20,6 +20,7 @@ import dev.bloomstarter.internal.core.UncommittedAdds;
 import dev.bloomstarter.internal.hash.KeyHasher;
 import dev.bloomstarter.internal.lifecycle.Backend;
 import dev.bloomstarter.internal.lifecycle.FilterParts;
+import dev.bloomstarter.internal.lifecycle.Freshness;
 import dev.bloomstarter.internal.lifecycle.StateMachine;
 import dev.bloomstarter.internal.settings.FilterSettings;
 import dev.bloomstarter.internal.settings.SourceSettings;
@@ -45,22 +46,27 @@ class FilterBean implements BloomFilter, AsyncFilterAccess {
 
 	private final Backend backend;
 
+	// Of a filter that others write to. A subclass for those would put two virtual calls
+	// into every lookup.
+	final @Nullable Freshness freshness;
+
 	FilterBean(FilterParts parts) {
 		this.settings = parts.settings();
 		this.hasher = parts.configured().hasher();
 		this.calls = new CallCounter(settings.countCalls(), settings.isFromTemplate());
 		this.state = parts.state();
 		this.backend = parts.backend();
+		this.freshness = backend.freshness();
 	}
 
 	/** Is taken before the bits are read. */
-	long stamp() {
-		return 0;
+	private long stamp() {
+		return (freshness != null) ? freshness.stamp() : 0;
 	}
 
 	/** Returns whether a ready filter's answer stands without asking the back end. */
-	boolean settles(long stamp, boolean found) {
-		return true;
+	private boolean settles(long stamp, boolean found) {
+		return freshness == null || freshness.settles(stamp, found);
 	}
 
 	@Override

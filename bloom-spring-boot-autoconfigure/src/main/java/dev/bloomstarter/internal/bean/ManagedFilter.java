@@ -56,12 +56,8 @@ final class ManagedFilter implements FilterPart {
 	}
 
 	private static FilterBean beanOf(FilterParts parts) {
-		Freshness freshness = parts.backend().freshness();
-		if (parts.configured().type() == BloomFilterType.COUNTING) {
-			return (freshness != null) ? new FollowedCountingFilterBean(parts, freshness)
-					: new CountingFilterBean(parts);
-		}
-		return (freshness != null) ? new FollowedFilterBean(parts, freshness) : new FilterBean(parts);
+		return (parts.configured().type() == BloomFilterType.COUNTING) ? new CountingFilterBean(parts)
+				: new FilterBean(parts);
 	}
 
 	private void logStart() {

@@ -28,6 +28,9 @@ public final class KeyHasher {
 	// Spares the default two virtual calls, whatever other hashes the JVM has seen.
 	private final boolean unseededXxh3;
 
+	// Whether ShortXxh3 can do all the folding too.
+	private final boolean shortCut;
+
 	private final @Nullable WideHash wide;
 
 	private final Hash hash;
@@ -39,6 +42,7 @@ public final class KeyHasher {
 		this.ignoreCase = folds.contains(Fold.CASE);
 		this.ignoreTrailingSpaces = folds.contains(Fold.TRAILING_SPACES);
 		this.unseededXxh3 = algorithm == HashAlgorithm.XXH3 && seed == 0;
+		this.shortCut = unseededXxh3 && !ignoreAccents && !ignoreTrailingSpaces;
 		this.hash = (algorithm == HashAlgorithm.SHA256) ? new Sha256Hash(seed) : LibraryHashes.create(algorithm, seed);
 		this.wide = (hash instanceof WideHash wideHash) ? wideHash : null;
 	}
@@ -64,7 +68,11 @@ public final class KeyHasher {
 		if (key == null) {
 			throw KeyText.refusal(null);
 		}
-		return hash(key.getBytes(StandardCharsets.UTF_8));
+		byte[] text = key.getBytes(StandardCharsets.UTF_8);
+		// Text that has a byte for each character is ASCII.
+		boolean quick = shortCut && ShortXxh3.takes(text.length) && (!ignoreCase || text.length == key.length())
+				&& !DecimalText.isLong(text);
+		return quick ? ShortXxh3.of(text, ignoreCase) : hash(text);
 	}
 
 	public long hash(byte @Nullable [] key) {
@@ -87,7 +95,7 @@ public final class KeyHasher {
 	}
 
 	private long hashText(byte[] text) {
-		return unseededXxh3 ? LibraryHashes.xxh3(text) : hash.of(text);
+		return (unseededXxh3 && ShortXxh3.takes(text.length)) ? ShortXxh3.of(text, false) : hash.of(text);
 	}
 
 	private static byte[] withoutTrailingSpaces(byte[] text) {
@@ -104,6 +112,10 @@ public final class KeyHasher {
 		}
 		if (key instanceof Long || key instanceof Integer) {
 			return hash(((Number) key).longValue());
+		}
+		// No fold changes its text.
+		if (unseededXxh3 && key instanceof UUID id) {
+			return ShortXxh3.of(id);
 		}
 		return (key instanceof byte[] bytes) ? hash(bytes) : hash(KeyText.of(key));
 	}

@@ -45,10 +45,6 @@ final class LibraryHashes {
 		return Xxh3.UNSEEDED.hashLong(littleEndian(value));
 	}
 
-	static long xxh3(byte[] bytes) {
-		return Xxh3.UNSEEDED.hashBytes(bytes);
-	}
-
 	// The library reads a long in the machine's byte order.
 	private static long littleEndian(long value) {
 		return (ByteOrder.nativeOrder() == ByteOrder.LITTLE_ENDIAN) ? value : Long.reverseBytes(value);
