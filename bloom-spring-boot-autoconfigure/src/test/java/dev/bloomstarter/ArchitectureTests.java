@@ -38,11 +38,11 @@ class ArchitectureTests {
 					~.internal.heap      | LIBRARIES BASE ~.internal.stream ~.internal.journal ~.memory ~.internal.source ~.internal.list ~.internal.snapshot ~.internal.lifecycle
 					~.internal.redis     | LIBRARIES BASE ~.internal.source ~.internal.snapshot ~.internal.lifecycle
 					~.internal.bean      | LIBRARIES BASE ~.internal.snapshot ~.internal.lifecycle ~.internal.heap ~.internal.health
-					~.internal.jpa       | LIBRARIES jakarta.persistence ~ ~.jpa ~.internal.source
+					~.internal.jpa       | LIBRARIES jakarta.persistence ~ ~.jpa ~.internal.source ~.internal.support
 					~.internal.health    | java.. ~
 					~.jpa             | java..
 					~.cli             | java.. picocli org.springframework.core.io org.springframework.util.. CORE ~.memory ~.store ~.internal.support ~.internal.list
-					~.annotation      | LIBRARIES ~ ~.internal.core ~.internal.hash reactor..
+					~.annotation      | LIBRARIES ~ ~.internal.core ~.internal.hash ~.internal.support reactor..
 					~.actuate         | LIBRARIES ~ ~.internal.health
 					~.test            | LIBRARIES ~ ~.internal.settings ~.internal.bean
 					""")

@@ -5,7 +5,7 @@ import java.util.concurrent.LinkedTransferQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
-import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
+import dev.bloomstarter.internal.support.SharedThreads;
 
 /**
  * The threads that wait for one filter in place of event loops. They are not Reactor's
@@ -22,11 +22,10 @@ final class FilterThreads {
 	}
 
 	static Executor create(String filter) {
-		CustomizableThreadFactory factory = new CustomizableThreadFactory("bloom-" + filter + "-call-");
-		factory.setDaemon(true);
+
 		// A queue that takes no lock.
 		ThreadPoolExecutor threads = new ThreadPoolExecutor(MAX_THREADS, MAX_THREADS, IDLE_SECONDS, TimeUnit.SECONDS,
-				new LinkedTransferQueue<>(), factory);
+				new LinkedTransferQueue<>(), SharedThreads.daemons("bloom-" + filter + "-call-"));
 		threads.allowCoreThreadTimeOut(true);
 		return threads;
 	}

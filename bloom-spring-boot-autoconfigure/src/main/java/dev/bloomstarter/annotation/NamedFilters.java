@@ -13,6 +13,7 @@ import dev.bloomstarter.BloomFilterRegistry;
 import dev.bloomstarter.BloomFilterState;
 import dev.bloomstarter.BloomGuardBypass;
 import dev.bloomstarter.BloomGuardCounts;
+import dev.bloomstarter.internal.support.FilterLookup;
 
 import org.springframework.beans.factory.BeanFactory;
 
@@ -37,18 +38,11 @@ final class NamedFilters implements BloomGuardCounts {
 	private NamedFilter lookUp(Declaration declaration) {
 		String name = declaration.filter();
 		BloomFilterRegistry registry = beans.getBean(BloomFilterRegistry.class);
-		if (registry.names().contains(name)) {
-			return new NamedFilter(registry.get(name), () -> registry.status(name).state() == BloomFilterState.READY,
-					bypass(name), registry.audit(name), SeenKeys.of(name, registry.get(name), registry),
-					new NamedFilter.Counts(), FilterThreads.create(name));
-		}
-		if (beans.containsBean(name) && beans.isTypeMatch(name, BloomFilter.class)) {
-			BloomFilter own = beans.getBean(name, BloomFilter.class);
-			return new NamedFilter(own, () -> true, bypass(name), BloomFilterAudit.NONE,
-					SeenKeys.of(name, own, registry), new NamedFilter.Counts(), FilterThreads.create(name));
-		}
-		throw declaration.refusal("names the unknown filter '" + name + "'",
-				"Configure it under bloom.filters, or use one of " + registry.names() + ".");
+		BloomFilter filter = FilterLookup.find(name, beans, declaration::refusal);
+		boolean configured = registry.names().contains(name);
+		BooleanSupplier ready = configured ? () -> registry.status(name).state() == BloomFilterState.READY : () -> true;
+		return new NamedFilter(filter, ready, bypass(name), configured ? registry.audit(name) : BloomFilterAudit.NONE,
+				SeenKeys.of(name, filter, registry), new NamedFilter.Counts(), FilterThreads.create(name));
 	}
 
 	private BooleanSupplier bypass(String name) {

@@ -27,7 +27,7 @@ final class FollowResolver {
 		if (source == null || filter.get((p) -> p.source().follow()) == null) {
 			if (filter.own().maxStaleness() != null && !JournalResolver.isInRedis(filter)) {
 				throw new InvalidSettingException("max-staleness", "is set, but the filter follows nothing",
-						"Give it a source and set source.follow, such as 1s.");
+						"Give it a source and set source.follow, such as 1s, or set journal.store to redis.");
 			}
 			return null;
 		}
@@ -51,7 +51,7 @@ final class FollowResolver {
 							+ " filter, which would take a row that is read again for a new add",
 					"Set type to standard or scalable, and drop old keys with rebuild.cron.");
 		}
-		if (filter.get(FilterProperties::backend) == FilterProperties.Backend.REDIS) {
+		if (filter.hasRedisBackend()) {
 			throw new InvalidSettingException(FOLLOW, "is set for a filter in Redis",
 					"Set backend to memory: instances that each follow the source need no Redis.");
 		}

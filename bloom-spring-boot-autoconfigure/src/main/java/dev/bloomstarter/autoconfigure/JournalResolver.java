@@ -32,8 +32,8 @@ final class JournalResolver {
 	/** A prebuilt filter, or one whose bits are in Redis, has no use for a default. */
 	static boolean isInRedis(LayeredProperties filter) {
 		return filter.get((p) -> p.journal().store()) == FilterProperties.JournalStore.REDIS
-				&& (filter.own().journal().store() != null || (!filter.get((p) -> p.snapshot().readOnly(), false)
-						&& filter.get(FilterProperties::backend) != FilterProperties.Backend.REDIS));
+				&& (filter.own().journal().store() != null
+						|| (!filter.get((p) -> p.snapshot().readOnly(), false) && !filter.hasRedisBackend()));
 	}
 
 	static @Nullable JournalSettings resolve(LayeredProperties filter, @Nullable SnapshotSettings snapshot,
@@ -53,7 +53,7 @@ final class JournalResolver {
 				|| (snapshot != null && snapshot.readOnly() && own.store() == null)) {
 			return null;
 		}
-		if (filter.get(FilterProperties::backend) == FilterProperties.Backend.REDIS) {
+		if (filter.hasRedisBackend()) {
 			throw new InvalidSettingException(STORE, "is file for a filter in Redis",
 					"Set it to none for this filter, or set backend to memory.");
 		}
@@ -66,7 +66,7 @@ final class JournalResolver {
 	}
 
 	private static void checkCanBeShared(LayeredProperties filter, boolean hasSource) {
-		if (filter.get(FilterProperties::backend) == FilterProperties.Backend.REDIS) {
+		if (filter.hasRedisBackend()) {
 			throw new InvalidSettingException(STORE, "is redis beside backend: redis",
 					"Keep one of the two: the journal answers from memory, and the back end keeps the bits in Redis alone.");
 		}

@@ -32,6 +32,10 @@ record LayeredProperties(String name, FilterProperties own, FilterProperties def
 		return get(FilterProperties::template, false);
 	}
 
+	boolean hasRedisBackend() {
+		return get(FilterProperties::backend) == FilterProperties.Backend.REDIS;
+	}
+
 	<T> @Nullable T get(Getter<T> getter) {
 		T value = getter.from(own);
 		return isSet(value) ? value : (isSet(getter.from(defaults)) ? getter.from(defaults) : null);

@@ -68,7 +68,7 @@ final class ListResolver {
 					"is set for a windowed filter, which would forget the keys of a list that does not change",
 					"Choose another type.");
 		}
-		if (filter.get(FilterProperties::backend) == FilterProperties.Backend.REDIS) {
+		if (filter.hasRedisBackend()) {
 			throw new InvalidSettingException(FOLLOW, "is set for a filter in Redis",
 					"Set backend to memory, or read the list again with rebuild.cron.");
 		}
@@ -86,7 +86,7 @@ final class ListResolver {
 		if (filter.get((p) -> p.snapshot().refresh()) == null || !filter.get((p) -> p.snapshot().enabled(), true)) {
 			return null;
 		}
-		boolean inRedis = filter.get(FilterProperties::backend) == FilterProperties.Backend.REDIS;
+		boolean inRedis = filter.hasRedisBackend();
 		if (readOnly && !hasSource && !inRedis) {
 			return filter.positiveDuration(REFRESH, (p) -> p.snapshot().refresh(), Duration.ZERO);
 		}

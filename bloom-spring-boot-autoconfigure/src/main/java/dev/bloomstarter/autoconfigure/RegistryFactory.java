@@ -92,8 +92,7 @@ final class RegistryFactory {
 			else if (!namingProperties(name, () -> isReplaced(name))) {
 				FilterSettings settings = namingProperties(name,
 						() -> resolver.resolve(filter, sourceOf.apply(filter)));
-				boolean shared = settings.hasJournalInRedis()
-						|| filter.get(FilterProperties::backend) == FilterProperties.Backend.REDIS;
+				boolean shared = settings.hasJournalInRedis() || filter.hasRedisBackend();
 				openers.put(name, () -> namingProperties(name,
 						() -> shared ? redis.open(settings) : new HeapFilterFactory(settings, threads).open()));
 			}

@@ -182,7 +182,7 @@ final class SourceResolver {
 		}
 		if (catchUpSql != null && !SINCE.matcher(catchUpSql).find()) {
 			throw new InvalidSettingException("source.catch-up-sql", "does not use the parameter :since",
-					"Add a condition such as 'where created_at >= :since'.");
+					"Add a condition such as 'where changed_at >= :since'.");
 		}
 		if (!beans.containsBean(SqlSourceConfiguration.BEAN_NAME) || dataSources().isEmpty()) {
 			throw new InvalidSettingException("source.sql", "is set, but the application has no DataSource",

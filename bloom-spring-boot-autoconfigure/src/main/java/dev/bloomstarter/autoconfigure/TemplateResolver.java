@@ -45,8 +45,7 @@ final class TemplateResolver {
 			}
 			return;
 		}
-		refuseIf(filter.get(FilterProperties::backend) == FilterProperties.Backend.REDIS, "backend", "live in Redis",
-				"Set backend to memory for the template.");
+		refuseIf(filter.hasRedisBackend(), "backend", "live in Redis", "Set backend to memory for the template.");
 		refuseIf(
 				filter.get((p) -> p.journal().store(),
 						FilterProperties.JournalStore.NONE) != FilterProperties.JournalStore.NONE,

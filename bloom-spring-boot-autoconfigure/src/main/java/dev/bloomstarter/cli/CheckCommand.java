@@ -1,7 +1,6 @@
 package dev.bloomstarter.cli;
 
 import java.io.IOException;
-import java.io.PushbackInputStream;
 import java.util.List;
 import java.util.concurrent.Callable;
 
@@ -53,10 +52,16 @@ final class CheckCommand implements Callable<Integer> {
 		}
 		BloomFilter filter = SnapshotFiles.load(snapshot).filter();
 		if (keys.isEmpty()) {
-			readInput(new ListOptions.KeyTaker() {
+			lists.read(ListOptions.STANDARD_INPUT, terminal, new ListOptions.KeyTaker() {
 				@Override
 				public void add(String key) {
 					check(filter, key);
+				}
+
+				// No input is no error here: it is no match.
+				@Override
+				public boolean acceptsEmptyList() {
+					return true;
 				}
 			});
 		}
@@ -65,16 +70,6 @@ final class CheckCommand implements Callable<Integer> {
 			terminal.out().println(selected);
 		}
 		return (selected > 0) ? 0 : 1;
-	}
-
-	// No input is no error here: it is no match.
-	private void readInput(ListOptions.KeyTaker sink) throws IOException {
-		PushbackInputStream in = new PushbackInputStream(terminal.in());
-		int first = in.read();
-		if (first >= 0) {
-			in.unread(first);
-			lists.read(ListOptions.STANDARD_INPUT, new Terminal(in, terminal.out(), terminal.messages()), sink);
-		}
 	}
 
 	private void check(BloomFilter filter, String key) {

@@ -31,7 +31,7 @@ final class HashSpool implements Closeable {
 	HashSpool(Path directory, HashAlgorithm hash) throws IOException {
 		this.file = FileChannel.open(Files.createTempFile(directory, ".bloom-", ".tmp"), StandardOpenOption.READ,
 				StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE);
-		this.wide = hash != HashAlgorithm.XXH3 && hash != HashAlgorithm.XXH64;
+		this.wide = hash.bits() > Long.SIZE;
 	}
 
 	void write(HashRun run) {

@@ -12,6 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
@@ -226,10 +227,36 @@ class StartUpTests {
 				.hasMessageContainingAll(" on " + bean.getName() + ".method ", message));
 	}
 
+	@ParameterizedTest
+	@ValueSource(classes = { NamesATemplate.class, NamesATemplatesFilter.class })
+	void aTemplateIsRefusedAsOne(Class<?> bean) {
+		withBean(bean).withPropertyValues("bloom.filters.seen.template=true")
+			.run((context) -> assertThat(context).getFailure()
+				.isInstanceOf(InvalidSettingException.class)
+				.hasMessageContainingAll(bean.getName(), "names the template 'seen'", "getOrCreate(\"seen\", id)")
+				.hasMessageNotContaining("unknown"));
+	}
+
 	@Test
 	void mistakeBehindADeclaredInterfaceIsFound() {
 		withBean(Object.class).withBean(Runnable.class, Hidden::new)
 			.run((context) -> assertThat(context).getFailure().hasMessageContaining("unknown filter 'nothing'"));
+	}
+
+	static class NamesATemplate {
+
+		@BloomAdd(filter = "seen")
+		void method(String key) {
+		}
+
+	}
+
+	static class NamesATemplatesFilter {
+
+		@BloomOnce(filter = "seen.acme")
+		void method(String key) {
+		}
+
 	}
 
 	interface Page extends Iterable<String> {

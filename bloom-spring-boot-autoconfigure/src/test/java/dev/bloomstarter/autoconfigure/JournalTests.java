@@ -63,7 +63,8 @@ class JournalTests extends JournalScenario {
 				(context) -> filter(context).addAll(keys("bulk ", 1000)));
 		assertThat(first.resolve("keys.bloom")).doesNotExist();
 		Path second = killed(shaped.apply(journalled(first)), first, (context) -> {
-			registry(context).save(KEYS);
+			// A start that has replayed a journal saves in the background, and cuts it.
+			until(() -> status(context).snapshot().successes() > 0);
 			keys("single ", 100).forEach(filter(context)::add);
 			assertThat(meter(context, "bloom.journal.size")).isBetween(1300.0, 2200.0);
 		});

@@ -7,12 +7,15 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.concurrent.ConcurrentHashMap;
 
+import dev.bloomstarter.BloomFilter;
+import dev.bloomstarter.BloomFilterState;
+import dev.bloomstarter.SnapshotStatus.Restore;
+import dev.bloomstarter.store.SnapshotStore;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.boot.test.system.CapturedOutput;
@@ -20,13 +23,6 @@ import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.annotation.Bean;
 import org.springframework.core.io.AbstractResource;
 import org.springframework.core.io.WritableResource;
-
-import dev.bloomstarter.BloomFilter;
-import dev.bloomstarter.BloomFilterState;
-import dev.bloomstarter.SnapshotStatus.Restore;
-import dev.bloomstarter.store.SnapshotSlot;
-import dev.bloomstarter.store.SnapshotStore;
-import dev.bloomstarter.store.StoredSnapshot;
 
 import static dev.bloomstarter.autoconfigure.FilterContexts.KEYS;
 import static dev.bloomstarter.autoconfigure.FilterContexts.assertHolds;
@@ -105,22 +101,7 @@ class OtherStoresTests {
 
 	@Test
 	void aStoreBeanNeedsOnlyToReadAndWrite() {
-		SnapshotStore store = (location) -> new SnapshotSlot() {
-
-			@Override
-			public Optional<StoredSnapshot> read() {
-				return Optional.ofNullable(objects.get(location))
-					.map((bytes) -> new StoredSnapshot(new ByteArrayInputStream(bytes), OptionalLong.empty()));
-			}
-
-			@Override
-			public void write(Content content) throws IOException {
-				ByteArrayOutputStream out = new ByteArrayOutputStream();
-				content.writeTo(out);
-				objects.put(location, out.toByteArray());
-			}
-
-		};
+		SnapshotStore store = new MapStore(objects);
 		ApplicationContextRunner runner = inMemory("snapshot.location=own:{name}").withBean(SnapshotStore.class,
 				() -> store);
 		runner.run((context) -> filter(context).add("key"));

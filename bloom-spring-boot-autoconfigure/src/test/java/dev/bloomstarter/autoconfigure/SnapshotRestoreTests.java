@@ -95,7 +95,7 @@ class SnapshotRestoreTests {
 			assertThat(status(context).snapshot().addsMissingSince()).isEqualTo(savedAt);
 			assertHolds(filter(context), SAVED);
 		});
-		assertThat(output).contains("adds since " + savedAt + " may be missing");
+		assertThat(output).contains("adds since " + savedAt + " may be missing", "journal.store: file");
 	}
 
 	@Test

@@ -1,7 +1,5 @@
 package dev.bloomstarter.autoconfigure;
 
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.ref.WeakReference;
@@ -9,9 +7,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -29,9 +24,7 @@ import dev.bloomstarter.CountingBloomFilter;
 import dev.bloomstarter.InvalidSettingException;
 import dev.bloomstarter.SnapshotStatus;
 import dev.bloomstarter.internal.snapshot.SnapshotFailure;
-import dev.bloomstarter.store.SnapshotSlot;
 import dev.bloomstarter.store.SnapshotStore;
-import dev.bloomstarter.store.StoredSnapshot;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -86,6 +79,23 @@ class TemplateTests {
 			assertThat(made(context, "a").mightContainEach(List.of("of a", "of b"))).containsExactly(true, false);
 			assertThat(registry(context).status("keys.a").snapshot().restore()).isEqualTo(SnapshotStatus.Restore.CLEAN);
 			assertThat(registry(context).status("keys.a").calls(BloomFilterStatus.Call.LOOKUP_ABSENT)).isOne();
+		});
+	}
+
+	@Test
+	void aCrashIsReportedWithACureThatATemplateAccepts(@TempDir Path crashed) {
+		template(directory).run((context) -> {
+			made(context, "a").add("saved");
+			registry(context).save("keys.a");
+			made(context, "a").add("unsaved");
+			FilterContexts.crashCopy(directory, crashed);
+		});
+		template(crashed).run((context) -> {
+			assertHolds(made(context, "a"), List.of("saved"));
+			assertThat(registry(context).status("keys.a").warnings()).singleElement()
+				.asString()
+				.contains("may be missing", "A source")
+				.doesNotContain("journal");
 		});
 	}
 
@@ -164,24 +174,9 @@ class TemplateTests {
 
 	@Test
 	void aStoreThatCannotDeleteLosesNothing() {
-		Map<String, byte[]> objects = new ConcurrentHashMap<>();
+		SnapshotStore store = new MapStore(new ConcurrentHashMap<>());
 		ApplicationContextRunner runner = template("snapshot.location={name}").withBean(SnapshotStore.class,
-				() -> (location) -> new SnapshotSlot() {
-
-					@Override
-					public Optional<StoredSnapshot> read() {
-						return Optional.ofNullable(objects.get(location))
-							.map((bytes) -> new StoredSnapshot(new ByteArrayInputStream(bytes), OptionalLong.empty()));
-					}
-
-					@Override
-					public void write(Content content) throws IOException {
-						ByteArrayOutputStream out = new ByteArrayOutputStream();
-						content.writeTo(out);
-						objects.put(location, out.toByteArray());
-					}
-
-				});
+				() -> store);
 		runner.run((context) -> {
 			made(context, "a").add("before");
 			assertThatExceptionOfType(UncheckedIOException.class).isThrownBy(() -> registry(context).delete(KEYS, "a"))

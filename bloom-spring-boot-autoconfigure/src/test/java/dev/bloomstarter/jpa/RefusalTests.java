@@ -83,6 +83,14 @@ class RefusalTests {
 	}
 
 	@Test
+	void aTemplateWithOrWithoutASource() {
+		ApplicationContextRunner runner = App.of(Plain.class).withPropertyValues(App.settings("template=true"));
+		App.assertRefused(runner, "keys.template", "@BloomKey", "Remove the annotation");
+		App.assertRefused(runner.withPropertyValues(App.settings("source.sql=select id from plain where id = :id")),
+				Plain.class.getName(), "names the template 'keys'", "getOrCreate");
+	}
+
+	@Test
 	void anUnknownDataSource() {
 		App.assertRefused(App.of(Plain.class).withPropertyValues(App.settings("source.data-source=other")),
 				"keys.source.data-source", "Name one of [dataSource]");

@@ -78,6 +78,16 @@ public record SnapshotHeader(FilterSpec spec, int segments, int rows, int rowWor
 		return parse(in.readNBytes(BYTES));
 	}
 
+	/**
+	 * Reads the header of a stream that supports marks, and leaves it before the header.
+	 */
+	public static SnapshotHeader peek(InputStream in) throws IOException {
+		in.mark(BYTES);
+		SnapshotHeader header = read(in);
+		in.reset();
+		return header;
+	}
+
 	public static SnapshotHeader parse(byte[] bytes) throws InvalidSnapshotException {
 		ByteBuffer buffer = checkFrame(bytes);
 		BloomFilterType type = byId(TYPES, buffer.get(), "filter type");

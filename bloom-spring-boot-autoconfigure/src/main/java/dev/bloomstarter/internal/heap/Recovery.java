@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 
-import dev.bloomstarter.HashAlgorithm;
 import dev.bloomstarter.InvalidSettingException;
 import dev.bloomstarter.internal.format.FilterSpec;
 import dev.bloomstarter.internal.format.SnapshotHeader;
@@ -114,7 +113,7 @@ record Recovery(RestoredFilter restored, Recorder recorder) {
 	// hashes.
 	private static JournalHead newHead(RestoredFilter restored) {
 		FilterSpec spec = restored.configured();
-		return JournalHead.of(spec.hash() != HashAlgorithm.XXH3 && spec.hash() != HashAlgorithm.XXH64,
+		return JournalHead.of(spec.hash().bits() > Long.SIZE,
 				new SnapshotHeader(spec.withSizing(1, 0.5), 0, 0, 0, 1, 0, Instant.EPOCH).toBytes(),
 				restored.snapshotName());
 	}

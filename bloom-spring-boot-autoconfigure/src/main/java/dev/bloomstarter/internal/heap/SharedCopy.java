@@ -136,9 +136,7 @@ final class SharedCopy implements Copy {
 
 	private HashedBloomFilter load(InputStream snapshot, long bytes) throws IOException {
 		InputStream in = new BufferedInputStream(snapshot);
-		in.mark(SnapshotHeader.BYTES);
-		sizingOfLoaded = SnapshotHeader.read(in).spec().sizingDifferences("the snapshot", spec, "the settings");
-		in.reset();
+		sizingOfLoaded = SnapshotHeader.peek(in).spec().sizingDifferences("the snapshot", spec, "the settings");
 
 		BloomFilterLoader loader = BloomFilters.loader()
 			.length(bytes)

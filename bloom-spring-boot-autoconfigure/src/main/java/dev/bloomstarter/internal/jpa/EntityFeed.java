@@ -10,7 +10,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 import dev.bloomstarter.BloomFilter;
-import dev.bloomstarter.BloomFilterRegistry;
+import dev.bloomstarter.internal.support.FilterLookup;
 import jakarta.persistence.EntityManagerFactory;
 import jakarta.persistence.PersistenceException;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
@@ -123,25 +123,10 @@ public final class EntityFeed implements SmartInitializingSingleton {
 	private BloomFilter filter(MappedKey key) {
 		BloomFilter filter = filters.get(key.filter());
 		if (filter == null) {
-			filter = lookUp(key);
+			filter = FilterLookup.find(key.filter(), beans, key.property().declared()::refusal);
 			filters.put(key.filter(), filter);
 		}
 		return filter;
-	}
-
-	private BloomFilter lookUp(MappedKey key) {
-		String name = key.filter();
-		BloomFilterRegistry registry = beans.getBean(BloomFilterRegistry.class);
-		if (registry.names().contains(name)) {
-			return registry.get(name);
-		}
-		if (beans.containsBean(name) && beans.isTypeMatch(name, BloomFilter.class)) {
-			return beans.getBean(name, BloomFilter.class);
-		}
-		throw key.property()
-			.declared()
-			.refusal("names an unknown filter",
-					"Configure it under bloom.filters, or use one of " + registry.names() + ".");
 	}
 
 	boolean feeds(String filter) {

@@ -26,11 +26,13 @@ final class CsvKeys {
 		new CsvKeys(format, CsvLayout.of(text.head(), format)).readRows(text, keys);
 	}
 
-	private void readRows(CheckedText text, ListSink keys) throws BadLine {
+	private void readRows(CheckedText text, ListSink keys) throws IOException {
 		CsvRow current = new CsvRow(format, layout.column());
+		boolean hasRows = false;
 		try {
 			for (CsvRow row : current.parser(text, layout.delimiter(), text.head())) {
 				if (row.line > layout.linesAbove()) {
+					hasRows = true;
 					readRow(row, keys);
 				}
 			}
@@ -42,6 +44,10 @@ final class CsvKeys {
 			// The library's message may quote a key.
 			throw new BadLine(current.line, "a quote is not closed, or text follows a closing quote."
 					+ " Put the whole cell in quotes, and double each quote inside it.");
+		}
+		if (!hasRows && layout.linesAbove() > 0 && !keys.acceptsEmptyList()) {
+			throw new IOException("it has a header and no rows, as after a failed export."
+					+ " If it is meant to have no keys, replace the header with a blank line.");
 		}
 	}
 

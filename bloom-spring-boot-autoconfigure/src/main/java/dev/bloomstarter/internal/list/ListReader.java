@@ -31,6 +31,10 @@ public final class ListReader {
 	 */
 	public void read(String name, InputStream bytes, boolean refusesPage, ListSink keys) throws IOException {
 		forEachText(name, bytes, refusesPage, (text) -> {
+			if (text.isEmpty() && !keys.acceptsEmptyList()) {
+				throw new IOException(
+						"it is empty, as after a failed export. If it is meant to have no keys, put a blank line in it.");
+			}
 			if (format.kind() == ListFormat.Kind.CSV) {
 				CsvKeys.read(text, format, keys);
 			}
@@ -82,10 +86,7 @@ public final class ListReader {
 
 	private CheckedText open(String name, InputStream bytes) throws IOException {
 		CheckedText text = new CheckedText(bytes, format.charset());
-		if (text.isEmpty()) {
-			throw new IOException(
-					"it is empty, as after a failed export. If it is meant to have no keys, put a blank line in it.");
-		}
+
 		boolean byDefault = format.kind() == ListFormat.Kind.LINES && !format.kindChosen();
 		String hint = byDefault ? ShapeHints.ofLines(text.head(), format) : null;
 		if (hint != null) {

@@ -14,4 +14,12 @@ public interface ListSink {
 	default void skipEmptyCell() {
 	}
 
+	/**
+	 * Returns whether a list with no bytes, or only a header, is no sign of a failed
+	 * export.
+	 */
+	default boolean acceptsEmptyList() {
+		return false;
+	}
+
 }

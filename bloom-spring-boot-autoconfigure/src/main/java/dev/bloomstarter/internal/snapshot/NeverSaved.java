@@ -27,7 +27,7 @@ public record NeverSaved(String label, @Nullable String location, RestoreReport 
 
 	@Override
 	public void report(Findings findings) {
-		restored.report(findings);
+		restored.reportRefusal(findings);
 	}
 
 }

@@ -49,7 +49,7 @@ public final class RefreshedSnapshots implements Snapshots {
 		HashedBloomFilter next;
 		try (StoredSnapshot stored = snapshot.slot().read().orElseThrow(() -> new IOException("it does not exist"))) {
 			InputStream in = new BufferedInputStream(stored.content());
-			header = SnapshotRestorer.peek(in);
+			header = SnapshotHeader.peek(in);
 			SavedSnapshot serving = current.restored().snapshot();
 			if (serving != null && !changed && header.savedAt().equals(serving.startedAt())) {
 				return;

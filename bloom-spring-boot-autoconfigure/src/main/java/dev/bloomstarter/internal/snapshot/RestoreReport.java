@@ -25,13 +25,17 @@ public record RestoreReport(Restore outcome, @Nullable SavedSnapshot snapshot, @
 		return new RestoreReport(outcome, snapshot, refusal, null);
 	}
 
-	void report(Findings findings) {
+	void reportRefusal(Findings findings) {
 		if (refusal != null) {
 			findings.warn("Its snapshot was not used. " + refusal);
 		}
+	}
+
+	void reportMissingAdds(Findings findings, boolean mayKeepJournal) {
 		if (addsMissingSince != null) {
 			findings.warn("The last run is not known to have ended cleanly: adds since " + addsMissingSince
-					+ " may be missing. A source to catch up from would close this gap, as would journal.store: file.");
+					+ " may be missing. A source to catch up from would close this gap"
+					+ (mayKeepJournal ? ", as would journal.store: file." : "."));
 		}
 	}
 

@@ -101,7 +101,7 @@ public final class SnapshotRestorer {
 	private RestoredFilter read(StoredSnapshot stored) throws IOException {
 		Checksum checksum = new CRC32();
 		InputStream in = new BufferedInputStream(new CheckedInputStream(stored.content(), checksum));
-		SnapshotHeader header = peek(in);
+		SnapshotHeader header = SnapshotHeader.peek(in);
 		FilterSpec found = header.spec();
 		FilterSpec configured = snapshot.readOnly() ? settings.shape().withGapsFrom(found)
 				: settings.shape().withDefaults();
@@ -124,14 +124,6 @@ public final class SnapshotRestorer {
 		}
 		return new RestoredFilter(filter, configured, sizing, successor, lastRun, new RestoreReport(outcome,
 				describe(header), null, (outcome == Restore.UNCLEAN) ? header.savedAt() : null), name);
-	}
-
-	/** Reads the header, and leaves the stream before it. */
-	static SnapshotHeader peek(InputStream in) throws IOException {
-		in.mark(SnapshotHeader.BYTES);
-		SnapshotHeader header = SnapshotHeader.read(in);
-		in.reset();
-		return header;
 	}
 
 	static void checkIdentity(FilterSpec found, FilterSpec wanted, String label) throws InvalidSnapshotException {

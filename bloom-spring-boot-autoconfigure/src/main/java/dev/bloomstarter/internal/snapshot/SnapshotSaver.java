@@ -177,7 +177,8 @@ public final class SnapshotSaver implements Snapshots {
 
 	@Override
 	public void report(Findings findings) {
-		restored.report(findings);
+		restored.reportRefusal(findings);
+		restored.reportMissingAdds(findings, !settings.isFromTemplate() && stateFile.isExclusive());
 		SourceSettings source = settings.source();
 		if (stateFile.hidesThisRun() && source != null && source.onRestore() != SourceSettings.OnRestore.ALWAYS
 				&& !(source.onRestore() == null && source.keys().canCatchUp())) {

@@ -82,6 +82,10 @@ class ListShapesTests {
 		return Stream.of(
 				arguments("column=2", "secret;1,5\nsecret;2,5", "separated by \",\" or \";\". Set source.delimiter"),
 				arguments("column=owner", "a,b\n1,secret", "header with the column 'owner'"),
+				arguments("column=owner", "Domain,Owner", "a header and no rows"),
+				arguments("column=owner", "secret\r\nDomain;Owner\r\n;\r\n\r\n",
+						"replace the header with a blank line"),
+				arguments("column=2", "sep=;\n", "a header and no rows"),
 				arguments("column=owner", "Owner,owner\n1,secret", "line 1: the columns [1, 2]"),
 				arguments("column=owner", "Domain,Owner\na,b\nc,secret, Inc.", "line 3: it has 3 columns"),
 				arguments("column=owner", "Owner\nsecret, Inc.", "line 2: it has 2 columns"),
