@@ -29,6 +29,9 @@ final class OperationAdvisor extends StaticMethodMatcherPointcut implements Poin
 
 	private final MethodInterceptor advice = this::invoke;
 
+	// The latest call for each hash of a method's name, which spares a lookup in a map.
+	private final @Nullable Resolved[] recent = new Resolved[64];
+
 	OperationAdvisor(AnnotatedMethods methods, Predicate<Operation> kinds, IntSupplier order) {
 		this.methods = methods;
 		this.kinds = kinds;
@@ -45,7 +48,18 @@ final class OperationAdvisor extends StaticMethodMatcherPointcut implements Poin
 	// interface.
 	private @Nullable Object invoke(MethodInvocation call) throws Throwable {
 		Class<?> targetClass = Objects.requireNonNull(call.getThis()).getClass();
-		return proceed(call, methods.operations(call.getMethod(), targetClass), 0);
+		return proceed(call, operations(call.getMethod(), targetClass), 0);
+	}
+
+	@SuppressWarnings("ReferenceEquality")
+	private List<Operation> operations(Method method, Class<?> targetClass) {
+		int slot = method.getName().hashCode() & (recent.length - 1);
+		Resolved known = recent[slot];
+		if (known == null || known.method() != method || known.targetClass() != targetClass) {
+			known = new Resolved(method, targetClass, methods.operations(method, targetClass));
+			recent[slot] = known;
+		}
+		return known.operations();
 	}
 
 	private @Nullable Object proceed(MethodInvocation call, List<Operation> operations, int next) throws Throwable {
@@ -76,6 +90,9 @@ final class OperationAdvisor extends StaticMethodMatcherPointcut implements Poin
 	@Override
 	public int getOrder() {
 		return order.getAsInt();
+	}
+
+	private record Resolved(Method method, Class<?> targetClass, List<Operation> operations) {
 	}
 
 }

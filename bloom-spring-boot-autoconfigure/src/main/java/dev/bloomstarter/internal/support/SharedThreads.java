@@ -47,12 +47,11 @@ public final class SharedThreads implements Executor, AutoCloseable {
 
 	private final Executor saves;
 
-	
 	public SharedThreads() {
 		this.timer = new ScheduledThreadPoolExecutor(1, daemons("bloom-timer-"),
 				new ThreadPoolExecutor.DiscardPolicy());
-		this.workers = new ThreadPoolExecutor(FEW, FEW, IDLE_SECONDS, TimeUnit.SECONDS,
-				new LinkedBlockingQueue<>(), daemons("bloom-worker-"), new ThreadPoolExecutor.DiscardPolicy());
+		this.workers = new ThreadPoolExecutor(FEW, FEW, IDLE_SECONDS, TimeUnit.SECONDS, new LinkedBlockingQueue<>(),
+				daemons("bloom-worker-"), new ThreadPoolExecutor.DiscardPolicy());
 		this.unqueued = new ThreadPoolExecutor(0, Integer.MAX_VALUE, IDLE_SECONDS, TimeUnit.SECONDS,
 				new SynchronousQueue<>(), daemons("bloom-reader-"), new ThreadPoolExecutor.DiscardPolicy());
 		this.unlimited = this::runOnWorker;
@@ -134,9 +133,10 @@ public final class SharedThreads implements Executor, AutoCloseable {
 	private void replaceSlowWorkers() {
 		long now = System.nanoTime();
 		int size = FEW + 2 * (int) busySince.values().stream().filter((since) -> now - since > SLOW.toNanos()).count();
-// Only a lower maximum ends surplus workers: they take turns at the queue, so none idles for long.
-workers.setMaximumPoolSize(Math.max(size, workers.getCorePoolSize()));
-workers.setCorePoolSize(size);
+		// Only a lower maximum ends surplus workers: they take turns at the queue, so
+		// none idles for long.
+		workers.setMaximumPoolSize(Math.max(size, workers.getCorePoolSize()));
+		workers.setCorePoolSize(size);
 		after(SLOW.dividedBy(2), this::replaceSlowWorkers);
 	}
 
