@@ -8,6 +8,8 @@ import java.util.UUID;
 /**
  * XXH3 without a seed for 9 to 128 bytes, which is most text. It gives what the hashing
  * library gives, but that multiplies through a method handle which the JIT cannot inline.
+ * The helpers stay under 35 bytes of bytecode, which it inlines even where they seem
+ * rarely used.
  */
 final class ShortXxh3 {
 
@@ -43,22 +45,15 @@ final class ShortXxh3 {
 			long high = word(text, length - 8, fold) ^ SECRET[5] ^ SECRET[6];
 			return avalanche(length + Long.reverseBytes(low) + high + multiplyAndFold(low, high));
 		}
-		long sum = start(length) + bothEnds(text, 0, fold);
-		for (int round = 1; 32 * round < length; round++) {
-			sum += bothEnds(text, round, fold);
+		long sum = start(length) + mix(text, 0, fold, 0) + mix(text, length - 16, fold, 2);
+		for (int offset = 16; 2 * offset < length; offset += 16) {
+			sum += mix(text, offset, fold, offset >> 2) + mix(text, length - 16 - offset, fold, (offset >> 2) + 2);
 		}
 		return avalanche(sum);
 	}
 
 	private static long start(int length) {
 		return length * PRIME;
-	}
-
-	private static long bothEnds(byte[] text, int round, long fold) {
-		int front = 16 * round;
-		int back = text.length - 16 - front;
-		return mix(word(text, front, fold), word(text, front + 8, fold), 4 * round)
-				+ mix(word(text, back, fold), word(text, back + 8, fold), 4 * round + 2);
 	}
 
 	// The first sum sets a byte's top bit from 'A' on, the second from after 'Z'.
@@ -89,12 +84,21 @@ final class ShortXxh3 {
 
 	/** Spells the low 32 bits as eight digits, the first in the lowest byte. */
 	private static long hex(long bits) {
-		long digits = bits & LOW_HALF;
-		digits = (digits | (digits << 16)) & 0x0000FFFF0000FFFFL;
-		digits = (digits | (digits << 8)) & 0x00FF00FF00FF00FFL;
-		digits = (digits | (digits << 4)) & 0x0F0F0F0F0F0F0F0FL;
+		long pairs = spread(spread(bits & LOW_HALF, 16, 0x0000FFFF0000FFFFL), 8, 0x00FF00FF00FF00FFL);
+		return spell(spread(pairs, 4, 0x0F0F0F0F0F0F0F0FL));
+	}
+
+	private static long spread(long bits, int shift, long mask) {
+		return (bits | (bits << shift)) & mask;
+	}
+
+	private static long spell(long digits) {
 		long letters = ((digits + 6 * EACH_BYTE) >>> 4) & EACH_BYTE;
 		return Long.reverseBytes(digits + '0' * EACH_BYTE + letters * ('a' - '0' - 10));
+	}
+
+	private static long mix(byte[] text, int offset, long fold, int secret) {
+		return mix(word(text, offset, fold), word(text, offset + 8, fold), secret);
 	}
 
 	private static long mix(long first, long second, int secret) {
