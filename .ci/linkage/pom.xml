@@ -56,6 +56,16 @@
 			<version>2026.0</version>
 		</dependency>
 		<dependency>
+			<groupId>de.siegmar</groupId>
+			<artifactId>fastcsv</artifactId>
+			<version>4.4.0</version>
+		</dependency>
+		<dependency>
+			<groupId>info.picocli</groupId>
+			<artifactId>picocli</artifactId>
+			<version>4.7.7</version>
+		</dependency>
+		<dependency>
 			<!-- For Linkage.java itself. -->
 			<groupId>org.ow2.asm</groupId>
 			<artifactId>asm-commons</artifactId>
