@@ -12,7 +12,6 @@ import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Setup;
-import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Warmup;
 
 import org.springframework.aop.framework.ProxyFactory;
@@ -54,7 +53,6 @@ public class GuardBenchmark extends Timing {
 
 	// The share of calls that reach the method shows that the guard is at work.
 	@Override
-	@TearDown
 	public void finish() throws IOException {
 		Figures.record(Figures.FALSE_POSITIVE_RATE, Stream.of(absent).filter(users::exists).count() / (double) PROBES);
 		super.finish();

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.util.stream.LongStream;
 
 import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.TearDown;
 
 /** A filter for a million keys, whose accuracy is measured once the timing is over. */
 public abstract class MillionKeys extends Timing {
@@ -32,7 +31,6 @@ public abstract class MillionKeys extends Timing {
 
 	// Before the application stops, after which a followed filter is not ready.
 	@Override
-	@TearDown
 	public void finish() throws IOException {
 		if (Figures.wantsAccuracy()) {
 			Figures.recordAccuracy(filter, Keys.MILLION, rate, text);

@@ -26,6 +26,7 @@ public abstract class Timing {
 	@Param(Contenders.OURS)
 	public String contender;
 
+	// An override that repeats the annotation is called twice.
 	@TearDown
 	public void finish() throws IOException {
 		SetUp.stopRunning();
