@@ -7,7 +7,9 @@ import java.util.stream.Stream;
 
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.Protocol;
+import redis.clients.jedis.exceptions.JedisMovedDataException;
 import redis.clients.jedis.params.MigrateParams;
+import redis.clients.jedis.util.SafeEncoder;
 
 import org.springframework.data.redis.connection.RedisClusterConfiguration;
 
@@ -32,14 +34,29 @@ final class RedisCluster implements AutoCloseable {
 			nodes.add(node);
 			address.clusterNode(RedisServer.HOST, node.port());
 		}
-		until(() -> nodes.stream().allMatch((node) -> node.call(Jedis::clusterInfo).contains("cluster_state:ok")));
+		awaitAgreement();
 	}
 
+	/** Waits until every node serves, and all have the same owner for each slot. */
+	void awaitAgreement() {
+		until(() -> nodes.stream().allMatch((node) -> node.call(Jedis::clusterInfo).contains("cluster_state:ok"))
+				&& nodes.stream().map(RedisCluster::slotsKnownTo).distinct().count() == 1);
+	}
+
+	private static String slotsKnownTo(RedisServer node) {
+		return node.call((jedis) -> SafeEncoder.encodeObject(jedis.sendCommand(Protocol.Command.CLUSTER, "SLOTS")))
+			.toString();
+	}
+
+	/** Returns the node that has a key's slot. */
 	RedisServer homeOf(String key) {
-		return nodes.stream()
-			.filter((node) -> !node.call((jedis) -> jedis.keys(key)).isEmpty())
-			.findFirst()
-			.orElseThrow();
+		try {
+			nodes.get(0).run((jedis) -> jedis.exists(key));
+			return nodes.get(0);
+		}
+		catch (JedisMovedDataException ex) {
+			return nodes.stream().filter((node) -> node.port() == ex.getTargetNode().getPort()).findAny().orElseThrow();
+		}
 	}
 
 	RedisServer after(RedisServer node) {
@@ -47,16 +64,28 @@ final class RedisCluster implements AutoCloseable {
 	}
 
 	/** Moves a key's slot. */
-	void move(String key, RedisServer from, RedisServer to) {
+	void move(String key, RedisServer from, RedisServer to) throws Exception {
+		move(key, from, to, 100, () -> {
+		});
+	}
+
+	/** Moves a key's slot one key at a time, with a step before each. */
+	void move(String key, RedisServer from, RedisServer to, Step beforeEachKey) throws Exception {
+		move(key, from, to, 1, beforeEachKey);
+	}
+
+	private void move(String key, RedisServer from, RedisServer to, int keysAtOnce, Step beforeEach) throws Exception {
 		int slot = from.call((jedis) -> (int) jedis.clusterKeySlot(key));
 		String target = to.call(Jedis::clusterMyId);
 		to.run((jedis) -> jedis.clusterSetSlotImporting(slot, from.call(Jedis::clusterMyId)));
-		from.run((jedis) -> {
-			jedis.clusterSetSlotMigrating(slot, target);
-			jedis.migrate(RedisServer.HOST, to.port(), 0, 10_000, new MigrateParams(),
-					jedis.clusterGetKeysInSlot(slot, 10).toArray(String[]::new));
-		});
+		from.run((jedis) -> jedis.clusterSetSlotMigrating(slot, target));
+		while (from.call((jedis) -> jedis.clusterCountKeysInSlot(slot)) > 0) {
+			String[] next = from.call((jedis) -> jedis.clusterGetKeysInSlot(slot, keysAtOnce)).toArray(String[]::new);
+			beforeEach.run();
+			from.run((jedis) -> jedis.migrate(RedisServer.HOST, to.port(), 0, 10_000, new MigrateParams(), next));
+		}
 		Stream.of(to, from).forEach((node) -> node.run((jedis) -> jedis.clusterSetSlotNode(slot, target)));
+		awaitAgreement();
 	}
 
 	@Override

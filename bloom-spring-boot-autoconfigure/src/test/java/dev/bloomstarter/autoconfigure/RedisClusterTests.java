@@ -47,7 +47,7 @@ class RedisClusterTests extends RedisScenario {
 		assertAMoveAwayAndBackHidesNothing(cluster);
 	}
 
-	private void assertAMoveAwayAndBackHidesNothing(RedisCluster cluster) {
+	private void assertAMoveAwayAndBackHidesNothing(RedisCluster cluster) throws Exception {
 		String shard = "other:{keys:0}";
 		RedisInstance writer = closing(
 				new RedisInstance(RedisInstance.lettuce(cluster.address), null, CREATE, "expected-insertions=10",

@@ -1,5 +1,6 @@
 package dev.bloomstarter.autoconfigure;
 
+import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -14,18 +15,22 @@ import dev.bloomstarter.memory.Conversation;
 
 import org.springframework.boot.test.util.TestPropertyValues;
 import org.springframework.context.annotation.AnnotationConfigApplicationContext;
+import org.springframework.data.redis.connection.RedisClusterConfiguration;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
 import org.springframework.data.redis.connection.RedisStandaloneConfiguration;
+import org.springframework.data.redis.connection.jedis.JedisConnectionFactory;
 
 /**
  * An instance with a shared filter of each type, as a program for a {@link Conversation}.
  */
 final class SharingInstance {
 
+	static final String JEDIS = "jedis:";
+
 	private SharingInstance() {
 	}
 
-	/** Takes Redis's port, max-staleness and the capacity. */
+	/** Takes Redis's address, max-staleness and the capacity. */
 	public static void main(String[] arguments) {
 		AnnotationConfigApplicationContext context = new AnnotationConfigApplicationContext();
 		TestPropertyValues.of("bloom.defaults.journal.store=redis", "bloom.defaults.journal.max-size=64KB",
@@ -36,13 +41,23 @@ final class SharingInstance {
 				.map(FilterSpec::name)
 				.map((type) -> "bloom.filters." + type + ".type=" + type))
 			.applyTo(context);
-		context.registerBean(RedisConnectionFactory.class, () -> RedisInstance
-			.lettuce(new RedisStandaloneConfiguration(RedisServer.HOST, Integer.parseInt(arguments[0]))));
+		context.registerBean(RedisConnectionFactory.class, () -> connection(arguments[0]));
 		context.register(BloomAutoConfiguration.class);
 		context.refresh();
 		BloomFilterRegistry registry = context.getBean(BloomFilterRegistry.class);
 		Conversation.serve((line) -> answer(registry, line.split(" ", -1)));
 		context.close();
+	}
+
+	// A server's port, or a cluster's ports, which may follow JEDIS.
+	private static RedisConnectionFactory connection(String address) {
+		List<Integer> ports = Stream.of(address.replace(JEDIS, "").split(",")).map(Integer::valueOf).toList();
+		if (ports.size() == 1) {
+			return RedisInstance.lettuce(new RedisStandaloneConfiguration(RedisServer.HOST, ports.get(0)));
+		}
+		RedisClusterConfiguration cluster = new RedisClusterConfiguration();
+		ports.forEach((port) -> cluster.clusterNode(RedisServer.HOST, port));
+		return address.startsWith(JEDIS) ? new JedisConnectionFactory(cluster) : RedisInstance.lettuce(cluster);
 	}
 
 	private static String answer(BloomFilterRegistry registry, String[] words) {

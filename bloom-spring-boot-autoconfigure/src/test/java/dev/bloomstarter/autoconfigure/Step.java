@@ -1,0 +1,8 @@
+package dev.bloomstarter.autoconfigure;
+
+/** What a test does in the middle of a fault. */
+interface Step {
+
+	void run() throws Exception;
+
+}
