@@ -90,7 +90,8 @@ class FollowingTests extends BackendScenario {
 					filter.mightContainEach(List.of("a"))[0], !filter.add("own"),
 					filter.addAll(List.of("own too")) == 0))
 				.containsOnly(true);
-			assertThat(loggedWarnings(output).lines()).hasSize(1);
+			// The closed Redis client of an earlier test may still log errors of its own.
+			assertThat(loggedWarnings(output).lines()).filteredOn((line) -> line.contains("Bloom filter")).hasSize(1);
 			source.afterPoll = () -> {
 			};
 			until(() -> !filter.mightContain("a"));
