@@ -90,8 +90,9 @@ class FollowingTests extends BackendScenario {
 					filter.mightContainEach(List.of("a"))[0], !filter.add("own"),
 					filter.addAll(List.of("own too")) == 0))
 				.containsOnly(true);
-			// The closed Redis client of an earlier test may still log errors of its own.
-			assertThat(loggedWarnings(output).lines()).filteredOn((line) -> line.contains("Bloom filter")).hasSize(1);
+			// Netty may still log this for the closed Redis client of an earlier test.
+			assertThat(loggedWarnings(output).lines()).filteredOn((line) -> !line.contains("rejectedExecution"))
+				.hasSize(1);
 			source.afterPoll = () -> {
 			};
 			until(() -> !filter.mightContain("a"));
