@@ -73,10 +73,4 @@ final class RecentRows implements IncrementalBloomFilterSource {
 		FilterContexts.until(() -> polls.get() >= before + 3);
 	}
 
-	interface Step {
-
-		void run() throws Exception;
-
-	}
-
 }

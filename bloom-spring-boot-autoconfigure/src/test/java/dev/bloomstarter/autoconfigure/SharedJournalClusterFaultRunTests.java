@@ -30,7 +30,7 @@ class SharedJournalClusterFaultRunTests extends SharedJournalFaultRun {
 	List<Object> harm(int round) throws Exception {
 		// The three kinds of move come first, so that the short run has them.
 		Fault fault = (round < 3) ? Fault.values()[round] : anyOf(List.of(Fault.values()));
-		String head = headOf(anyOf(SharingFleet.FILTERS));
+		String head = keyOf(anyOf(SharingFleet.FILTERS), "head");
 		int victim = random.nextInt(SharingFleet.SIZE);
 		Outage outage = (round % 3 == 1) ? anyOf(List.of(Outage.values())) : null;
 		List<Object> faults = (outage != null) ? List.of(outage, fault) : List.of(fault);
@@ -67,7 +67,8 @@ class SharedJournalClusterFaultRunTests extends SharedJournalFaultRun {
 
 	private void startWhileDown(int victim) throws IOException {
 		// Spring's factory for Jedis does not start unless it reaches a node.
-		List<RedisServer> down = (victim == ON_JEDIS) ? List.of(cluster.homeOf(headOf("standard"))) : cluster.nodes;
+		List<RedisServer> down = (victim == ON_JEDIS) ? List.of(cluster.homeOf(keyOf("standard", "head")))
+				: cluster.nodes;
 		down.forEach((node) -> node.run(Jedis::save));
 		down.forEach(RedisServer::kill);
 		fleet.start(victim);
@@ -76,10 +77,6 @@ class SharedJournalClusterFaultRunTests extends SharedJournalFaultRun {
 			node.start();
 		}
 		cluster.awaitAgreement();
-	}
-
-	private static String headOf(String filter) {
-		return "bloom:{" + filter + ":journal}:head";
 	}
 
 	private void harm(Fault fault, String head) throws Exception {

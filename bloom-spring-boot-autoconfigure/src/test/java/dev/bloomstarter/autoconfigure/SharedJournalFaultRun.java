@@ -75,6 +75,10 @@ abstract class SharedJournalFaultRun extends RedisScenario {
 		fleet.start(victim);
 	}
 
+	static String keyOf(String filter, String part) {
+		return "bloom:{" + filter + ":journal}:" + part;
+	}
+
 	<T> T anyOf(List<T> choices) {
 		return choices.get(random.nextInt(choices.size()));
 	}

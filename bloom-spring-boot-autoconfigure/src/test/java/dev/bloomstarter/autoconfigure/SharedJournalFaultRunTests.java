@@ -75,8 +75,7 @@ class SharedJournalFaultRunTests extends SharedJournalFaultRun {
 	private void harm(ServerFault fault) throws Exception {
 		switch (fault) {
 			case DELETED_KEY -> {
-				String key = "bloom:{" + anyOf(SharingFleet.FILTERS) + ":journal}:"
-						+ anyOf(List.of("head", "entries", "snapshot"));
+				String key = keyOf(anyOf(SharingFleet.FILTERS), anyOf(List.of("head", "entries", "snapshot")));
 				redis.run((jedis) -> jedis.del(key));
 			}
 			case FLUSH -> redis.run(Jedis::flushAll);
