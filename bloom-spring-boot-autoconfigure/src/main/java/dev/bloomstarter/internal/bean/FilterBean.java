@@ -10,6 +10,7 @@ import java.util.Objects;
 import java.util.concurrent.atomic.LongAdder;
 
 import dev.bloomstarter.BloomFilter;
+import dev.bloomstarter.BloomFilterState;
 import dev.bloomstarter.BloomFilterStats;
 import dev.bloomstarter.BloomFilterUnavailableException;
 import dev.bloomstarter.SavedSnapshot;
@@ -26,13 +27,14 @@ import dev.bloomstarter.internal.settings.FilterSettings;
 import dev.bloomstarter.internal.settings.SourceSettings;
 import dev.bloomstarter.internal.settings.WhenUnready;
 import dev.bloomstarter.internal.snapshot.Saveable;
+import dev.bloomstarter.internal.tx.PendingAdds;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The bean of a filter on any back end. It hashes keys, counts calls, and answers by
  * {@code when-unready} where the back end has a doubt.
  */
-class FilterBean implements BloomFilter, AsyncFilterAccess {
+class FilterBean implements BloomFilter, AsyncFilterAccess, ConfiguredFilter {
 
 	final FilterSettings settings;
 
@@ -108,6 +110,35 @@ class FilterBean implements BloomFilter, AsyncFilterAccess {
 		BloomFilter trusted = state.trusted();
 		boolean found = trusted != null && trusted.mightContain(key);
 		return (trusted != null && settles(stamp, found)) ? Boolean.valueOf(counted(found)) : null;
+	}
+
+	@Override
+	public boolean isReady() {
+		return this.state.is(BloomFilterState.READY) && settles(stamp(), true);
+	}
+
+	// The answer and the state come from one call, so no change of state falls between.
+	@Override
+	public boolean isProbablyPresent(Object key) {
+		HashRun run = new HashRun(1);
+		run.add(this.hasher.hashAny(key), this.hasher.upperHalf());
+		boolean[] found = new boolean[1];
+		try {
+			return this.backend.lookUp(run, found, 0, false) == null && counted(found[0]);
+		}
+		catch (BloomFilterUnavailableException ex) {
+			return false;
+		}
+	}
+
+	@Override
+	public KeyHasher hasher() {
+		return this.hasher;
+	}
+
+	@Override
+	public @Nullable PendingAdds pendingAdds() {
+		return null;
 	}
 
 	@Override

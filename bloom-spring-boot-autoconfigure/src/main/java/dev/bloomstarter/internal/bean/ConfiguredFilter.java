@@ -1,0 +1,31 @@
+package dev.bloomstarter.internal.bean;
+
+import dev.bloomstarter.internal.hash.KeyHasher;
+import dev.bloomstarter.internal.tx.PendingAdds;
+import org.jspecify.annotations.Nullable;
+
+/** What the annotations need of a configured filter's bean, beyond its API. */
+public interface ConfiguredFilter {
+
+	/** Returns whether its state is {@code READY}, at the cost of a lookup. */
+	boolean isReady();
+
+	/**
+	 * Looks a key up if that is known not to wait.
+	 * @return an answer that can be trusted, or {@code null} if the lookup must be made
+	 * in the usual way
+	 */
+	@Nullable Boolean mightContainAtOnce(Object key);
+
+	/**
+	 * Returns whether the filter is ready and might contain a key, whatever its
+	 * {@code when-unready} setting.
+	 */
+	boolean isProbablyPresent(Object key);
+
+	KeyHasher hasher();
+
+	/** Returns what its loads wait for, or {@code null} if it is never loaded. */
+	@Nullable PendingAdds pendingAdds();
+
+}
