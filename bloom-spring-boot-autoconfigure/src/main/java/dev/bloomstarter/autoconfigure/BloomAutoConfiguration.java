@@ -22,7 +22,7 @@ public final class BloomAutoConfiguration {
 
 	static final String REGISTRY = "bloomFilterRegistry";
 
-	static final String LIFECYCLE = "bloomFiltersLifecycle";
+	
 
 	BloomAutoConfiguration() {
 	}
@@ -38,7 +38,7 @@ public final class BloomAutoConfiguration {
 		return new FilterBeanRegistrar.Factory(filters);
 	}
 
-	@Bean(LIFECYCLE)
+	@Bean
 	FiltersLifecycle bloomFiltersLifecycle(ConfigurableApplicationContext context, ManagedFilters filters) {
 		return new FiltersLifecycle(context, filters);
 	}

@@ -54,7 +54,7 @@ final class EntitySourceResolver {
 		String fingerprint = KeySource.fingerprintOf("entities", declared.describe(name), dataSource,
 				followed ? ZoneId.systemDefault().normalized() : null);
 		return new ColumnSource(() -> columns(name, dataSource, followed), fingerprint, unstamped == null, followed,
-				clock);
+				clock, SourceResolver.overlap(filter));
 	}
 
 	private List<KeyColumn> columns(String filter, @Nullable String dataSource, boolean followed) {

@@ -1,8 +1,13 @@
 package dev.bloomstarter.autoconfigure;
 
-import dev.bloomstarter.internal.bean.ManagedFilters;
+import java.util.stream.Stream;
 
-import org.springframework.beans.factory.DisposableBean;
+import dev.bloomstarter.BloomFilter;
+import dev.bloomstarter.internal.bean.ManagedFilters;
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.aop.framework.Advised;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.context.event.ApplicationFailedEvent;
 import org.springframework.context.ApplicationEvent;
 import org.springframework.context.ApplicationListener;
@@ -14,9 +19,9 @@ import org.springframework.context.event.ContextRefreshedEvent;
 /**
  * Ties the filters to their context. They start once it has refreshed, are saved after
  * the web server, listeners and executors have stopped, and are saved again, if they
- * changed, after the other beans have been destroyed.
+ * changed, after the beans that use them have been destroyed.
  */
-final class FiltersLifecycle implements SmartLifecycle, DisposableBean, ApplicationListener<ApplicationEvent> {
+final class FiltersLifecycle implements SmartLifecycle, ApplicationListener<ApplicationEvent> {
 
 	private final ConfigurableApplicationContext context;
 
@@ -42,9 +47,23 @@ final class FiltersLifecycle implements SmartLifecycle, DisposableBean, Applicat
 			filters.startUpFailed();
 		}
 		else if (event instanceof ContextClosedEvent && context.equals(event.getSource())) {
-			DestructionOrder.arrange(context.getBeanFactory(), BloomAutoConfiguration.REGISTRY,
-					BloomAutoConfiguration.LIFECYCLE);
+			dependOnRegistry(this.context.getBeanFactory());
 		}
+	}
+
+	// A bean that injects a filter depends on the registry already, and so is destroyed
+	// before it. These use filters without injecting one.
+	private static void dependOnRegistry(ConfigurableListableBeanFactory beans) {
+		for (String name : beans.getSingletonNames()) {
+			if (name.equals(BloomJpaAutoConfiguration.FEED) || hasBloomAdvice(beans.getSingleton(name))) {
+				beans.registerDependentBean(BloomAutoConfiguration.REGISTRY, name);
+			}
+		}
+	}
+
+	private static boolean hasBloomAdvice(@Nullable Object bean) {
+		return bean instanceof Advised proxy && Stream.of(proxy.getAdvisors())
+			.anyMatch((advisor) -> advisor.getClass().getName().startsWith(BloomFilter.class.getPackageName() + "."));
 	}
 
 	@Override
@@ -66,10 +85,7 @@ final class FiltersLifecycle implements SmartLifecycle, DisposableBean, Applicat
 		filters.stop(context.isClosed());
 	}
 
-	@Override
-	public void destroy() {
-		filters.flush();
-	}
+	
 
 	@Override
 	public boolean isRunning() {

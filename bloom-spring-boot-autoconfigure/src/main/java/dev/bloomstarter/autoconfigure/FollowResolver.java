@@ -5,7 +5,6 @@ import java.time.Duration;
 import dev.bloomstarter.BloomFilterType;
 import dev.bloomstarter.InvalidSettingException;
 import dev.bloomstarter.internal.format.FilterSpec;
-import dev.bloomstarter.internal.list.FollowedList;
 import dev.bloomstarter.internal.settings.FollowSettings;
 import dev.bloomstarter.internal.settings.SourceSettings.OnRestore;
 import dev.bloomstarter.internal.source.KeySource;
@@ -21,7 +20,7 @@ final class FollowResolver {
 
 	static @Nullable FollowSettings resolve(LayeredProperties filter, @Nullable KeySource source) {
 		// A list is watched and read whole, so none of this applies.
-		if (source instanceof FollowedList) {
+		if (source != null && source.editionInterval() != null) {
 			return null;
 		}
 		if (source == null || filter.get((p) -> p.source().follow()) == null) {

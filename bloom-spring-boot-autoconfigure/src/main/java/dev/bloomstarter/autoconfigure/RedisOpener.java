@@ -1,15 +1,13 @@
 package dev.bloomstarter.autoconfigure;
 
-import java.util.function.BooleanSupplier;
-
 import dev.bloomstarter.InvalidSettingException;
-import dev.bloomstarter.internal.heap.SharedFilterFactory;
-import dev.bloomstarter.internal.lifecycle.FilterParts;
-import dev.bloomstarter.internal.redis.RedisFilterFactory;
+import dev.bloomstarter.internal.engine.FilterParts;
 import dev.bloomstarter.internal.redis.RedisLink;
 import dev.bloomstarter.internal.settings.FilterSettings;
 import dev.bloomstarter.internal.settings.RedisSettings;
+import dev.bloomstarter.internal.shard.RedisFilterFactory;
 import dev.bloomstarter.internal.stream.JournalServer;
+import dev.bloomstarter.internal.stream.SharedJournal;
 import dev.bloomstarter.internal.support.SharedThreads;
 import org.jspecify.annotations.Nullable;
 
@@ -38,12 +36,12 @@ final class RedisOpener {
 
 	private @Nullable Connected connected;
 
-	private final BooleanSupplier closing;
+	
 
 	RedisOpener(ConfigurableApplicationContext context, RedisProperties properties, SharedThreads threads) {
 		this.threads = threads;
 		this.beans = context.getBeanFactory();
-		this.closing = context::isClosed;
+		
 		this.settings = properties.resolve();
 		this.factoryName = properties.connectionFactory();
 	}
@@ -58,7 +56,7 @@ final class RedisOpener {
 					cure);
 		}
 		connected = (connected != null) ? connected : new Connected(setting, cure);
-		return filter.hasJournalInRedis() ? SharedFilterFactory.open(filter, connected.journals, threads)
+		return filter.hasJournalInRedis() ? SharedJournal.open(filter, connected.journals, threads)
 				: connected.filters.open(filter);
 	}
 
@@ -76,7 +74,7 @@ final class RedisOpener {
 					false, false)) {
 				beans.registerDependentBean(name, BloomAutoConfiguration.REGISTRY);
 			}
-			RedisLink link = new RedisLink(factory, settings, closing);
+			RedisLink link = new RedisLink(factory, settings);
 			this.filters = new RedisFilterFactory(settings, link, threads);
 			this.journals = new JournalServer(settings, link, factory);
 		}

@@ -13,8 +13,8 @@ import java.util.stream.StreamSupport;
 import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.InvalidSettingException;
 import dev.bloomstarter.internal.bean.ManagedFilters;
-import dev.bloomstarter.internal.heap.HeapFilterFactory;
-import dev.bloomstarter.internal.lifecycle.FilterParts;
+import dev.bloomstarter.internal.engine.FilterParts;
+import dev.bloomstarter.internal.engine.LocalFilterFactory;
 import dev.bloomstarter.internal.settings.FilterSettings;
 import dev.bloomstarter.internal.settings.SourceSettings;
 import dev.bloomstarter.internal.settings.TemplateSettings;
@@ -94,7 +94,7 @@ final class RegistryFactory {
 						() -> resolver.resolve(filter, sourceOf.apply(filter)));
 				boolean shared = settings.hasJournalInRedis() || filter.hasRedisBackend();
 				openers.put(name, () -> namingProperties(name,
-						() -> shared ? redis.open(settings) : new HeapFilterFactory(settings, threads).open()));
+						() -> shared ? redis.open(settings) : new LocalFilterFactory(settings, threads).open()));
 			}
 		}
 		if (!openers.isEmpty() || !templates.isEmpty()) {

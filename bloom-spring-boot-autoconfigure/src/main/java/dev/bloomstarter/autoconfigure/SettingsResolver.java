@@ -18,7 +18,6 @@ import dev.bloomstarter.internal.settings.SnapshotSettings;
 import dev.bloomstarter.internal.settings.SnapshotSettings.OnInvalid;
 import dev.bloomstarter.internal.settings.SourceSettings;
 import dev.bloomstarter.internal.settings.WhenUnready;
-import dev.bloomstarter.internal.snapshot.TemplateSlot;
 import dev.bloomstarter.internal.support.Secrets;
 import dev.bloomstarter.store.SnapshotSlot;
 import dev.bloomstarter.store.SnapshotStore;
@@ -165,7 +164,7 @@ final class SettingsResolver {
 					"is rebuild, but filter '" + filter.name() + "' has no source",
 					"Give it a source, or choose fail or empty.");
 		}
-		return new SnapshotSettings(filter.isTemplate() ? new TemplateSlot(slot) : slot,
+		return new SnapshotSettings(slot,
 				Secrets.mask(slot.canonicalLocation().orElse(location)), enabled, schedule,
 				filter.get((p) -> p.snapshot().onShutdown(), true), readOnly,
 				filter.get((p) -> p.snapshot().required(), readOnly), onInvalid,

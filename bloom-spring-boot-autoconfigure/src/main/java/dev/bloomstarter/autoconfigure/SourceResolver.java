@@ -69,6 +69,10 @@ final class SourceResolver {
 				? new EntitySourceResolver(beans, clock) : null;
 	}
 
+	static Duration overlap(LayeredProperties filter) {
+		return filter.duration("source.overlap", (p) -> p.source().overlap(), DEFAULT_OVERLAP);
+	}
+
 	@Nullable SourceSettings resolve(LayeredProperties filter) {
 		KeySource source = source(filter);
 		Schedule rebuilds = filter.cron("rebuild.cron", (p) -> p.rebuild().cron(), clock);
@@ -140,7 +144,7 @@ final class SourceResolver {
 			}
 			// These two suit many filters, so they are inherited even beside a filter's
 			// own query.
-			return sql(
+			return sql(overlap(filter),
 					new SqlQueries(sql, catchUpSql,
 							(catchUpSql != null) ? filter.get((p) -> p.source().cursorSql()) : cursorSql,
 							filter.get((p) -> p.source().dataSource())),
@@ -162,19 +166,19 @@ final class SourceResolver {
 		if (location != null) {
 			return ListResolver.source(filter, location, resourceLoader);
 		}
-		return configured ? bean((bean != null) ? bean : conventional) : null;
+		return configured ? bean((bean != null) ? bean : conventional, overlap(filter)) : null;
 	}
 
-	private KeySource bean(String name) {
+	private KeySource bean(String name, Duration overlap) {
 		if (!sourceBeans.contains(name)) {
 			throw new InvalidSettingException("source.bean", "is " + name + ", which is no BloomFilterSource bean",
 					"Declare that bean, or name one of " + sourceBeans + ".");
 		}
 		usedBeans.add(name);
-		return new BeanSource(name, () -> beans.getBean(name), clock);
+		return new BeanSource(name, () -> beans.getBean(name), clock, overlap);
 	}
 
-	private KeySource sql(SqlQueries queries, boolean followed) {
+	private KeySource sql(Duration overlap, SqlQueries queries, boolean followed) {
 		String catchUpSql = queries.catchUp();
 		if (catchUpSql == null && queries.cursor() != null) {
 			throw new InvalidSettingException("source.catch-up-sql", "is missing, though source.cursor-sql is given",
@@ -193,7 +197,7 @@ final class SourceResolver {
 		return new SqlSource(
 				() -> beans.getBean(SqlSourceConfiguration.BEAN_NAME, SqlSourceConfiguration.SqlSources.class)
 					.database(name),
-				queries, followed);
+				queries, followed, overlap);
 	}
 
 	private void checkDataSource(@Nullable String name) {

@@ -85,7 +85,7 @@ final class TestProperties {
 	private SourceSettings empty() {
 		Duration ample = Duration.ofMinutes(1);
 		return new SourceSettings(new BeanSource("", () -> (BloomFilterSource) (sink) -> {
-		}, clock), null, ample, ample, null, ample, null);
+		}, clock, ample), null, ample, ample, null, ample, null);
 	}
 
 }

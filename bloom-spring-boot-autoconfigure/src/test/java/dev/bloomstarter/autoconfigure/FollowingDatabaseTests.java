@@ -70,13 +70,13 @@ class FollowingDatabaseTests extends BackendScenario {
 				() -> new dev.bloomstarter.internal.source.Database(users.database().dataSource()),
 				new SqlQueries(users.source().get("sql"), users.source().get("catch-up-sql"),
 						users.source().get("cursor-sql"), null),
-				false);
+				false, Duration.ZERO);
 		List<Object> read = new ArrayList<>();
-		Cursor cursor = source.readFrom(null, Duration.ZERO, read::add);
+		Cursor cursor = source.readFrom(null, read::add);
 		List<String> rows = FilterContexts.keys("row ", 5);
 		for (String row : rows) {
 			users.insert(row);
-			cursor = source.readFrom(cursor, Duration.ZERO, read::add);
+			cursor = source.readFrom(cursor, read::add);
 		}
 		// The server's own maintenance may hold the cursor back for a read.
 		assertThat(read).containsAll(rows).doesNotContain("old").hasSizeLessThan(rows.size() + 3);

@@ -122,7 +122,7 @@ class SqlSourceTests {
 			String query = "select 'recent' where timestamp '2026-01-10 12:01:00' >= cast(:since as timestamp)";
 			SqlSource source = new SqlSource(
 					() -> new Database(new DriverManagerDataSource("jdbc:h2:mem:;TIME ZONE=" + zone)),
-					new SqlQueries("select 1", query, null, null), false);
+					new SqlQueries("select 1", query, null, null), false, java.time.Duration.ZERO);
 			source.readSince(Instant.parse("2026-01-10T12:00:00Z"), keys::add);
 			assertThat(keys).containsExactly("recent");
 		}

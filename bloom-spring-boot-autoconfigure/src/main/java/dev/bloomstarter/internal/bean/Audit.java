@@ -4,10 +4,14 @@ import java.util.concurrent.ThreadLocalRandom;
 
 import dev.bloomstarter.BloomFilterAudit;
 import dev.bloomstarter.BloomFilterUnavailableException;
+import dev.bloomstarter.internal.core.HashRun;
+import dev.bloomstarter.internal.engine.Added;
+import dev.bloomstarter.internal.engine.FilterParts;
+import dev.bloomstarter.internal.feed.Follower;
+import dev.bloomstarter.internal.feed.Freshness;
 import dev.bloomstarter.internal.hash.KeyHasher;
-import dev.bloomstarter.internal.lifecycle.Backend;
-import dev.bloomstarter.internal.lifecycle.FilterParts;
-import dev.bloomstarter.internal.lifecycle.Freshness;
+import dev.bloomstarter.internal.load.Loader;
+import dev.bloomstarter.internal.settings.SnapshotSettings;
 import dev.bloomstarter.internal.support.FilterPart;
 import dev.bloomstarter.internal.support.Findings;
 
@@ -38,12 +42,12 @@ final class Audit implements BloomFilterAudit, FilterPart {
 	// The add then tells whether anything has.
 	@Override
 	public boolean reportFound(Object key) {
-		long generation = parts.loads().generation();
+		long generation = generation();
 		Freshness freshness = parts.backend().freshness();
 		boolean current = freshness == null || freshness.awaitRead();
 		try {
-			Backend.Added added = parts.backend().add(hasher.hashAny(key), hasher.upperHalf());
-			boolean wrong = current && added.isNew() && added.doubt() == null;
+			Added added = addIfPossible(HashRun.of(this.hasher.hashAny(key), this.hasher.upperHalf()));
+			boolean wrong = current && added.isNew() && added.unreadyReason() == null;
 			if (wrong) {
 				wrongIn = generation;
 			}
@@ -54,9 +58,27 @@ final class Audit implements BloomFilterAudit, FilterPart {
 		}
 	}
 
+	// A filter whose snapshot is refreshed takes no adds.
+	private Added addIfPossible(HashRun key) {
+		SnapshotSettings snapshot = this.parts.settings().snapshot();
+		if (snapshot == null || snapshot.refresh() == null) {
+			return this.parts.backend().add(key.lower(0), key.upper(0));
+		}
+		boolean[] found = new boolean[1];
+		String reason = this.parts.backend().lookUp(key, found, 0, false);
+		return Added.of(!found[0], reason);
+	}
+
+	/** Returns a number that moves whenever the filter is loaded or replaced. */
+	private long generation() {
+		Loader loader = this.parts.loader();
+		Follower follower = this.parts.follower();
+		return (loader != null) ? loader.generation() : (follower != null) ? follower.replacements() : 0;
+	}
+
 	@Override
 	public void report(Findings findings) {
-		if (wrongIn == parts.loads().generation()) {
+		if (this.wrongIn == generation()) {
 			findings.degrade(
 					"The audit has found a false negative: a row whose key the filter called absent. Find the writer that bypasses the filter, then "
 							+ ((parts.settings().source() != null) ? "rebuild it."

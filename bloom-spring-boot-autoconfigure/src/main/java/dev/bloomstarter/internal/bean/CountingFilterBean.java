@@ -1,18 +1,18 @@
 package dev.bloomstarter.internal.bean;
 
 import dev.bloomstarter.CountingBloomFilter;
-import dev.bloomstarter.internal.heap.HeapBackend;
-import dev.bloomstarter.internal.lifecycle.FilterParts;
+import dev.bloomstarter.internal.engine.FilterParts;
+import dev.bloomstarter.internal.engine.LocalFilter;
 import org.jspecify.annotations.Nullable;
 
 /** The bean of a counting filter, which only the heap has. */
 final class CountingFilterBean extends FilterBean implements CountingBloomFilter {
 
-	private final HeapBackend backend;
+	private final LocalFilter backend;
 
 	CountingFilterBean(FilterParts parts) {
 		super(parts);
-		this.backend = (HeapBackend) parts.backend();
+		this.backend = (LocalFilter) parts.backend();
 	}
 
 	@Override
@@ -26,7 +26,7 @@ final class CountingFilterBean extends FilterBean implements CountingBloomFilter
 	}
 
 	private boolean remove(long lower, long upper) {
-		boolean removed = !assumesPresent(doubt(), settings.whenUnready(), false) && backend.remove(lower, upper);
+		boolean removed = !assumesPresent(unreadyReason(), settings.whenUnready(), false) && backend.remove(lower, upper);
 		if (removed) {
 			calls.remove();
 		}
@@ -44,16 +44,16 @@ final class CountingFilterBean extends FilterBean implements CountingBloomFilter
 	}
 
 	/** Returns why the counts cannot be trusted, if so. */
-	private @Nullable String doubt() {
-		String stale = (freshness != null) ? freshness.doubt(freshness.stamp()) : null;
+	private @Nullable String unreadyReason() {
+		String stale = (freshness != null) ? this.freshness.unreadyReason() : null;
 		if (stale == null && freshness != null && freshness.isExact() && !freshness.awaitRead()) {
-			return freshness.doubtAfterWaiting();
+			return freshness.reasonAfterWaiting();
 		}
-		return (stale != null) ? stale : backend.doubt();
+		return (stale != null) ? stale : backend.unreadyReason();
 	}
 
 	private long leastCount() {
-		return assumesPresent(doubt(), settings.whenUnready(), false) ? 1 : 0;
+		return assumesPresent(unreadyReason(), settings.whenUnready(), false) ? 1 : 0;
 	}
 
 }

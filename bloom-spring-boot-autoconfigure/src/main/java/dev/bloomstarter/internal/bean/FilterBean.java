@@ -18,11 +18,14 @@ import dev.bloomstarter.WritePause;
 import dev.bloomstarter.internal.core.AsyncFilterAccess;
 import dev.bloomstarter.internal.core.HashRun;
 import dev.bloomstarter.internal.core.UncommittedAdds;
+import dev.bloomstarter.internal.engine.Added;
+import dev.bloomstarter.internal.engine.Backend;
+import dev.bloomstarter.internal.engine.FilterParts;
+import dev.bloomstarter.internal.engine.LocalFilter;
+import dev.bloomstarter.internal.engine.WriteGate;
+import dev.bloomstarter.internal.feed.Freshness;
 import dev.bloomstarter.internal.hash.KeyHasher;
-import dev.bloomstarter.internal.lifecycle.Backend;
-import dev.bloomstarter.internal.lifecycle.FilterParts;
-import dev.bloomstarter.internal.lifecycle.Freshness;
-import dev.bloomstarter.internal.lifecycle.StateMachine;
+import dev.bloomstarter.internal.load.StateMachine;
 import dev.bloomstarter.internal.settings.FilterSettings;
 import dev.bloomstarter.internal.settings.SourceSettings;
 import dev.bloomstarter.internal.settings.WhenUnready;
@@ -32,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The bean of a filter on any back end. It hashes keys, counts calls, and answers by
- * {@code when-unready} where the back end has a doubt.
+ * {@code when-unready} where the back end has a unreadyReason.
  */
 class FilterBean implements BloomFilter, AsyncFilterAccess, ConfiguredFilter {
 
@@ -52,7 +55,14 @@ class FilterBean implements BloomFilter, AsyncFilterAccess, ConfiguredFilter {
 	// into every lookup.
 	final @Nullable Freshness freshness;
 
+	private final @Nullable PendingAdds pending;
+
+	// Of a filter whose adds need no journal and no freshness.
+	private final @Nullable WriteGate plainGate;
+
 	FilterBean(FilterParts parts) {
+		this.pending = parts.backend().pendingAdds();
+		this.plainGate = (parts.backend() instanceof LocalFilter local) ? local.plainGate() : null;
 		this.settings = parts.settings();
 		this.hasher = parts.configured().hasher();
 		this.calls = new CallCounter(settings.countCalls(), settings.isFromTemplate());
@@ -68,7 +78,12 @@ class FilterBean implements BloomFilter, AsyncFilterAccess, ConfiguredFilter {
 
 	/** Returns whether a ready filter's answer stands without asking the back end. */
 	private boolean settles(long stamp, boolean found) {
-		return freshness == null || freshness.settles(stamp, found);
+		return this.freshness == null || (this.freshness.settles(stamp, found) && (found || !isInOldTransaction()));
+	}
+
+	// Across Redis, a rebuild may have lost its keys, until it adds them again.
+	private boolean isInOldTransaction() {
+		return this.pending != null && this.pending.oldOnThisThread() != null;
 	}
 
 	@Override
@@ -120,8 +135,7 @@ class FilterBean implements BloomFilter, AsyncFilterAccess, ConfiguredFilter {
 	// The answer and the state come from one call, so no change of state falls between.
 	@Override
 	public boolean isProbablyPresent(Object key) {
-		HashRun run = new HashRun(1);
-		run.add(this.hasher.hashAny(key), this.hasher.upperHalf());
+		HashRun run = HashRun.of(this.hasher.hashAny(key), this.hasher.upperHalf());
 		boolean[] found = new boolean[1];
 		try {
 			return this.backend.lookUp(run, found, 0, false) == null && counted(found[0]);
@@ -138,7 +152,7 @@ class FilterBean implements BloomFilter, AsyncFilterAccess, ConfiguredFilter {
 
 	@Override
 	public @Nullable PendingAdds pendingAdds() {
-		return null;
+		return this.pending;
 	}
 
 	@Override
@@ -177,12 +191,12 @@ class FilterBean implements BloomFilter, AsyncFilterAccess, ConfiguredFilter {
 		boolean[] found = new boolean[count];
 		HashRun run = new HashRun(Math.min(count, backend.runLength()));
 		try {
-			String doubt = null;
-			for (int from = 0; doubt == null && keys.fill(run, from); from += run.size()) {
-				doubt = backend.lookUp(run, found, from, policy == WhenUnready.BEST_EFFORT);
-				doubt = (policy == WhenUnready.BEST_EFFORT) ? null : doubt;
+			String unreadyReason = null;
+			for (int from = 0; unreadyReason == null && keys.fill(run, from); from += run.size()) {
+				unreadyReason = backend.lookUp(run, found, from, policy == WhenUnready.BEST_EFFORT);
+				unreadyReason = (policy == WhenUnready.BEST_EFFORT) ? null : unreadyReason;
 			}
-			if (!assumesPresent(doubt, policy, false)) {
+			if (!assumesPresent(unreadyReason, policy, false) && !isInOldTransaction()) {
 				return found;
 			}
 		}
@@ -223,8 +237,15 @@ class FilterBean implements BloomFilter, AsyncFilterAccess, ConfiguredFilter {
 	}
 
 	private boolean add(long lower, long upper) {
-		Backend.Added added = backend.add(lower, upper);
-		return reported(added.isNew() ? 1 : 0, 1, added.doubt()) > 0;
+		WriteGate gate = this.plainGate;
+		if (gate != null && this.state.trusted() != null) {
+			boolean isNew = gate.add(lower, upper);
+			int count = isNew ? 1 : 0;
+			this.calls.adds(count, 1 - count);
+			return isNew;
+		}
+		Added added = backend.add(lower, upper);
+		return reported(added.isNew() ? 1 : 0, 1, added.unreadyReason()) > 0;
 	}
 
 	@Override
@@ -257,24 +278,24 @@ class FilterBean implements BloomFilter, AsyncFilterAccess, ConfiguredFilter {
 		int length = Math.min(atMost, backend.runLength());
 		HashRun run = new HashRun(length);
 		boolean[] isNew = new boolean[length];
-		String doubt = null;
+		String unreadyReason = null;
 		long added = 0;
 		long total = 0;
 		for (; keys.fill(run, (int) total); total += run.size()) {
 			String latest = backend.add(run, isNew);
-			doubt = (doubt != null) ? doubt : latest;
+			unreadyReason = (unreadyReason != null) ? unreadyReason : latest;
 			added += countTrue(isNew, run.size());
 			if (each != null) {
 				System.arraycopy(isNew, 0, each, (int) total, run.size());
 			}
 		}
-		return reported(added, total, doubt);
+		return reported(added, total, unreadyReason);
 	}
 
 	/** Returns how many keys the caller is told were new, and counts that. */
-	private long reported(long added, long total, @Nullable String doubt) {
+	private long reported(long added, long total, @Nullable String unreadyReason) {
 		long told = added;
-		if (doubt != null && assumesPresent(doubt, settings.whenUnready(), true)) {
+		if (unreadyReason != null && assumesPresent(unreadyReason, settings.whenUnready(), true)) {
 			unreadyAdds.add(added);
 			told = 0;
 		}
@@ -312,13 +333,13 @@ class FilterBean implements BloomFilter, AsyncFilterAccess, ConfiguredFilter {
 	}
 
 	/**
-	 * Applies a policy to a doubt: says whether every key counts as present, or throws.
+	 * Applies a policy to a unreadyReason: says whether every key counts as present, or throws.
 	 */
-	final boolean assumesPresent(@Nullable String doubt, WhenUnready policy, boolean keysRecorded) {
-		if (doubt != null && policy == WhenUnready.FAIL) {
-			throw settings.unready(doubt, keysRecorded);
+	final boolean assumesPresent(@Nullable String unreadyReason, WhenUnready policy, boolean keysRecorded) {
+		if (unreadyReason != null && policy == WhenUnready.FAIL) {
+			throw settings.unready(unreadyReason, keysRecorded);
 		}
-		return doubt != null && policy == WhenUnready.MAYBE;
+		return unreadyReason != null && policy == WhenUnready.MAYBE;
 	}
 
 	private Hashes hashes(long[] keys) {

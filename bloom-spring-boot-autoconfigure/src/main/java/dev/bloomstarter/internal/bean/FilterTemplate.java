@@ -1,5 +1,7 @@
 package dev.bloomstarter.internal.bean;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -14,18 +16,18 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Predicate;
 
 import dev.bloomstarter.TemplateStatus;
-import dev.bloomstarter.internal.heap.HeapFilterFactory;
+import dev.bloomstarter.internal.engine.LocalFilterFactory;
 import dev.bloomstarter.internal.settings.FilterIds;
+import dev.bloomstarter.internal.settings.FilterSettings;
 import dev.bloomstarter.internal.settings.SnapshotSettings;
 import dev.bloomstarter.internal.settings.TemplateSettings;
 import dev.bloomstarter.internal.snapshot.StateFile;
-import dev.bloomstarter.internal.snapshot.TemplateSlot;
-import dev.bloomstarter.internal.support.Heap;
+import dev.bloomstarter.internal.support.HeapRoom;
 import dev.bloomstarter.internal.support.Interrupts;
-import dev.bloomstarter.internal.support.Lane;
+import dev.bloomstarter.internal.support.LimitedExecutor;
+import dev.bloomstarter.internal.support.Secrets;
 import dev.bloomstarter.internal.support.SharedThreads;
 import org.jspecify.annotations.Nullable;
 
@@ -71,7 +73,7 @@ final class FilterTemplate {
 		this.places = new Semaphore(settings.maxFilters());
 		this.bytesEach = settings.bytesEach();
 		this.threads = threads.limited();
-		this.stopping = new Lane(threads.unqueued(), STOPPING_AT_ONCE);
+		this.stopping = new LimitedExecutor(threads.unqueued(), STOPPING_AT_ONCE);
 		SnapshotSettings snapshot = settings.common().snapshot();
 		this.claim = (snapshot != null && snapshot.isWritten()) ? new StateFile(settings.common(), snapshot) : null;
 		if (claim != null) {
@@ -99,11 +101,14 @@ final class FilterTemplate {
 			throw refusal("has " + settings.maxFilters() + " filters open, which is its limit",
 					"bloom.filters." + name + ".max-filters");
 		}
-		try {
-			if (!Heap.hasRoomFor(bytesEach)) {
+		try (HeapRoom room = HeapRoom.reserve(this.bytesEach)) {
+			if (room == null) {
 				throw refusal("finds no room on the heap for another filter of " + bytesEach + " bytes", "-Xmx");
 			}
-			return new ManagedFilter(new HeapFilterFactory(settings.byId().apply(id), threads).open());
+			ManagedFilter filter = new ManagedFilter(
+					new LocalFilterFactory(this.settings.byId().apply(id), this.threads).open());
+			filter.awaitOpen();
+			return filter;
 		}
 		catch (RuntimeException | Error ex) {
 			places.release();
@@ -121,15 +126,39 @@ final class FilterTemplate {
 	boolean delete(String id) {
 		return withEntry(id, (entry) -> {
 			ManagedFilter filter = entry.filter;
-			if (filter == null) {
-				return TemplateSlot.delete(settings.byId().apply(id), false);
+			boolean stored = deleteStored((filter != null) ? filter.parts.settings() : this.settings.byId().apply(id),
+					filter);
+			if (filter != null) {
+				entry.filter = null;
+				this.places.release();
+				filter.retire();
 			}
-			TemplateSlot.delete(filter.parts.settings(), true);
-			entry.filter = null;
-			places.release();
-			filter.retire();
-			return true;
+			return stored || filter != null;
 		});
+	}
+
+	/** Removes what a filter has stored, unless that is read-only. */
+	private static boolean deleteStored(FilterSettings settings, @Nullable ManagedFilter open) {
+		SnapshotSettings snapshot = settings.snapshot();
+		if (snapshot == null || !snapshot.isWritten()) {
+			return false;
+		}
+		StateFile closed = new StateFile(settings, snapshot);
+		try {
+			return (open != null) ? open.parts.saver().betweenSaves(Objects.requireNonNull(open.parts.stateFile())::delete)
+					: closed.delete();
+		}
+		catch (IOException ex) {
+			String reason = Secrets.describe(ex);
+			throw new UncheckedIOException(
+					settings.label() + " could not be deleted from " + snapshot.location() + ": " + reason,
+					new IOException(reason, Secrets.ifHarmless(ex)));
+		}
+		finally {
+			if (open == null) {
+				closed.release();
+			}
+		}
 	}
 
 	private <T> T withEntry(String id, Function<Entry, T> action) {
@@ -181,10 +210,9 @@ final class FilterTemplate {
 		filters().forEach((filter) -> filter.runWhile(() -> running));
 	}
 
-	/** Runs a step of stopping for some filters, in the background. */
-	CompletableFuture<?> enqueue(Predicate<ManagedFilter> which, Consumer<ManagedFilter> step) {
+	/** Runs a step of stopping for each filter, in the background. */
+	CompletableFuture<?> enqueue(Consumer<ManagedFilter> step) {
 		return CompletableFuture.allOf(filters().stream()
-			.filter(which)
 			.map((filter) -> filter.enqueue(step, stopping))
 			.toArray(CompletableFuture[]::new));
 	}
@@ -193,7 +221,7 @@ final class FilterTemplate {
 	CompletableFuture<?> close(boolean save) {
 		closed = true;
 		return CompletableFuture.runAsync(() -> entries.values().forEach(Entry::awaitFilter), threads.unqueued())
-			.thenCompose((idle) -> enqueue((filter) -> true, (filter) -> filter.close(save)))
+			.thenCompose((idle) -> enqueue( (filter) -> filter.close(save)))
 			.thenRun(() -> {
 				if (claim != null) {
 					claim.release();

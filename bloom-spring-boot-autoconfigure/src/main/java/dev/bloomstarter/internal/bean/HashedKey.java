@@ -10,7 +10,7 @@ record HashedKey(long lower, long upper) {
 		return new HashedKey(filter.bean.hasher.hashAny(key), filter.bean.hasher.upperHalf());
 	}
 
-	// The answer and its doubt come from one call, so no change of state falls between.
+	// The answer and its unreadyReason come from one call, so no change of state falls between.
 	boolean isProbablyIn(ManagedFilter filter) {
 		HashRun run = new HashRun(1);
 		run.add(lower, upper);

@@ -10,21 +10,27 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 import dev.bloomstarter.BloomFilterState;
 import dev.bloomstarter.BloomFilterStats;
 import dev.bloomstarter.BloomFilterStatus;
 import dev.bloomstarter.BloomFilterType;
+import dev.bloomstarter.internal.engine.FilterParts;
+import dev.bloomstarter.internal.engine.LocalFilter;
+import dev.bloomstarter.internal.feed.Freshness;
 import dev.bloomstarter.internal.format.FilterSpec;
-import dev.bloomstarter.internal.lifecycle.FilterParts;
-import dev.bloomstarter.internal.lifecycle.Freshness;
-import dev.bloomstarter.internal.lifecycle.StateMachine;
+import dev.bloomstarter.internal.load.LoadCommands;
+import dev.bloomstarter.internal.load.Loader;
+import dev.bloomstarter.internal.load.StateMachine;
 import dev.bloomstarter.internal.settings.FilterSettings;
 import dev.bloomstarter.internal.support.FilterPart;
 import dev.bloomstarter.internal.support.Findings;
+import dev.bloomstarter.internal.support.HeapRoom;
 import dev.bloomstarter.internal.support.Secrets;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
 
 import org.springframework.core.log.LogMessage;
 
@@ -39,6 +45,11 @@ final class ManagedFilter implements FilterPart {
 
 	final Audit audit;
 
+	private final @Nullable LoadCommands commands;
+
+	// In the order in which they start.
+	private final List<FilterPart> inOrder;
+
 	private final AtomicReference<List<String>> logged = new AtomicReference<>(List.of());
 
 	// The latest step of stopping, behind which the next one queues.
@@ -52,6 +63,35 @@ final class ManagedFilter implements FilterPart {
 		this.parts = parts;
 		this.bean = beanOf(parts);
 		this.audit = new Audit(parts);
+		Loader loader = parts.loader();
+		this.commands = (loader == null) ? null : new LoadCommands(parts.settings().label(), loader,
+				Objects.requireNonNull(parts.backend().pendingAdds()));
+		this.inOrder = present(parts.backend(), parts.saver(), loader, parts.follower());
+	}
+
+	private static List<FilterPart> present(@Nullable FilterPart... parts) {
+		return Stream.of(parts).filter(Objects::nonNull).toList();
+	}
+
+	LoadCommands commands(String operation) {
+		if (this.commands == null) {
+			throw this.parts.settings().needsSource(operation);
+		}
+		return this.commands;
+	}
+
+	CompletableFuture<Void> resume() {
+		Runnable acceptLoss = this.parts.acceptLoss();
+		if (this.commands != null || acceptLoss == null) {
+			return commands("resumed").resume();
+		}
+		acceptLoss.run();
+		return CompletableFuture.completedFuture(null);
+	}
+
+	@Override
+	public void awaitOpen() {
+		this.parts.backend().awaitOpen();
 		logStart();
 	}
 
@@ -76,11 +116,11 @@ final class ManagedFilter implements FilterPart {
 		findings(stats);
 	}
 
-	private StateMachine.Phase phase() {
+	StateMachine.Phase phase() {
 		StateMachine.Phase phase = parts.state().phase();
 		Freshness freshness = parts.backend().freshness();
 		// Worked out as a lookup does, since a frozen process fires no event.
-		String stale = (freshness != null && phase.reason() == null) ? freshness.doubt(freshness.stamp()) : null;
+		String stale = (freshness != null && phase.reason() == null) ? freshness.unreadyReason() : null;
 		return (stale != null) ? new StateMachine.Phase(BloomFilterState.UNAVAILABLE, stale) : phase;
 	}
 
@@ -89,8 +129,9 @@ final class ManagedFilter implements FilterPart {
 		Freshness freshness = parts.backend().freshness();
 		BloomFilterStats stats = bean.stats();
 		Findings findings = findings(stats);
+		Loader loader = this.parts.loader();
 		return new FilterStatus(parts.backend().name(), phase.state(), phase.reason(), stats, parts.configured(),
-				findings.warnings(), findings.problems(), parts.snapshots().status(), parts.loads().status(),
+				findings.warnings(), findings.problems(), parts.saver().status(), (loader != null) ? loader.status() : null,
 				bean.calls.totals(), bean.unreadyAdds.sum(), (freshness != null) ? freshness.staleness() : null,
 				parts.backend().journalStatus());
 	}
@@ -98,8 +139,8 @@ final class ManagedFilter implements FilterPart {
 	/** Collects what is amiss, and logs what is new. */
 	private Findings findings(BloomFilterStats stats) {
 		Findings findings = new Findings();
-		List.of(parts.snapshots(), parts.backend(), parts.loads(), parts.feed(), audit)
-			.forEach((part) -> part.report(findings));
+		this.inOrder.forEach((part) -> part.report(findings));
+		this.audit.report(findings);
 		if (stats.isOverCapacity()) {
 			findings.warn(
 					"It is over capacity, and errs more than twice as often as configured. Raise expected-insertions.");
@@ -151,36 +192,42 @@ final class ManagedFilter implements FilterPart {
 			stop();
 		}
 		close(false);
+		if (this.parts.backend() instanceof LocalFilter local) {
+			HeapRoom.drop(local.serving(), local.stats().memoryBytes());
+		}
 	}
 
 	@Override
 	public void start() {
-		List.of(parts.backend(), parts.snapshots(), parts.loads(), parts.feed()).forEach(FilterPart::start);
+		this.inOrder.forEach(FilterPart::start);
 	}
 
 	@Override
 	public void tick() {
-		parts.backend().tick();
-		parts.snapshots().tick();
-		parts.feed().tick();
+		this.inOrder.forEach(FilterPart::tick);
 		findings(bean.stats());
 	}
 
 	@Override
 	public void stop() {
-		List.of(parts.feed(), parts.loads(), parts.snapshots(), parts.backend()).forEach(FilterPart::stop);
+		inReverse(FilterPart::stop);
 	}
 
 	@Override
 	public void finishStop(boolean save) {
-		List.of(parts.loads(), parts.feed(), parts.snapshots(), parts.backend())
-			.forEach((part) -> part.finishStop(save));
+		inReverse((part) -> part.finishStop(save));
+	}
+
+	private void inReverse(Consumer<FilterPart> step) {
+		for (int i = this.inOrder.size() - 1; i >= 0; i--) {
+			step.accept(this.inOrder.get(i));
+		}
 	}
 
 	// The back end refuses writes before the last save.
 	@Override
 	public void close(boolean save) {
-		List.of(parts.loads(), parts.backend(), parts.snapshots()).forEach((part) -> part.close(save));
+		present(this.parts.loader(), this.parts.backend(), this.parts.saver()).forEach((part) -> part.close(save));
 	}
 
 }

@@ -10,7 +10,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -23,17 +22,17 @@ import dev.bloomstarter.BloomFilterUnavailableException;
 import dev.bloomstarter.CountingBloomFilter;
 import dev.bloomstarter.SavedSnapshot;
 import dev.bloomstarter.TemplateStatus;
-import dev.bloomstarter.internal.lifecycle.FilterParts;
+import dev.bloomstarter.internal.engine.FilterParts;
 import dev.bloomstarter.internal.settings.FilterIds;
 import dev.bloomstarter.internal.settings.TemplateSettings;
+import dev.bloomstarter.internal.support.Job;
 import dev.bloomstarter.internal.support.SharedThreads;
-import dev.bloomstarter.internal.support.Worker;
 
 /** The registry, which also starts, stops and closes its filters together. */
 public final class ManagedFilters implements BloomFilterRegistry, AutoCloseable {
 
 	// How long a closing application waits for one filter before the others go on.
-	private static final Duration PATIENCE = Duration.ofSeconds(3);
+	private static final Duration STOP_TIMEOUT = Duration.ofSeconds(3);
 
 	private static final Duration TICK = Duration.ofSeconds(1);
 
@@ -45,7 +44,7 @@ public final class ManagedFilters implements BloomFilterRegistry, AutoCloseable 
 
 	private final SharedThreads threads;
 
-	private final Worker ticker;
+	private final Job ticker;
 
 	private volatile boolean running;
 
@@ -62,20 +61,23 @@ public final class ManagedFilters implements BloomFilterRegistry, AutoCloseable 
 	public ManagedFilters(Map<String, Supplier<FilterParts>> openers, List<TemplateSettings> templateSettings,
 			boolean inTest, SharedThreads threads) {
 		this.threads = threads;
-		this.ticker = new Worker(threads, threads);
+		this.ticker = new Job(threads, threads, this::tick);
 		try {
 			openers.forEach((name, opener) -> filters.put(name, new RenewableFilter(opener, inTest)));
 			templateSettings.forEach((each) -> templates.put(each.common().name(), new FilterTemplate(each, threads)));
 			ticker.start();
-			ticker.repeat(TICK, () -> {
-				configured().forEach(ManagedFilter::tick);
-				templates.values().forEach((template) -> template.filters().forEach(ManagedFilter::tick));
-			});
+			this.ticker.every(TICK);
+			configured().forEach(ManagedFilter::awaitOpen);
 		}
 		catch (RuntimeException | Error ex) {
 			close();
 			throw ex;
 		}
+	}
+
+	private void tick() {
+		configured().forEach(ManagedFilter::tick);
+		this.templates.values().forEach((template) -> template.filters().forEach(ManagedFilter::tick));
 	}
 
 	public synchronized void start() {
@@ -100,20 +102,16 @@ public final class ManagedFilters implements BloomFilterRegistry, AutoCloseable 
 			running = false;
 			configured().forEach(ManagedFilter::stop);
 			templates.values().forEach(FilterTemplate::stop);
-			CompletableFuture<?> stopped = inParallel((filter) -> true, (filter) -> filter.finishStop(started));
-			(closing ? stopped.copy().completeOnTimeout(null, PATIENCE.toMillis(), TimeUnit.MILLISECONDS) : stopped)
+			// One filter's failure or hung disk must not cost the others their last save.
+			Consumer<ManagedFilter> step = (filter) -> filter.finishStop(this.started);
+			CompletableFuture<?> stopped = allOf(configured().map((filter) -> filter.enqueue(step, this.threads)),
+					this.templates.values().stream().map((template) -> template.enqueue(step)));
+			(closing ? stopped.copy().completeOnTimeout(null, STOP_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS) : stopped)
 				.join();
 		}
 	}
 
-	/** Saves what needs one of the application's clients, before those are closed. */
-	public synchronized void flush() {
-		if (started && !closed) {
-			inParallel((filter) -> filter.parts.snapshots().needsClient(),
-					(filter) -> filter.parts.snapshots().finishStop(true))
-				.join();
-		}
-	}
+	
 
 	@Override
 	public synchronized void close() {
@@ -127,11 +125,7 @@ public final class ManagedFilters implements BloomFilterRegistry, AutoCloseable 
 		}
 	}
 
-	// One filter's failure or hung disk must not cost the others their last save.
-	private CompletableFuture<?> inParallel(Predicate<ManagedFilter> which, Consumer<ManagedFilter> step) {
-		return allOf(configured().filter(which).map((filter) -> filter.enqueue(step, threads)),
-				templates.values().stream().map((template) -> template.enqueue(which, step)));
-	}
+	
 
 	private static CompletableFuture<?> allOf(Stream<CompletableFuture<?>> some, Stream<CompletableFuture<?>> more) {
 		return CompletableFuture.allOf(Stream.concat(some, more).toArray(CompletableFuture[]::new));
@@ -199,22 +193,22 @@ public final class ManagedFilters implements BloomFilterRegistry, AutoCloseable 
 
 	@Override
 	public SavedSnapshot save(String name) {
-		return filter(name).parts.snapshots().save();
+		return filter(name).parts.saver().save();
 	}
 
 	@Override
 	public CompletableFuture<Void> rebuild(String name) {
-		return filter(name).parts.loads().rebuild();
+		return filter(name).commands("rebuilt").rebuild();
 	}
 
 	@Override
 	public void suspend(String name) {
-		filter(name).parts.loads().suspend();
+		filter(name).commands("suspended").suspend();
 	}
 
 	@Override
 	public CompletableFuture<Void> resume(String name) {
-		return filter(name).parts.loads().resume();
+		return filter(name).resume();
 	}
 
 	@Override

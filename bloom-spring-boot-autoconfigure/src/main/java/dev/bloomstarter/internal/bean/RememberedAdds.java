@@ -7,8 +7,8 @@ import java.util.concurrent.TimeUnit;
 
 import dev.bloomstarter.internal.core.HashRun;
 import dev.bloomstarter.internal.core.UncommittedAdds;
+import dev.bloomstarter.internal.engine.Backend;
 import dev.bloomstarter.internal.hash.KeyHasher;
-import dev.bloomstarter.internal.lifecycle.Backend;
 
 /** Keeps uncommitted adds as hashes, at 16 bytes a key. */
 final class RememberedAdds implements UncommittedAdds {

@@ -5,7 +5,7 @@ import java.util.function.Supplier;
 
 import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.BloomFilterAudit;
-import dev.bloomstarter.internal.lifecycle.FilterParts;
+import dev.bloomstarter.internal.engine.FilterParts;
 
 import org.springframework.aop.support.AopUtils;
 import org.springframework.util.ClassUtils;
@@ -42,7 +42,8 @@ final class RenewableFilter {
 		old.stop();
 		old.finishStop(false);
 		old.close(false);
-		current.start();
+		this.current.awaitOpen();
+		this.current.start();
 	}
 
 	private static Object standIn(Supplier<Object> target) {

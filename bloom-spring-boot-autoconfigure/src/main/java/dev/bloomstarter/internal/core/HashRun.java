@@ -25,6 +25,12 @@ public final class HashRun {
 		this.upper = new long[capacity];
 	}
 
+	public static HashRun of(long lowerHalf, long upperHalf) {
+		HashRun run = new HashRun(1);
+		run.add(lowerHalf, upperHalf);
+		return run;
+	}
+
 	/** Appends a hash, and returns whether the run is full now. */
 	public boolean add(long lowerHalf, long upperHalf) {
 		lower[size] = lowerHalf;

@@ -10,6 +10,7 @@ import java.util.function.Supplier;
 
 import dev.bloomstarter.internal.settings.JournalSettings;
 import dev.bloomstarter.internal.support.Interrupts;
+import dev.bloomstarter.internal.support.Job;
 import dev.bloomstarter.internal.support.Secrets;
 import dev.bloomstarter.internal.support.SharedThreads;
 import org.jspecify.annotations.Nullable;
@@ -45,11 +46,11 @@ public final class FileJournal {
 
 	private final MappedParts parts;
 
-	private final Forcer forcer;
+	private final JournalSyncer syncer;
 
-	private final Errand upkeep;
+	private final Job upkeep;
 
-	private final Errand saving;
+	private final Job saving;
 
 	private final long maxRecords;
 
@@ -83,15 +84,15 @@ public final class FileJournal {
 		this.settings = settings;
 		this.head = new StoredHead(files, found);
 		this.parts = new MappedParts(files, found, Math.min(maxBytes / 4, LARGEST_PART_BYTES));
-		this.forcer = new Forcer(parts, settings.sync(), this::force, this::refresh, threads.unqueued());
-		this.upkeep = new Errand(threads.unqueued(), this::keepUp);
-		this.saving = new Errand(threads.unqueued(), this::saveIfNeeded);
+		this.syncer = new JournalSyncer(parts, settings.sync(), this::force, this::refresh, threads);
+		this.upkeep = new Job(threads, threads.unqueued(), this::keepUp);
+		this.saving = new Job(threads, threads.unqueued(), this::saveIfNeeded);
 		this.maxRecords = maxBytes / parts.recordSize;
 		this.start = found.bases().get(0).start();
 		keepUp();
-		if (!settings.sync().isZero()) {
-			forcer.beatWhile(() -> !closed, threads);
-		}
+		this.upkeep.start();
+		this.saving.start();
+		this.syncer.start(!settings.sync().isZero());
 	}
 
 	/** Takes what saves a snapshot, and returns when it has tried. */
@@ -104,7 +105,7 @@ public final class FileJournal {
 	}
 
 	/** Appends a record for which there is room. Only one thread may at a time. */
-	public void append(Change change, long lower, long upper) {
+	public void append(RecordKind change, long lower, long upper) {
 		if (parts.append(change, lower, upper)) {
 			tick();
 		}
@@ -130,8 +131,8 @@ public final class FileJournal {
 			return null;
 		}
 		long index = parts.end();
-		forcer.request();
-		return forcer.hasForced(index) ? null : await(() -> forcer.hasForced(index), this::diskFault);
+		syncer.request();
+		return syncer.hasForced(index) ? null : await(() -> syncer.hasForced(index), this::diskFault);
 	}
 
 	private synchronized @Nullable String await(BooleanSupplier condition, Supplier<@Nullable String> obstacle) {
@@ -170,19 +171,19 @@ public final class FileJournal {
 	}
 
 	private @Nullable String diskFault() {
-		return closed ? "the application has closed" : forcer.isOverdue() ? "forcing it to disk is overdue" : broken;
+		return closed ? "the application has closed" : syncer.isOverdue() ? "forcing it to disk is overdue" : broken;
 	}
 
 	private synchronized void refresh() {
-		limit = (diskFault() != null || forcer.isBehind()) ? 0 : Math.min(parts.mappedEnd(), start + 2 * maxRecords);
+		limit = (diskFault() != null || syncer.isBehind()) ? 0 : Math.min(parts.mappedEnd(), start + 2 * maxRecords);
 		notifyAll();
 	}
 
 	/** Has the background work done that is due. */
 	public void tick() {
-		upkeep.request();
+		this.upkeep.runSoon();
 		if (isSaveDue()) {
-			saving.request();
+			this.saving.runSoon();
 		}
 	}
 
@@ -287,7 +288,7 @@ public final class FileJournal {
 			head.settleOn(base);
 			start = base.start();
 			saveFailed = false;
-			forcer.covered(base.start());
+			syncer.covered(base.start());
 			if (afresh) {
 				parts.startAfresh();
 			}
@@ -305,9 +306,12 @@ public final class FileJournal {
 	 */
 	public void close(boolean mayDelete) throws IOException {
 		long index = parts.end();
-		forcer.request();
-		String failure = await(() -> forcer.hasForced(index), this::diskFault);
-		closed = true;
+		syncer.request();
+		String failure = await(() -> syncer.hasForced(index), this::diskFault);
+		this.closed = true;
+		this.syncer.stop();
+		this.upkeep.stop();
+		this.saving.stop();
 		refresh();
 		// Not for ever: the disk may hang.
 		boolean idle = Interrupts.setAside(this::awaitIdle);

@@ -39,7 +39,7 @@ public final class JournalReader {
 	 * Passes on the records that a snapshot lacks, and cuts off a damaged tail.
 	 * @return the head to go on with, which is forced up to the last whole record
 	 */
-	public JournalHead replay(String snapshot, ChangeSink sink) throws IOException {
+	public JournalHead replay(String snapshot, RecordSink sink) throws IOException {
 		JournalHead.Base base = head.bases()
 			.stream()
 			.filter((each) -> each.snapshot().equals(snapshot))
@@ -49,8 +49,8 @@ public final class JournalReader {
 		NavigableMap<Long, Path> parts = files.parts();
 		// An add may be applied twice. A remove that the snapshot has already would take
 		// another key's count.
-		ChangeSink overlapping = (change, lower, upper) -> {
-			if (change != Change.REMOVE) {
+		RecordSink overlapping = (change, lower, upper) -> {
+			if (change != RecordKind.REMOVE) {
 				sink.accept(change, lower, upper);
 			}
 		};
@@ -67,7 +67,7 @@ public final class JournalReader {
 	}
 
 	/** Returns the index of the first record that it has not passed on. */
-	private long read(NavigableMap<Long, Path> parts, long from, long to, ChangeSink sink) throws IOException {
+	private long read(NavigableMap<Long, Path> parts, long from, long to, RecordSink sink) throws IOException {
 		long index = from;
 		while (index < to && parts.floorEntry(index) != null) {
 			long reached = read(parts.floorEntry(index), index, to, sink);
@@ -79,7 +79,7 @@ public final class JournalReader {
 		return index;
 	}
 
-	private long read(Map.Entry<Long, Path> part, long from, long to, ChangeSink sink) throws IOException {
+	private long read(Map.Entry<Long, Path> part, long from, long to, RecordSink sink) throws IOException {
 		long index = from;
 		byte[] buffer = new byte[BUFFER_RECORDS * records.size];
 		try (InputStream in = new FileInputStream(part.getValue().toFile())) {

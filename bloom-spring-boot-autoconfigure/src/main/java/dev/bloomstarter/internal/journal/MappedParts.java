@@ -57,7 +57,7 @@ final class MappedParts {
 	/**
 	 * Appends a record for which there is room, and returns whether it has begun a part.
 	 */
-	boolean append(Change change, long lower, long upper) {
+	boolean append(RecordKind change, long lower, long upper) {
 		long index = end.getPlain();
 		MappedByteBuffer part = current;
 		boolean begins = part == null || index == currentEnd;

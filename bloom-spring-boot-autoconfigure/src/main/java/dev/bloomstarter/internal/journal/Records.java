@@ -13,7 +13,7 @@ import java.util.zip.CRC32C;
 @SuppressWarnings("EnumOrdinal")
 final class Records {
 
-	private static final Change[] CHANGES = Change.values();
+	private static final RecordKind[] CHANGES = RecordKind.values();
 
 	private static final VarHandle LONG = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
@@ -40,7 +40,7 @@ final class Records {
 		this.bytes = new byte[PLACE + size];
 	}
 
-	void write(long index, Change change, long lower, long upper, ByteBuffer target, int offset) {
+	void write(long index, RecordKind change, long lower, long upper, ByteBuffer target, int offset) {
 		byte[] bytes = this.bytes;
 		bytes[PLACE] = (byte) (change.ordinal() + 1);
 		LONG.set(bytes, PLACE + 1, lower);
@@ -52,7 +52,7 @@ final class Records {
 	}
 
 	/** Passes a record on if it is whole, and returns whether it was. */
-	boolean read(long index, byte[] source, int offset, ChangeSink sink) {
+	boolean read(long index, byte[] source, int offset, RecordSink sink) {
 		System.arraycopy(source, offset, bytes, PLACE, size);
 		int change = bytes[PLACE] - 1;
 		if (change < 0 || change >= CHANGES.length

@@ -5,8 +5,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 
-import dev.bloomstarter.internal.source.KeySink;
+import dev.bloomstarter.internal.feed.Editions;
+import dev.bloomstarter.internal.feed.KeySink;
 import dev.bloomstarter.internal.source.KeySource;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * which may serve for now, from another list.
  */
 public final class FollowedList implements KeySource {
+
+	private final Editions editions = new Editions();
 
 	private final TextFileSource list;
 
@@ -32,16 +36,23 @@ public final class FollowedList implements KeySource {
 		this.identity = format.fingerprintOf(List.of(location.identity())) + ".";
 	}
 
-	public Duration interval() {
-		return interval;
+	@Override
+	public Duration editionInterval() {
+		return this.interval;
 	}
 
+	@Override
 	public String name() {
-		return list.location.name();
+		return "list " + this.list.location.name();
+	}
+
+	@Override
+	public Result read(String from, KeySink sink) throws IOException {
+		return this.editions.check(from, version(), this::fingerprintAt);
 	}
 
 	/** Returns a text that changes with the list, or nothing if only a read can tell. */
-	public Optional<String> version() throws IOException {
+	private Optional<String> version() throws IOException {
 		StringBuilder all = new StringBuilder();
 		for (ListLocation.Part part : list.location.parts()) {
 			Optional<String> version = part.slot().version();
@@ -53,15 +64,15 @@ public final class FollowedList implements KeySource {
 		return Optional.of(all.toString());
 	}
 
-	/** Returns whether a fingerprint is that of any edition of this list. */
-	public boolean isOriginOf(String fingerprint) {
+	@Override
+	public boolean hasEdition(String fingerprint) {
 		return fingerprint.startsWith(identity);
 	}
 
 	/**
 	 * Returns the fingerprint of the version that the list has now, if it can be told.
 	 */
-	public @Nullable String fingerprintAt(String version) {
+	private @Nullable String fingerprintAt(String version) {
 		if (!list.location.isLocal()) {
 			return identity + KeySource.fingerprintOf(version);
 		}
@@ -87,7 +98,7 @@ public final class FollowedList implements KeySource {
 		// A server may date a list anew for each request, and must still give a first
 		// one.
 		if ((list.location.isLocal() || latest != null) && !before.equals(versionIfAny())) {
-			throw new IOException("The key file " + name() + " changed while it was read."
+			throw new IOException("The key file " + this.list.location.name() + " changed while it was read."
 					+ " It is read again once it has settled.");
 		}
 		String version = before.orElse("");
@@ -109,7 +120,7 @@ public final class FollowedList implements KeySource {
 
 	@Override
 	public List<String> warnings() {
-		return list.warnings();
+		return Stream.concat(this.list.warnings().stream(), this.editions.warnings(this).stream()).toList();
 	}
 
 	private record Edition(String version, String fingerprint) {

@@ -3,7 +3,7 @@ package dev.bloomstarter.internal.list;
 import java.util.ArrayList;
 import java.util.List;
 
-import dev.bloomstarter.internal.source.KeySink;
+import dev.bloomstarter.internal.feed.KeySink;
 
 /** Hands keys to a sink many at a time. */
 final class KeyBatch implements ListSink {

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
 
-import dev.bloomstarter.internal.source.KeySink;
+import dev.bloomstarter.internal.feed.KeySink;
 import dev.bloomstarter.internal.source.KeySource;
 import org.jspecify.annotations.Nullable;
 

@@ -48,7 +48,7 @@ final class BlockingTransport implements Transport {
 			if (!RedisFailure.hasCode(ex, "NOSCRIPT")) {
 				throw ex;
 			}
-			return connection.scriptingCommands().eval(ShardFormat.ascii(script.source()), ReturnType.VALUE, keys, all);
+			return connection.scriptingCommands().eval(RedisLink.ascii(script.source()), ReturnType.VALUE, keys, all);
 		}
 	}
 

@@ -57,7 +57,7 @@ public final class Descriptions {
 		return fields;
 	}
 
-	static byte[] digest(String algorithm, String text) {
+	public static byte[] digest(String algorithm, String text) {
 		try {
 			return MessageDigest.getInstance(algorithm).digest(text.getBytes(StandardCharsets.US_ASCII));
 		}

@@ -1,5 +1,6 @@
 package dev.bloomstarter.internal.redis;
 
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,14 +14,12 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
 import dev.bloomstarter.internal.settings.RedisSettings;
 import dev.bloomstarter.internal.support.SharedThreads;
 import org.jspecify.annotations.Nullable;
 
-import org.springframework.context.Lifecycle;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
 import org.springframework.util.ClassUtils;
 
@@ -35,7 +34,7 @@ public final class RedisLink {
 
 	private static final int THREADS = 16;
 
-	private static final Duration CONNECT_PATIENCE = Duration.ofSeconds(10);
+	private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
 
 	private static final long TRY_AGAIN_MILLIS = 10;
 
@@ -47,19 +46,13 @@ public final class RedisLink {
 
 	private final AtomicInteger users = new AtomicInteger();
 
-	private final RedisConnectionFactory factory;
-
-	private final BooleanSupplier closing;
-
-	public RedisLink(RedisConnectionFactory factory, RedisSettings settings, BooleanSupplier closing) {
-		this.factory = factory;
-		this.closing = closing;
+	public RedisLink(RedisConnectionFactory factory, RedisSettings settings) {
 		this.threads = new ThreadPoolExecutor(THREADS, THREADS, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(),
 				SharedThreads.daemons("bloom-redis-"));
 		this.threads.allowCoreThreadTimeOut(true);
 		this.transport = (LETTUCE_PRESENT && LettuceTransport.supports(factory))
 				? new LettuceTransport(factory, threads) : new BlockingTransport(factory, threads);
-		this.verify = ShardFormat.ascii(settings.verifyReplicationId() ? 1 : 0);
+		this.verify = RedisLink.ascii(settings.verifyReplicationId() ? 1 : 0);
 	}
 
 	/**
@@ -68,41 +61,12 @@ public final class RedisLink {
 	 */
 	public void open() {
 		if (users.getAndIncrement() == 0) {
-			connect();
+			await(this.transport.connect().thenApply((connection) -> new byte[0]), CONNECT_TIMEOUT);
 		}
 	}
 
-	private void connect() {
-		await(transport.connect().thenApply((connection) -> new byte[0]), CONNECT_PATIENCE);
-	}
-
-	/**
-	 * Returns whether the application is closing, with the link still usable. Spring
-	 * stops the factory before it destroys the beans that may add, so the factory is
-	 * started again. Its own destruction, which comes after the filters', stops it for
-	 * good.
-	 */
-	public boolean reviveIfClosing() {
-		if (!closing.getAsBoolean() || threads.isShutdown()) {
-			return false;
-		}
-		synchronized (this) {
-			if (factory instanceof Lifecycle lifecycle && !lifecycle.isRunning()) {
-				lifecycle.start();
-				transport.close();
-				connect();
-			}
-		}
-		return true;
-	}
-
-	/**
-	 * Sends a script.
-	 * @param subject the shard's identity, or the filter's description
-	 * @param arguments byte arrays, or values to be sent as text
-	 */
-	CompletableFuture<byte[]> send(Script script, byte[][] keys, byte[] subject, List<?> arguments) {
-		return send(script.lua, keys, subject, arguments);
+	public static byte[] ascii(Object value) {
+		return value.toString().getBytes(StandardCharsets.US_ASCII);
 	}
 
 	/** Sends a script, and waits for its reply or throws a {@link RedisFailure}. */
@@ -110,13 +74,18 @@ public final class RedisLink {
 		return await(send(script, keys, subject, arguments), timeout).orThrow();
 	}
 
-	private CompletableFuture<byte[]> send(LuaScript script, byte[][] keys, byte[] subject, List<?> arguments) {
+	/**
+	 * Sends a script.
+	 * @param subject the shard's identity, or the filter's description
+	 * @param arguments byte arrays, or values to be sent as text
+	 */
+	public CompletableFuture<byte[]> send(LuaScript script, byte[][] keys, byte[] subject, List<?> arguments) {
 		byte[][] all = new byte[arguments.size() + 2][];
 		all[0] = subject;
 		all[1] = verify;
 		int index = 2;
 		for (Object argument : arguments) {
-			all[index++] = (argument instanceof byte[] bytes) ? bytes : ShardFormat.ascii(argument);
+			all[index++] = (argument instanceof byte[] bytes) ? bytes : RedisLink.ascii(argument);
 		}
 		CompletableFuture<byte[]> result = new CompletableFuture<>();
 		attempt(() -> transport.run(script, keys, all), result);
@@ -156,7 +125,7 @@ public final class RedisLink {
 	 * Waits for calls that are under way together. Each reply renews the deadline; it
 	 * runs out at most once.
 	 */
-	static List<Reply> awaitAll(List<CompletableFuture<byte[]>> calls, Duration timeout) {
+	public static List<Reply> awaitAll(List<CompletableFuture<byte[]>> calls, Duration timeout) {
 		List<Reply> replies = new ArrayList<>(calls.size());
 		Reply silence = null;
 		for (CompletableFuture<byte[]> call : calls) {
@@ -167,7 +136,7 @@ public final class RedisLink {
 		return replies;
 	}
 
-	static Reply await(CompletableFuture<byte[]> call, Duration timeout) {
+	public static Reply await(CompletableFuture<byte[]> call, Duration timeout) {
 		// An interrupt says nothing about Redis, and the wait is short: it is kept for
 		// later.
 		boolean interrupted = false;
@@ -206,13 +175,13 @@ public final class RedisLink {
 	}
 
 	/** A script's reply, or why there is none. */
-	static final class Reply {
+	public static final class Reply {
 
 		private final byte @Nullable [] bytes;
 
-		final @Nullable RedisFailure failure;
+		public final @Nullable RedisFailure failure;
 
-		final boolean timedOut;
+		public final boolean timedOut;
 
 		private Reply(byte @Nullable [] bytes, @Nullable RedisFailure failure, boolean timedOut) {
 			this.bytes = bytes;
@@ -220,7 +189,7 @@ public final class RedisLink {
 			this.timedOut = timedOut;
 		}
 
-		byte[] orThrow() {
+		public byte[] orThrow() {
 			if (bytes == null) {
 				throw Objects.requireNonNull(failure);
 			}

@@ -1,6 +1,4 @@
-/**
- * The back end that keeps a filter in Redis, shared by all instances of an application.
- */
+/** Runs scripts on Redis, for the sharded back end and for journals. Not API. */
 @NullMarked
 package dev.bloomstarter.internal.redis;
 

@@ -17,9 +17,6 @@ import org.jspecify.annotations.Nullable;
 public record RedisSettings(String keyPrefix, Duration timeout, Duration pollInterval, Duration lease,
 		Duration settleTime, boolean verifyReplicationId, @Nullable Instant createEmptyUntil) {
 
-	/** Returns the time within which every live instance is taken to have polled. */
-	public Duration rollCall() {
-		return pollInterval.multipliedBy(3);
-	}
+	
 
 }

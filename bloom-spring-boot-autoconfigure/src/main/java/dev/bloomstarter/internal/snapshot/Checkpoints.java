@@ -20,7 +20,7 @@ public interface Checkpoints {
 	}
 
 	/** To be called before a save looks at the filter. */
-	default Checkpoint begin() {
+	default Checkpoint beginSave() {
 		return new Checkpoint() {
 		};
 	}

@@ -4,8 +4,6 @@ import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.zip.CRC32;
@@ -23,6 +21,7 @@ import dev.bloomstarter.internal.format.SnapshotHeader;
 import dev.bloomstarter.internal.settings.FilterSettings;
 import dev.bloomstarter.internal.settings.SnapshotSettings;
 import dev.bloomstarter.internal.settings.SnapshotSettings.OnInvalid;
+import dev.bloomstarter.internal.support.HeapRoom;
 import dev.bloomstarter.internal.support.Secrets;
 import dev.bloomstarter.memory.BloomFilterLoader;
 import dev.bloomstarter.memory.BloomFilters;
@@ -147,8 +146,20 @@ public final class SnapshotRestorer {
 		return (HashedBloomFilter) (counting ? loader.loadCounting(in) : loader.load(in));
 	}
 
+	/** Loads a filter while another serves, if the heap has room for both. */
+	public static HashedBloomFilter loadBeside(BloomFilterLoader loader, SnapshotHeader header, InputStream in)
+			throws IOException {
+		try (HeapRoom room = HeapRoom.reserve(header.payloadBytes())) {
+			if (room == null) {
+				throw new IOException(
+						"the heap has no room for a second filter of " + header.payloadBytes() + " bytes. Raise -Xmx");
+			}
+			return load(loader, header, in);
+		}
+	}
+
 	static SavedSnapshot describe(SnapshotHeader header) {
-		return new Found(header.savedAt(), header.totalBytes(), Duration.ZERO);
+		return new FoundSnapshot(header.savedAt(), header.totalBytes());
 	}
 
 	// Another instance may have saved since the line was read.
@@ -206,7 +217,6 @@ public final class SnapshotRestorer {
 		return settings.shape().expectedInsertions() != null;
 	}
 
-	private record Found(Instant startedAt, long sizeBytes, Duration longestWritePause) implements SavedSnapshot {
-	}
+	
 
 }

@@ -7,6 +7,7 @@ import java.util.Objects;
 
 import dev.bloomstarter.internal.settings.FilterSettings;
 import dev.bloomstarter.internal.settings.SnapshotSettings;
+import dev.bloomstarter.internal.support.Interrupts;
 import dev.bloomstarter.internal.support.Secrets;
 import dev.bloomstarter.store.SnapshotInUseException;
 import org.apache.commons.logging.Log;
@@ -43,6 +44,13 @@ public final class StateFile {
 	// A followed filter leaves the place to whichever instance has it.
 	private volatile boolean standby;
 
+	private volatile boolean deleted;
+
+	private boolean released;
+
+	// Set by an add that came after the last save.
+	private volatile boolean crashed;
+
 	// Tells whether a suspend or a resume came while a save was under way.
 	private int suspensionChanges;
 
@@ -63,7 +71,9 @@ public final class StateFile {
 
 	private void claim(Duration timeout) throws IOException {
 		try {
-			exclusive = snapshot.slot().claim(timeout);
+			// All filters of a template share one lock.
+			this.exclusive = this.settings.isFromTemplate() ? this.snapshot.slot().claimDirectory(timeout)
+					: this.snapshot.slot().claim(timeout);
 			claimed = true;
 			standby = false;
 		}
@@ -155,7 +165,10 @@ public final class StateFile {
 	 * Does what the start could not, and puts back a suspension that a volume has lost.
 	 */
 	synchronized void keepCurrent() throws IOException {
-		boolean late = !claimed;
+		if (this.deleted) {
+			return;
+		}
+		boolean late = !this.claimed;
 		if (late) {
 			claim(Duration.ZERO);
 			if (standby) {
@@ -174,19 +187,21 @@ public final class StateFile {
 
 	/**
 	 * After a suspension, the snapshot is incomplete until the rebuilt filter is saved.
+	 * @return whether a restart will know of it
 	 */
-	synchronized void setSuspended(boolean suspended) throws IOException {
+	public synchronized boolean setSuspended(boolean suspended) throws IOException {
 		suspensionChanges++;
 		StateLine next = line.as(suspended ? StateLine.Kind.SUSPENDED : StateLine.Kind.INCOMPLETE,
 				settings.clock().instant());
-		if (standby || (!suspended && obstacle != null)) {
-			line = next;
-			return;
+		if (this.standby || this.deleted || (!suspended && this.obstacle != null)) {
+			this.line = next;
+			return !this.standby;
 		}
 		keepCurrent();
 		if (!write(next) && suspended) {
 			throw new IOException("its snapshot store keeps no notes, so a restart would forget the suspension");
 		}
+		return true;
 	}
 
 	/** To be asked before a save looks at the filter, and given to {@link #saved}. */
@@ -201,7 +216,8 @@ public final class StateFile {
 		}
 	}
 
-	synchronized void forgetFacts() {
+	/** Keeps the next start from relying on the stored cursor. */
+	public synchronized void forgetFacts() {
 		if (claimed && line.sourced()) {
 			writeOrWarn(line.withoutFacts());
 		}
@@ -220,13 +236,66 @@ public final class StateFile {
 	 * @param complete whether it had every key; if not, it only leaves what it found
 	 */
 	synchronized void end(Instant snapshotTime, boolean complete) {
-		if (exclusive && line.kind() == StateLine.Kind.RUNNING && (complete || lastRunEndedCleanlyWith(snapshotTime))) {
+		if (this.exclusive && !this.crashed && !this.deleted && this.line.kind() == StateLine.Kind.RUNNING && (complete || lastRunEndedCleanlyWith(snapshotTime))) {
 			writeOrWarn(line.as(StateLine.Kind.CLEAN, snapshotTime));
 		}
 	}
 
+	/**
+	 * Takes back the run's clean end, since an add has come after its last save. The next
+	 * start then asks the source for what it has missed.
+	 */
+	public void countAsCrashed() {
+		if (!this.crashed) {
+			Interrupts.setAside(this::takeBackCleanEnd);
+		}
+	}
+
+	private synchronized boolean takeBackCleanEnd() {
+		try {
+			if (this.line.kind() == StateLine.Kind.CLEAN && !this.crashed) {
+				if (this.released) {
+					claim(Duration.ZERO);
+				}
+				// Another run may have come and gone. No line counts as a crash.
+				if (!this.standby && StateLine.parse(this.snapshot.slot().readNote()).kind() == StateLine.Kind.CLEAN) {
+					this.snapshot.slot().writeNote("");
+				}
+			}
+		}
+		catch (IOException ex) {
+			logger.warn(this.settings.label() + " took an add after its last save, and its next run may lack that key. "
+					+ "Rebuild it there: " + Secrets.describe(ex));
+		}
+		finally {
+			this.crashed = true;
+			if (this.released) {
+				release();
+			}
+		}
+		return true;
+	}
+
+	/**
+	 * Removes the snapshot and all beside it, and writes nothing from then on.
+	 * @return whether there was anything
+	 */
+	public synchronized boolean delete() throws IOException {
+		if (!this.claimed) {
+			claim(this.snapshot.lockTimeout());
+		}
+		boolean any = this.snapshot.slot().delete();
+		this.deleted = true;
+		return any;
+	}
+
+	boolean isDeleted() {
+		return this.deleted;
+	}
+
 	/** Gives up the claim. */
-	public void release() {
+	public synchronized void release() {
+		this.released = true;
 		try {
 			snapshot.slot().close();
 		}

@@ -9,7 +9,6 @@ import java.util.regex.Pattern;
 import java.util.zip.Checksum;
 
 import dev.bloomstarter.internal.format.FilterSpec;
-import dev.bloomstarter.internal.source.Cursor;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,13 +50,10 @@ public record StateLine(Kind kind, Instant time, boolean sourced, Map<String, St
 				journalled);
 	}
 
-	// A line that awaits a rebuild needs no facts, and without them 0.1.0 heeds it too.
 	String toText() {
 		StringBuilder text = new StringBuilder(
 				FilterSpec.name(kind) + " " + time.toEpochMilli() + (sourced ? " sourced" : " unsourced"));
-		if (!awaitsRebuild()) {
-			facts.forEach((name, value) -> text.append(' ').append(name).append('=').append(value));
-		}
+		this.facts.forEach((name, value) -> text.append(' ').append(name).append('=').append(value));
 		return text + (expectsJournal() ? " " + JOURNAL + "=file" : "");
 	}
 
@@ -85,13 +81,13 @@ public record StateLine(Kind kind, Instant time, boolean sourced, Map<String, St
 	/** Describes a snapshot. A cursor holds for one snapshot alone, and so names it. */
 	StateLine describing(Provenance provenance, String snapshot) {
 		String source = provenance.source();
-		Cursor cursor = provenance.cursor();
+		String cursor = provenance.cursor();
 		if (source == null) {
 			return withoutFacts();
 		}
 		return new StateLine(kind, time, true,
 				(cursor == null) ? Map.of(SOURCE, source)
-						: new TreeMap<>(Map.of(SOURCE, source, CURSOR, cursor.toText(), SNAPSHOT, snapshot)),
+						: new TreeMap<>(Map.of(SOURCE, source, CURSOR, cursor, SNAPSHOT, snapshot)),
 				journalled);
 	}
 
@@ -105,7 +101,7 @@ public record StateLine(Kind kind, Instant time, boolean sourced, Map<String, St
 	}
 
 	public Provenance provenance() {
-		return new Provenance(facts.get(SOURCE), Cursor.parse(facts.getOrDefault(CURSOR, "")));
+		return new Provenance(facts.get(SOURCE), this.facts.get(CURSOR));
 	}
 
 	public boolean isSuspended() {

@@ -8,12 +8,13 @@ import java.util.function.Supplier;
 import dev.bloomstarter.BloomFilterSource;
 import dev.bloomstarter.IncrementalBloomFilterSource;
 import dev.bloomstarter.TemplateBloomFilterSource;
+import dev.bloomstarter.internal.feed.KeySink;
 import org.jspecify.annotations.Nullable;
 
 import org.springframework.util.function.SingletonSupplier;
 
 /** Keys from one of the application's beans. */
-public final class BeanSource implements KeySource, SourceById {
+public final class BeanSource implements CursorSource, SourceById {
 
 	private final SingletonSupplier<Object> bean;
 
@@ -21,9 +22,13 @@ public final class BeanSource implements KeySource, SourceById {
 
 	private final Clock clock;
 
+	private final Duration overlap;
+
 	private volatile boolean open;
 
-	public BeanSource(String name, Supplier<Object> bean, Clock clock) {
+	/** Takes how far its cursors lie in the past, beside the bean. */
+	public BeanSource(String name, Supplier<Object> bean, Clock clock, Duration overlap) {
+		this.overlap = overlap;
 		this.clock = clock;
 		this.fingerprint = KeySource.fingerprintOf("bean", name);
 		this.bean = SingletonSupplier.of(bean);
@@ -32,7 +37,7 @@ public final class BeanSource implements KeySource, SourceById {
 	@Override
 	public KeySource forId(String id) {
 		return new BeanSource(fingerprint + id, () -> (bean.obtain() instanceof TemplateBloomFilterSource byId)
-				? (BloomFilterSource) (sink) -> byId.forEachKey(id, sink) : bean.obtain(), clock);
+				? (BloomFilterSource) (sink) -> byId.forEachKey(id, sink) : this.bean.obtain(), this.clock, this.overlap);
 	}
 
 	@Override
@@ -67,8 +72,8 @@ public final class BeanSource implements KeySource, SourceById {
 	}
 
 	@Override
-	public Cursor readFrom(@Nullable Cursor from, Duration overlap, KeySink sink) throws Exception {
-		Cursor next = new Cursor(clock.instant().minus(overlap));
+	public Cursor readFrom(@Nullable Cursor from, KeySink sink) throws Exception {
+		Cursor next = new Cursor(clock.instant().minus(this.overlap));
 		if (from != null && !next.isBehind(from)) {
 			readSince((Instant) from.value(), sink);
 		}

@@ -15,10 +15,11 @@ import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 
+import dev.bloomstarter.internal.feed.KeySink;
 import org.jspecify.annotations.Nullable;
 
 /** Keys from the columns of entities, in any number of databases. Needs spring-jdbc. */
-public final class ColumnSource implements KeySource {
+public final class ColumnSource implements CursorSource {
 
 	// A database that is further behind shows its zone, and not the error of a clock.
 	private static final Duration MAX_SKEW = Duration.ofMinutes(15);
@@ -31,6 +32,8 @@ public final class ColumnSource implements KeySource {
 
 	private final Clock clock;
 
+	private final Duration overlap;
+
 	private volatile boolean stamped;
 
 	private volatile Map<Database, List<ColumnReader>> readers = Map.of();
@@ -40,8 +43,8 @@ public final class ColumnSource implements KeySource {
 	 * @param columns is asked when the source is opened
 	 * @param stamped whether every column is expected to have a stamp
 	 */
-	public ColumnSource(Supplier<List<KeyColumn>> columns, String fingerprint, boolean stamped, boolean followed,
-			Clock clock) {
+	public ColumnSource(Supplier<List<KeyColumn>> columns, String fingerprint, boolean stamped, boolean followed, Clock clock, Duration overlap) {
+		this.overlap = overlap;
 		this.columns = columns;
 		this.fingerprint = fingerprint;
 		this.stamped = stamped;
@@ -87,20 +90,20 @@ public final class ColumnSource implements KeySource {
 
 	@Override
 	public void readSince(Instant since, KeySink sink) throws SQLException {
-		readFrom(new Cursor(since), Duration.ZERO, sink);
+		readFrom(new Cursor(since), sink);
 	}
 
 	@Override
-	public Cursor readFrom(@Nullable Cursor from, Duration overlap, KeySink sink) throws SQLException {
+	public Cursor readFrom(@Nullable Cursor from, KeySink sink) throws SQLException {
 		List<Instant> times = new ArrayList<>();
 		for (Map.Entry<Database, List<ColumnReader>> entry : readers.entrySet()) {
 			times.add(entry.getKey().scan(followed, sink, (session) -> read(session, entry.getValue(), from, sink)));
 		}
-		return new Cursor(Collections.min(times).minus(overlap));
+		return new Cursor(Collections.min(times).minus(this.overlap));
 	}
 
 	@Override
-	public Cursor poll(Cursor from, Duration overlap, KeySink sink) throws SQLException, InterruptedException {
+	public Cursor poll(Cursor from, KeySink sink) throws SQLException, InterruptedException {
 		List<Instant> times = new ArrayList<>();
 		for (Map.Entry<Database, List<ColumnReader>> entry : readers.entrySet()) {
 			times.add(entry.getKey().poll(sink, (session) -> {
@@ -108,7 +111,7 @@ public final class ColumnSource implements KeySource {
 				return read(session, entry.getValue(), from, sink);
 			}));
 		}
-		return new Cursor(Collections.min(times).minus(overlap));
+		return new Cursor(Collections.min(times).minus(this.overlap));
 	}
 
 	@Override
@@ -123,7 +126,7 @@ public final class ColumnSource implements KeySource {
 	}
 
 	@Override
-	public void endPolls() {
+	public void endReads() {
 		readers.keySet().forEach(Database::releaseConnection);
 	}
 

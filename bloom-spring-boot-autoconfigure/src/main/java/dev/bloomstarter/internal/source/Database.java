@@ -9,7 +9,8 @@ import java.util.concurrent.locks.ReentrantLock;
 
 import javax.sql.DataSource;
 
-import dev.bloomstarter.internal.support.Lane;
+import dev.bloomstarter.internal.feed.KeySink;
+import dev.bloomstarter.internal.support.LimitedExecutor;
 import dev.bloomstarter.internal.support.SharedThreads;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +40,7 @@ public final class Database {
 	// So that one slow poll does not hold up the other filters'.
 	private final Semaphore spare = new Semaphore(1);
 
-	private @Nullable Lane scans;
+	private @Nullable LimitedExecutor scans;
 
 	public Database(DataSource dataSource) {
 		this.dataSource = dataSource;
@@ -48,7 +49,7 @@ public final class Database {
 	/** Returns where the scans of all filters queue. */
 	synchronized Executor scans(Executor threads) {
 		if (scans == null) {
-			scans = new Lane(SharedThreads.withoutLimits(threads), Math.max(1, poolSize() / SHARES));
+			scans = new LimitedExecutor(SharedThreads.withoutLimits(threads), Math.max(1, poolSize() / SHARES));
 		}
 		return scans;
 	}

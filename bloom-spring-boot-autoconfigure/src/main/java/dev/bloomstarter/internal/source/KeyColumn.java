@@ -4,6 +4,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
 
+import dev.bloomstarter.internal.feed.KeySink;
 import org.jspecify.annotations.Nullable;
 
 import org.springframework.util.StringUtils;

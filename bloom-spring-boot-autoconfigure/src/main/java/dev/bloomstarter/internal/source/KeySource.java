@@ -4,15 +4,16 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.Executor;
 
+import dev.bloomstarter.internal.feed.Feed;
+import dev.bloomstarter.internal.feed.KeySink;
 import org.jspecify.annotations.Nullable;
 
-/** Where a filter's keys come from. */
-public interface KeySource {
+/** Where a filter's keys come from: all of them, and as a feed the recent ones. */
+public interface KeySource extends Feed {
 
 	/** Finds the beans that it needs, which exist once the context has refreshed. */
 	default void open() {
@@ -39,35 +40,42 @@ public interface KeySource {
 		return false;
 	}
 
+	/** Returns its position now, which is taken before a full scan. Reads no key. */
+	default String position(KeySink discard) throws Exception {
+		return "";
+	}
+
+	@Override
+	default Result read(String from, KeySink sink) throws Exception {
+		return new PositionLost();
+	}
+
+	/** As {@link #read}, for the read of a load, which may be long. */
+	default Result catchUp(String from, KeySink sink) throws Exception {
+		return read(from, sink);
+	}
+
 	/** Reads at least the keys that were created or changed since an instant. */
 	default void readSince(Instant since, KeySink sink) throws Exception {
 		readAll(sink);
 	}
 
-	/**
-	 * Returns whether it lists its recent keys from a cursor only, and not from a time.
-	 */
+	/** Returns whether it lists its recent keys from a position only, not from a time. */
 	default boolean hasOwnCursor() {
 		return false;
 	}
 
 	/**
-	 * Takes a cursor, then reads the keys since an earlier one, unless the new one is
-	 * behind that.
-	 * @param from {@code null} to read nothing
-	 * @param overlap how far a cursor by a clock lies in the past
+	 * Returns how often it is checked for a new edition, if it is published whole. Its
+	 * position is then its fingerprint.
 	 */
-	default Cursor readFrom(@Nullable Cursor from, Duration overlap, KeySink sink) throws Exception {
-		throw new UnsupportedOperationException("The source cannot list its recent keys");
+	default @Nullable Duration editionInterval() {
+		return null;
 	}
 
-	/** As {@link #readFrom}, for a short read that recurs. */
-	default Cursor poll(Cursor from, Duration overlap, KeySink sink) throws Exception {
-		return readFrom(from, overlap, sink);
-	}
-
-	/** Lets go of what the polls have kept. */
-	default void endPolls() {
+	/** Returns whether a fingerprint is that of any of its editions. */
+	default boolean hasEdition(String fingerprint) {
+		return false;
 	}
 
 	/** Tries a catch-up, if that can hold a mistake which only running it shows. */
@@ -77,11 +85,6 @@ public interface KeySource {
 	/** Returns what its database overlooks when it compares keys. Reads no key. */
 	default Set<Leniency> leniencies(KeySink discard) throws Exception {
 		return Set.of();
-	}
-
-	/** Returns what its latest read found amiss, without any I/O. */
-	default List<String> warnings() {
-		return List.of();
 	}
 
 	/** Returns the fingerprint of a source that these values describe. */

@@ -8,6 +8,7 @@ import java.sql.Types;
 import java.util.Locale;
 import java.util.UUID;
 
+import dev.bloomstarter.internal.feed.KeySink;
 import org.jspecify.annotations.Nullable;
 
 import org.springframework.jdbc.core.ResultSetExtractor;

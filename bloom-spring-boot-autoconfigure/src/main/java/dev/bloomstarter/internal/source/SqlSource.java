@@ -11,13 +11,14 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
+import dev.bloomstarter.internal.feed.KeySink;
 import org.jspecify.annotations.Nullable;
 
 import org.springframework.jdbc.core.namedparam.MapSqlParameterSource;
 import org.springframework.util.function.SingletonSupplier;
 
 /** Keys from queries of one column. Needs spring-jdbc. */
-public final class SqlSource implements KeySource, SourceById {
+public final class SqlSource implements CursorSource, SourceById {
 
 	private static final Pattern ID = Pattern.compile("(?<!:):id\\b");
 
@@ -27,12 +28,15 @@ public final class SqlSource implements KeySource, SourceById {
 
 	private final boolean followed;
 
+	private final Duration overlap;
+
 	private final @Nullable String id;
 
 	// Shared by a template's filters, which all read one column.
 	private final AtomicReference<@Nullable Set<Leniency>> leniencies;
 
-	public SqlSource(Supplier<Database> database, SqlQueries queries, boolean followed) {
+	public SqlSource(Supplier<Database> database, SqlQueries queries, boolean followed, Duration overlap) {
+		this.overlap = overlap;
 		this.database = SingletonSupplier.of(database);
 		this.queries = queries;
 		this.followed = followed;
@@ -44,6 +48,7 @@ public final class SqlSource implements KeySource, SourceById {
 		this.database = template.database;
 		this.queries = template.queries;
 		this.followed = template.followed;
+		this.overlap = template.overlap;
 		this.id = id;
 		this.leniencies = template.leniencies;
 	}
@@ -112,7 +117,7 @@ public final class SqlSource implements KeySource, SourceById {
 	@Override
 	public void checkCatchUp(KeySink discard) throws SQLException {
 		if (hasOwnCursor()) {
-			scan(discard, (session) -> readKeys(session, takeCursor(session, Duration.ZERO), discard));
+			scan(discard, (session) -> readKeys(session, takeCursor(session), discard));
 		}
 		else if (canCatchUp()) {
 			readSince(Instant.now().plus(Duration.ofDays(1)), discard);
@@ -132,20 +137,20 @@ public final class SqlSource implements KeySource, SourceById {
 	}
 
 	@Override
-	public Cursor readFrom(@Nullable Cursor from, Duration overlap, KeySink sink) throws SQLException {
-		return scan(sink, (session) -> readFrom(session, from, overlap, sink));
+	public Cursor readFrom(@Nullable Cursor from, KeySink sink) throws SQLException {
+		return scan(sink, (session) -> readFrom(session, from, sink));
 	}
 
 	@Override
-	public Cursor poll(Cursor from, Duration overlap, KeySink sink) throws SQLException, InterruptedException {
+	public Cursor poll(Cursor from, KeySink sink) throws SQLException, InterruptedException {
 		return database.obtain().poll(sink, (session) -> {
 			session.checkIsPrimary();
-			return readFrom(session, from, overlap, sink);
+			return readFrom(session, from, sink);
 		});
 	}
 
 	@Override
-	public void endPolls() {
+	public void endReads() {
 		database.obtain().releaseConnection();
 	}
 
@@ -153,16 +158,16 @@ public final class SqlSource implements KeySource, SourceById {
 		return database.obtain().scan(followed, sink, work);
 	}
 
-	private Cursor readFrom(SqlSession session, @Nullable Cursor from, Duration overlap, KeySink sink)
+	private Cursor readFrom(SqlSession session, @Nullable Cursor from, KeySink sink)
 			throws SQLException {
-		Cursor next = takeCursor(session, overlap);
+		Cursor next = takeCursor(session);
 		if (from != null && !next.isBehind(from)) {
 			readKeys(session, from, sink);
 		}
 		return next;
 	}
 
-	private Cursor takeCursor(SqlSession session, Duration overlap) throws SQLException {
+	private Cursor takeCursor(SqlSession session) throws SQLException {
 		String query = queries.cursor();
 		if (query != null) {
 			return Objects
@@ -170,7 +175,7 @@ public final class SqlSource implements KeySource, SourceById {
 						: session.jdbc().query(query, SqlCursors::read));
 		}
 		Instant now = Instant.now();
-		return SqlCursors.earliestReading(now.minus(overlap), now, session.time());
+		return SqlCursors.earliestReading(now.minus(this.overlap), now, session.time());
 	}
 
 	private boolean readKeys(SqlSession session, Cursor since, KeySink sink) {

@@ -9,13 +9,13 @@ final class Download extends InputStream {
 
 	private final JournalCalls calls;
 
-	private final Head head;
+	private final StreamHead head;
 
 	private ByteBuffer piece = ByteBuffer.allocate(0);
 
 	private int pieces;
 
-	Download(JournalCalls calls, Head head) {
+	Download(JournalCalls calls, StreamHead head) {
 		this.calls = calls;
 		this.head = head;
 	}
@@ -37,7 +37,7 @@ final class Download extends InputStream {
 
 	private boolean hasMore() throws IOException {
 		while (!piece.hasRemaining() && pieces < head.snapshotPieces()) {
-			piece = calls.fetch(Scripts.GET_PIECE, head.version(), head.snapshotToken(), pieces++)
+			piece = calls.fetch(JournalScripts.GET_PIECE, head.version(), head.snapshotToken(), pieces++)
 				.orElseThrow(Overtaken::new);
 		}
 		return piece.hasRemaining();

@@ -6,5 +6,5 @@ package dev.bloomstarter.internal.stream;
  * @param time in microseconds
  * @param bytes how many the journal had ever taken, with this one
  */
-record Entry(long time, long bytes, Changes changes) {
+record Entry(long time, long bytes, ChangeBatch changes) {
 }

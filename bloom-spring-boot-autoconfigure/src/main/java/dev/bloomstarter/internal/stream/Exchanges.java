@@ -1,18 +1,21 @@
 package dev.bloomstarter.internal.stream;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 
-import dev.bloomstarter.internal.lifecycle.Freshness;
+import dev.bloomstarter.internal.engine.WriteGate;
+import dev.bloomstarter.internal.feed.Freshness;
 import dev.bloomstarter.internal.redis.RedisFailure;
 import dev.bloomstarter.internal.support.Secrets;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Appends this instance's changes, and applies everybody's to the copy in the journal's
- * order. The copy is attached while its position holds; {@link Keeper} attaches it again.
+ * order. The copy is attached while its position holds; {@link JournalRecovery} attaches it again.
  */
 final class Exchanges {
 
@@ -20,13 +23,13 @@ final class Exchanges {
 
 	private final JournalCalls calls;
 
-	private final Copy copy;
+	private final WriteGate gate;
 
 	private final Freshness freshness;
 
-	private final OwnAdds ownAdds;
+	private final OwnAdds ownAdds = new OwnAdds();
 
-	private final Turns turns = new Turns(this::exchange);
+	private final GroupCommit groupCommit = new GroupCommit(this::exchange);
 
 	// The rest is written only in a turn.
 	private long sequence;
@@ -34,6 +37,8 @@ final class Exchanges {
 	private volatile Position position = Position.NOWHERE;
 
 	private volatile boolean attached;
+
+	private final AtomicLong attachments = new AtomicLong();
 
 	private volatile long applying;
 
@@ -43,40 +48,40 @@ final class Exchanges {
 
 	private volatile @Nullable String refusal;
 
-	Exchanges(JournalCalls calls, Copy copy, Freshness freshness, OwnAdds ownAdds) {
+	Exchanges(JournalCalls calls, WriteGate gate, Freshness freshness) {
 		this.calls = calls;
-		this.copy = copy;
+		this.gate = gate;
 		this.freshness = freshness;
-		this.ownAdds = ownAdds;
 	}
 
 	/**
 	 * Returns once Redis has the changes and the copy has applied them.
 	 * @return why the outcomes cannot be trusted, if so
 	 */
-	@Nullable String write(Changes changes, boolean @Nullable [] outcomes) {
+	@Nullable String write(ChangeBatch changes, boolean @Nullable [] outcomes) {
 		// One call waits for a silent server. The heartbeat finds out when it is back.
 		if (failure instanceof RedisFailure.Silence silence) {
 			throw silence;
 		}
 		Request request = new Request(changes, outcomes);
-		turns.serve(request);
+		groupCommit.serve(request);
 		if (request.failure != null) {
 			throw request.failure;
 		}
-		return request.doubt;
+		return request.unreadyReason;
 	}
 
 	/** Applies the entries that exist now, and returns whether the copy is current. */
 	boolean read() {
 		Request request = new Request(null, null);
-		turns.serve(request);
-		return request.failure == null && request.doubt == null;
+		groupCommit.serve(request);
+		return request.failure == null && request.unreadyReason == null;
 	}
 
 	/** Runs what gives the copy that position, and follows on from there. */
 	void attach(Position at, Runnable swap) {
-		turns.betweenExchanges(() -> {
+		groupCommit.betweenExchanges(() -> {
+			this.attachments.incrementAndGet();
 			swap.run();
 			position = at;
 			applying = at.number();
@@ -85,7 +90,21 @@ final class Exchanges {
 	}
 
 	void detach() {
-		turns.betweenExchanges(() -> detach(List.of(), 0));
+		groupCommit.betweenExchanges(() -> detach(List.of(), 0));
+	}
+
+	/** Returns a number that moves whenever the copy is attached anew. */
+	long attachments() {
+		return this.attachments.get();
+	}
+
+	/** Appends this instance's latest adds again, where Redis may have lost them. */
+	void appendLostAdds(StreamHead head) {
+		this.ownAdds.appendAgain(head, (adds) -> write(adds, null));
+	}
+
+	void forgetOwnAddsOlderThan(Duration age) {
+		this.ownAdds.forgetBefore(this.currentAt.micros() - TimeUnit.MICROSECONDS.convert(age));
 	}
 
 	boolean isAttached() {
@@ -119,12 +138,10 @@ final class Exchanges {
 	}
 
 	private void exchange(List<Request> batch) {
-		CompletableFuture<Boolean> waiters = freshness.takeWaiters();
-		boolean current = false;
 		RedisFailure refused = null;
 		try {
 			try {
-				current = appendAndApply(batch);
+				appendAndApply(batch);
 				refusal = (batch.get(0).changes != null) ? null : refusal;
 			}
 			catch (RedisFailure ex) {
@@ -133,8 +150,7 @@ final class Exchanges {
 				}
 				refused = ex;
 				refusal = "Redis is out of memory";
-				// Lookups may be waiting for this exchange.
-				current = appendAndApply(List.of(new Request(null, null)));
+				
 			}
 			failure = null;
 		}
@@ -143,16 +159,14 @@ final class Exchanges {
 			freshness.fail(Secrets.describe(ex));
 			throw ex;
 		}
-		finally {
-			waiters.complete(current);
-		}
+		
 		if (refused != null) {
 			throw refused;
 		}
 	}
 
-	private boolean appendAndApply(List<Request> batch) {
-		Changes changes = changesOf(batch);
+	private void appendAndApply(List<Request> batch) {
+		ChangeBatch changes = changesOf(batch);
 		Position from = attached ? position : Position.NOWHERE;
 		long start = System.nanoTime();
 		JournalCalls.Reply first = (changes != null) ? calls.append(from, changes, ++sequence) : calls.read(from);
@@ -166,33 +180,41 @@ final class Exchanges {
 			if (position.number() >= first.last()) {
 				currentAt = new Moment(start, first.now());
 				freshness.renew(start);
-				return true;
+				return;
 			}
 		}
 		detach(batch, first.now());
-		return false;
 	}
 
-	private static @Nullable Changes changesOf(List<Request> batch) {
-		List<Changes> parts = new ArrayList<>(batch.size());
+	private static @Nullable ChangeBatch changesOf(List<Request> batch) {
+		List<ChangeBatch> parts = new ArrayList<>(batch.size());
 		for (Request request : batch) {
 			if (request.changes != null) {
 				parts.add(request.changes);
 			}
 		}
-		return parts.isEmpty() ? null : Changes.join(parts);
+		return parts.isEmpty() ? null : ChangeBatch.join(parts);
 	}
 
 	private void apply(Entry entry, List<Request> owners) {
 		Position next = position.after(entry);
 		applying = next.number();
 		if (owners.isEmpty() && next.applies(entry)) {
-			copy.apply(entry.changes(), next.millis(), null);
+			apply(entry.changes(), next.millis(), null);
 		}
 		for (Request owner : owners) {
-			copy.apply(Objects.requireNonNull(owner.changes), next.millis(), owner.outcomes);
+			apply(Objects.requireNonNull(owner.changes), next.millis(), owner.outcomes);
 		}
 		position = next;
+	}
+
+	private void apply(ChangeBatch changes, long epochMillis, boolean @Nullable [] outcomes) {
+		this.gate.apply((serving, incoming) -> {
+			changes.applyTo(serving, epochMillis, outcomes);
+			if (incoming != null && !changes.areRemoves()) {
+				changes.applyTo(incoming, epochMillis, null);
+			}
+		});
 	}
 
 	private void detach(List<Request> batch, long now) {
@@ -201,10 +223,10 @@ final class Exchanges {
 			freshness.withhold(DETACHED);
 		}
 		for (Request request : batch) {
-			request.doubt = Objects.requireNonNullElse(freshness.doubt(freshness.stamp()), DETACHED);
+			request.unreadyReason = Objects.requireNonNullElse(this.freshness.unreadyReason(), DETACHED);
 			// So that best-effort answers see this instance's adds.
 			if (request.changes != null && request.outcomes != null && !request.changes.areRemoves()) {
-				copy.apply(request.changes, now / 1000, request.outcomes);
+				apply(request.changes, now / 1000, request.outcomes);
 			}
 		}
 	}

@@ -15,6 +15,7 @@ import dev.bloomstarter.internal.format.FilterSpec;
 import dev.bloomstarter.internal.redis.Descriptions;
 import dev.bloomstarter.internal.redis.LuaScript;
 import dev.bloomstarter.internal.redis.MismatchException;
+import dev.bloomstarter.internal.redis.RedisFailure;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the scripts on one filter's keys. Every call may throw a {@link RedisFailure}. */
@@ -40,6 +41,8 @@ final class JournalCalls {
 
 	private final String writer = Long.toHexString(new SecureRandom().nextLong());
 
+	private volatile StreamHead head = StreamHead.UNKNOWN;
+
 	JournalCalls(JournalServer server, String name, FilterSpec spec, JournalClock clock) {
 		this.server = server;
 		this.clock = clock;
@@ -58,13 +61,13 @@ final class JournalCalls {
 	}
 
 	/** Appends changes once, however often the client sends them, and reads on. */
-	Reply append(Position from, Changes changes, long sequence) {
-		return parse(call(Scripts.APPEND, exchangeKeys, from.version(), from.number(),
+	Reply append(Position from, ChangeBatch changes, long sequence) {
+		return parse(call(JournalScripts.APPEND, exchangeKeys, from.version(), from.number(),
 				List.of(writer, sequence, changes.bytes)));
 	}
 
 	Reply read(Position from) {
-		return parse(call(Scripts.READ, exchangeKeys, from.version(), from.number(), List.of()));
+		return parse(call(JournalScripts.READ, exchangeKeys, from.version(), from.number(), List.of()));
 	}
 
 	/**
@@ -90,11 +93,17 @@ final class JournalCalls {
 		return position;
 	}
 
-	Head survey(Offer offer) {
-		Head head = new Head(
-				new String(call(Scripts.SURVEY, allKeys, 0, 0, offer.arguments()), StandardCharsets.US_ASCII));
-		clock.set(head.now());
-		return head;
+	/** Returns the head as the latest survey found it. */
+	StreamHead head() {
+		return this.head;
+	}
+
+	StreamHead survey(Offer offer) {
+		StreamHead found = new StreamHead(new String(call(JournalScripts.SURVEY, this.allKeys, 0, 0, offer.arguments()),
+				StandardCharsets.US_ASCII));
+		this.clock.set(found.now());
+		this.head = found;
+		return found;
 	}
 
 	/** Returns whether the script has done what it is for. */
@@ -112,7 +121,7 @@ final class JournalCalls {
 		List<Object> arguments = new ArrayList<>(List.of(clock.latestMicros(),
 				TimeUnit.MICROSECONDS.convert(server.settings.settleTime()), version, cursor));
 		arguments.addAll(more);
-		server.link.reviveIfClosing();
+		
 		byte[] reply = server.link.call(script, keys, subject, arguments, server.settings.timeout());
 		if (reply[0] == 'F') {
 			throw new MismatchException(Descriptions.differences(description,
@@ -127,7 +136,7 @@ final class JournalCalls {
 				new ArrayList<>());
 		while (in.hasRemaining()) {
 			byte[] changes = new byte[in.getInt() - 2 * Long.BYTES];
-			reply.entries().add(new Entry(in.getLong(), in.getLong(), new Changes(changes)));
+			reply.entries().add(new Entry(in.getLong(), in.getLong(), new ChangeBatch(changes)));
 			in.get(changes);
 		}
 		clock.set(reply.now());

@@ -11,12 +11,11 @@ import java.util.List;
  * @param watching whether the process has been awake ever since
  * @param hold the latest suspension or resume that it knows
  * @param missing since when it knows adds to be missing
- * @param keep how long its scans need entries to stay
  */
-record Offer(Position copy, long currentAt, boolean watching, long hold, long missing, long keep) {
+record Offer(Position copy, long currentAt, boolean watching, long hold, long missing) {
 
 	List<Object> arguments() {
-		return List.of(copy.time(), copy.epoch(), currentAt, watching, hold, missing, keep);
+		return List.of(copy.time(), copy.epoch(), currentAt, watching, hold, missing);
 	}
 
 }

@@ -18,7 +18,7 @@ final class OwnAdds {
 
 	private long bytes;
 
-	synchronized void remember(Changes changes, long epoch, long time) {
+	synchronized void remember(ChangeBatch changes, long epoch, long time) {
 		Appended appended = new Appended(changes, epoch, time);
 		adds.addLast(appended);
 		bytes += appended.bytes();
@@ -33,22 +33,19 @@ final class OwnAdds {
 		}
 	}
 
-	/**
-	 * Appends those of earlier epochs again.
-	 * @param evenIfCovered whether scans need them as entries, though a snapshot has them
-	 */
-	void appendAgain(Head head, boolean evenIfCovered, Consumer<Changes> append) {
-		List<Appended> lost = takeLost(head, evenIfCovered);
+	/** Appends those of earlier epochs again, unless Redis is known to have them. */
+	void appendAgain(StreamHead head, Consumer<ChangeBatch> append) {
+		List<Appended> lost = takeLost(head);
 		int from = 0;
 		try {
 			while (from < lost.size()) {
-				List<Changes> run = new ArrayList<>();
+				List<ChangeBatch> run = new ArrayList<>();
 				int keys = 0;
-				for (int i = from; i < lost.size() && keys + lost.get(i).changes.size() <= Changes.MAX_KEYS; i++) {
+				for (int i = from; i < lost.size() && keys + lost.get(i).changes.size() <= ChangeBatch.MAX_KEYS; i++) {
 					keys += lost.get(i).changes.size();
 					run.add(lost.get(i).changes);
 				}
-				append.accept(Changes.join(run));
+				append.accept(ChangeBatch.join(run));
 				from += run.size();
 			}
 		}
@@ -57,16 +54,16 @@ final class OwnAdds {
 		}
 	}
 
-	private synchronized List<Appended> takeLost(Head head, boolean evenIfCovered) {
+	private synchronized List<Appended> takeLost(StreamHead head) {
 		Predicate<Appended> isLost = (each) -> each.epoch != head.epoch()
-				&& (evenIfCovered || !head.covers(each.epoch, each.time));
+				&& !head.covers(each.epoch, each.time);
 		List<Appended> lost = adds.stream().filter(isLost).toList();
 		adds.removeIf(isLost);
 		bytes -= lost.stream().mapToLong(Appended::bytes).sum();
 		return lost;
 	}
 
-	private record Appended(Changes changes, long epoch, long time) {
+	private record Appended(ChangeBatch changes, long epoch, long time) {
 
 		long bytes() {
 			return changes.bytes.length + (long) OVERHEAD_BYTES;

@@ -8,19 +8,19 @@ final class Request {
 	final Thread caller = Thread.currentThread();
 
 	/** Is {@code null} for a read. */
-	final @Nullable Changes changes;
+	final @Nullable ChangeBatch changes;
 
 	/** Is {@code null} for adds that the copy has had before. */
 	final boolean @Nullable [] outcomes;
 
 	// These two are published by the third.
-	@Nullable String doubt;
+	@Nullable String unreadyReason;
 
 	@Nullable RuntimeException failure;
 
 	volatile boolean done;
 
-	Request(@Nullable Changes changes, boolean @Nullable [] outcomes) {
+	Request(@Nullable ChangeBatch changes, boolean @Nullable [] outcomes) {
 		this.changes = changes;
 		this.outcomes = outcomes;
 	}

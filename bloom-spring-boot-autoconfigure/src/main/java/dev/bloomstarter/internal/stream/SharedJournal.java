@@ -1,87 +1,125 @@
 package dev.bloomstarter.internal.stream;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.Objects;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BinaryOperator;
 import java.util.stream.Stream;
 
-import dev.bloomstarter.BloomFilterUnavailableException;
-import dev.bloomstarter.JournalStatus;
-import dev.bloomstarter.SavedSnapshot;
-import dev.bloomstarter.SnapshotStatus;
-import dev.bloomstarter.internal.core.HashedBloomFilter;
-import dev.bloomstarter.internal.lifecycle.Freshness;
+import dev.bloomstarter.BloomFilterState;
+import dev.bloomstarter.internal.engine.FilterParts;
+import dev.bloomstarter.internal.engine.LocalFilter;
+import dev.bloomstarter.internal.engine.LocalLoad;
+import dev.bloomstarter.internal.engine.WriteGate;
+import dev.bloomstarter.internal.feed.Freshness;
+import dev.bloomstarter.internal.format.FilterSpec;
+import dev.bloomstarter.internal.load.LoadPlan;
+import dev.bloomstarter.internal.load.Loader;
+import dev.bloomstarter.internal.load.StateMachine;
 import dev.bloomstarter.internal.redis.RedisFailure;
 import dev.bloomstarter.internal.settings.FilterSettings;
 import dev.bloomstarter.internal.settings.FollowSettings;
-import dev.bloomstarter.internal.snapshot.Snapshots;
-import dev.bloomstarter.internal.support.Findings;
+import dev.bloomstarter.internal.settings.SourceSettings;
+import dev.bloomstarter.internal.snapshot.RestoredFilter;
+import dev.bloomstarter.internal.snapshot.Saver;
+import dev.bloomstarter.internal.snapshot.StateLine;
+import dev.bloomstarter.internal.support.FilterPart;
+import dev.bloomstarter.internal.support.Job;
 import dev.bloomstarter.internal.support.SharedThreads;
-import dev.bloomstarter.internal.support.Worker;
 import org.jspecify.annotations.Nullable;
 
-/** One filter's journal and snapshot in Redis, as this instance uses them. */
-public final class SharedJournal implements Snapshots {
+/** Puts a filter together whose journal is in Redis, and runs its background work. */
+public final class SharedJournal implements FilterPart {
 
 	private static final Duration LONGEST_BEAT = Duration.ofMillis(200);
 
-	private final FilterSettings settings;
-
 	private final JournalServer server;
+
+	private final Duration beat;
 
 	private final JournalCalls calls;
 
 	private final Exchanges exchanges;
 
-	private final Heartbeat heartbeat;
+	private final Reloader reloader;
 
-	private final Saves saves;
+	private final JournalRecovery recovery;
 
-	private final Keeper keeper;
+	private final Job heartbeats;
 
-	private final Watcher watcher;
-
-	private final Freshness freshness;
-
-	private final Duration beat;
+	private final Job reads;
 
 	private final SharedThreads threads;
 
-	private final Worker reader;
+	private final FilterParts parts;
 
-	private final Worker keeping;
+	private @Nullable Watcher watcher;
 
-	private int beatsSinceSurvey;
+	private long createdBy = System.nanoTime();
 
-	private volatile boolean closed;
-
-	public SharedJournal(FilterSettings settings, JournalServer server, JournalClock clock, Copy copy,
-			Freshness freshness, SharedThreads threads) {
-		OwnAdds ownAdds = new OwnAdds();
-		this.settings = settings;
+	private SharedJournal(FilterSettings given, JournalServer server, SharedThreads threads) {
+		JournalClock clock = new JournalClock();
+		FilterSettings settings = given.withClock(clock);
+		FilterSpec spec = settings.shape().withDefaults();
+		SourceSettings source = settings.source();
+		FollowSettings follow = following(settings, server);
+		Freshness freshness = new Freshness(follow, "journal");
+		// Without a source, its freshness alone says whether it is ready.
+		StateMachine state = new StateMachine(settings.label(), (source == null) ? StateMachine.Phase.COMPLETE
+				: new StateMachine.Phase(BloomFilterState.LOADING, Reloader.UNSCANNED));
+		RestoredFilter empty = RestoredFilter.empty(settings, spec, StateLine.UNKNOWN, null);
+		WriteGate gate = new WriteGate(empty.filter(), state, null);
 		this.server = server;
-		this.freshness = freshness;
 		this.threads = threads;
-		this.beat = following(settings, server).interval();
-		this.calls = new JournalCalls(server, settings.name(), settings.shape().withDefaults(), clock);
-		this.exchanges = new Exchanges(calls, copy, freshness, ownAdds);
-		this.heartbeat = new Heartbeat(settings.label(), exchanges, beat, server.settings);
-		this.saves = new Saves(settings, calls, exchanges, copy);
-		this.keeper = new Keeper(settings, server.settings, calls, exchanges, ownAdds, saves, heartbeat, copy,
-				freshness);
-		this.watcher = new Watcher(server.connections, calls.key("entries"), exchanges);
-		this.reader = new Worker(threads, threads.unqueued());
-		this.keeping = new Worker(threads, threads.unqueued());
+		this.beat = follow.interval();
+		this.calls = new JournalCalls(server, settings.name(), spec, clock);
+		this.exchanges = new Exchanges(this.calls, gate, freshness);
+		RedisLog log = new RedisLog(settings, state, gate, this.calls, this.exchanges, freshness);
+		LocalFilter filter = new LocalFilter(settings, state, empty, gate, log, log.pendingAdds());
+		Heartbeat heartbeat = new Heartbeat(settings.label(), this.exchanges, this.beat, server.settings);
+		this.reloader = new Reloader(settings, server.settings, this.calls, this.exchanges, heartbeat, filter);
+		RedisTarget target = new RedisTarget(settings, this.calls, this.exchanges, filter, this.reloader);
+		Saver saver = new Saver(settings, target, null, threads);
+		this.recovery = new JournalRecovery(settings, server.settings, this.calls, this.exchanges, filter,
+				this.reloader, target, saver, threads);
+		this.heartbeats = new Job(threads, threads.unqueued(), heartbeat::beat);
+		this.reads = new Job(threads, threads.unqueued(), this.exchanges::read);
+		freshness.renewWith(this.reads);
+		filter.saveWith(saver, null);
+		log.keepUpWith(this);
+		Loader loader = null;
+		if (source != null) {
+			LocalLoad load = new LocalLoad(filter, spec, new LoadPlan(LoadPlan.Read.ALL, Reloader.UNSCANNED),
+					Instant.EPOCH, this.reloader);
+			loader = new Loader(given, source, state, load, threads);
+			this.reloader.scanWith(load, loader);
+		}
+		this.parts = new FilterParts(given, spec, "shared through a journal in Redis", state, filter, saver, null,
+				loader, null, this.recovery::acceptLoss);
 	}
 
-	/** Returns how such a filter follows its journal. */
-	public static FollowSettings following(FilterSettings settings, JournalServer server) {
+	/**
+	 * Joins the journal, and loads the copy if Redis can give one now. The filter is safe
+	 * to use when this returns, though perhaps unready.
+	 */
+	public static FilterParts open(FilterSettings settings, JournalServer server, SharedThreads threads) {
+		SharedJournal journal = new SharedJournal(settings, server, threads);
+		server.link.open();
+		try {
+			journal.join();
+		}
+		catch (RuntimeException | Error ex) {
+			journal.close(false);
+			throw ex;
+		}
+		// Beans use the filter before the application has started.
+		journal.start();
+		return journal.parts;
+	}
+
+	private static FollowSettings following(FilterSettings settings, JournalServer server) {
 		Duration maxStaleness = Objects.requireNonNull(Objects.requireNonNull(settings.journal()).maxStaleness());
 		Duration beat = Stream.of(maxStaleness, server.settings.settleTime())
 			.filter((limit) -> !limit.isZero())
@@ -90,202 +128,56 @@ public final class SharedJournal implements Snapshots {
 		return new FollowSettings(beat, maxStaleness);
 	}
 
-	/**
-	 * Loads the copy if Redis can give one now, and follows the journal until the close:
-	 * beans use the filter before the application has started and after it has stopped.
-	 */
-	public void open() {
-		server.link.open();
-		reader.start();
-		reader.repeat(beat, heartbeat::beat);
-		freshness.onWait(() -> reader.execute(exchanges::read));
-		try {
-			join();
-		}
-		catch (RuntimeException | Error ex) {
-			close(false);
-			throw ex;
-		}
-		keeping.start();
-		keeping.repeat(beat, this::keep);
-		if (server.watchers.tryAcquire()) {
-			threads.unqueued().execute(watcher);
+	// A client's first calls are slow, and one time-out should not skip the checks.
+	private void join() {
+		for (int tries = 0; tries < 2; tries++) {
+			try {
+				this.recovery.step();
+				if (this.reloader.mayCreate()) {
+					this.createdBy = System.nanoTime() + 3 * this.server.settings.settleTime().toNanos();
+				}
+				return;
+			}
+			catch (RedisFailure ex) {
+				ex.refuseIfMisconfigured("journal.store", this.calls.key("*"));
+			}
 		}
 	}
 
 	// A filter that this start creates is waited for, or its first keys would all count
-	// as duplicates.
-	private void join() {
-		long deadline = System.nanoTime() + 3 * server.settings.settleTime().toNanos();
-		// A client's first calls are slow, and one time-out should not skip the checks.
-		for (int failures = 0; failures < 2;) {
-			try {
-				keeper.step();
-				if (exchanges.isAttached() || !keeper.mayCreate() || System.nanoTime() - deadline > 0) {
-					return;
-				}
-				LockSupport.parkNanos(beat.toNanos());
-			}
-			catch (RedisFailure ex) {
-				ex.refuseIfMisconfigured("journal.store", calls.key("*"));
-				failures++;
-			}
-		}
-	}
-
-	private void keep() {
-		if (!exchanges.isAttached() || ++beatsSinceSurvey >= FollowSettings.USUAL_INTERVALS) {
-			beatsSinceSurvey = 0;
-			try {
-				keeper.step();
-			}
-			catch (RedisFailure ex) {
-				// The copy's freshness reports it.
-			}
-		}
-	}
-
-	/**
-	 * Returns once Redis has the changes and the copy has applied them.
-	 * @param outcomes takes whether each key was new, or was removed; {@code null} for
-	 * adds that were written before
-	 * @return why the outcomes cannot be trusted, if so
-	 */
-	public @Nullable String write(Changes changes, boolean @Nullable [] outcomes) {
-		if (closed) {
-			throw new BloomFilterUnavailableException(settings.label() + " has been closed with its application.",
-					false, null);
-		}
-		Head head = keeper.head();
-		// Only an attached instance cuts it, and there may be none.
-		if (head.isSettled() && !exchanges.isAttached()
-				&& Math.min(head.sizeBytes(), head.unsavedBytes()) > 2 * saves.maxBytes()) {
-			throw settings.unready("its journal is full, and " + freshness.doubt(freshness.stamp()), false);
-		}
-		try {
-			return exchanges.write(changes, outcomes);
-		}
-		catch (RedisFailure ex) {
-			throw ex.reported(settings.label() + " does not know whether its journal has taken a change");
-		}
-	}
-
-	/** Applies the entries that exist now, and returns whether the copy is current. */
-	public boolean read() {
-		return exchanges.read();
-	}
-
-	public boolean isAttached() {
-		return exchanges.isAttached();
-	}
-
-	/** Returns a number that changes whenever Redis may have lost entries. */
-	public long epoch() {
-		return exchanges.isAttached() ? exchanges.position().epoch() : 0;
-	}
-
-	/** Gives a filter that is being rebuilt every entry that is kept. */
-	public void replayInto(HashedBloomFilter filter) {
-		Head head;
-		do {
-			head = keeper.survey();
-			if (!exchanges.isAttached()) {
-				throw new IllegalStateException(Exchanges.DETACHED);
-			}
-		}
-		while (calls.catchUp(head.start(), filter) == null);
-	}
-
-	/** Suspends or resumes the filter on all instances. */
-	public void hold(boolean suspended) {
-		try {
-			keeper.hold(suspended);
-		}
-		catch (RedisFailure ex) {
-			throw ex.reported(settings.label() + " cannot be " + (suspended ? "suspended" : "resumed"));
-		}
-	}
-
-	/** Carries on with what is left after a loss. */
-	public void acceptLoss() {
-		storing("resumed", () -> {
-			keeper.acceptLoss();
-			return true;
-		});
-	}
-
+	// as duplicates. All such filters settle side by side.
 	@Override
-	public SavedSnapshot save() {
-		return storing("saved", keeper::save);
-	}
-
-	private <T> T storing(String operation, Storing<T> step) {
-		try {
-			return step.run();
-		}
-		catch (IOException | RedisFailure ex) {
-			throw new UncheckedIOException(settings.label() + " cannot be " + operation + ": " + ex.getMessage(),
-					new IOException(ex.getMessage(), ex.getCause()));
+	public void awaitOpen() {
+		Freshness freshness = Objects.requireNonNull(this.parts.backend().freshness());
+		while (System.nanoTime() - this.createdBy < 0 && freshness.unreadyReason() != null) {
+			LockSupport.parkNanos(this.beat.toNanos() / 4);
 		}
 	}
 
 	@Override
-	public void saveSoon() {
-		saves.want();
-	}
-
-	@Override
-	public SnapshotStatus status() {
-		return saves.status(keeper.head(), keeper.hasRestored(), missingSince());
-	}
-
-	public JournalStatus journalStatus() {
-		RedisFailure failure = exchanges.failure();
-		return new Report("redis", keeper.head().sizeBytes(),
-				(failure != null) ? failure.getMessage() : exchanges.refusal());
-	}
-
-	// A source supplies such adds, and a window forgets them.
-	private @Nullable Instant missingSince() {
-		Head head = keeper.head();
-		Duration window = settings.shape().withDefaults().window();
-		boolean forgotten = !window.isZero()
-				&& head.now() - head.settledAt() > 2 * TimeUnit.MICROSECONDS.convert(window);
-		return (head.missingSince() == 0 || settings.source() != null || forgotten) ? null
-				: Head.instant(head.missingSince());
-	}
-
-	@Override
-	public void report(Findings findings) {
-		saves.report(findings);
-		String refusal = exchanges.refusal();
-		if (refusal != null) {
-			findings.degrade("Its journal cannot be written, so writes fail: " + refusal);
+	public synchronized void start() {
+		if (!this.heartbeats.isStarted()) {
+			Stream.of(this.reads, this.heartbeats, this.recovery.job).forEach(Job::start);
+			this.heartbeats.every(this.beat);
+			this.recovery.job.every(this.beat);
+			this.watcher = Watcher.start(this.server, this.calls.key("entries"), this.exchanges, this.threads);
 		}
-		Instant since = missingSince();
-		if (since != null) {
-			findings.warn(
-					"Redis may have lost data, and the instances have put back what they had. If one was dead or silent meanwhile, its adds since "
-							+ since + " may be missing. Resume the filter to end this warning.");
+	}
+
+	// Spring stops the connection factory next. Until then, writes still work.
+	@Override
+	public synchronized void finishStop(boolean save) {
+		Stream.of(this.reads, this.heartbeats, this.recovery.job).forEach(Job::stop);
+		if (this.watcher != null) {
+			this.watcher.end();
+			this.watcher = null;
 		}
 	}
 
 	@Override
 	public void close(boolean save) {
-		closed = true;
-		watcher.end();
-		keeping.stop();
-		reader.stop();
-		server.link.close();
-	}
-
-	private interface Storing<T> {
-
-		T run() throws IOException;
-
-	}
-
-	private record Report(String store, long sizeBytes, @Nullable String lastError) implements JournalStatus {
+		finishStop(save);
+		this.server.link.close();
 	}
 
 }

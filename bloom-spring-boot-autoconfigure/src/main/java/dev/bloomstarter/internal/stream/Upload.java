@@ -56,13 +56,13 @@ final class Upload extends OutputStream {
 	 */
 	void publish(long size, long reach) throws IOException {
 		send();
-		check(calls.run(Scripts.PUBLISH, version, token, pieces, size, purpose, copy.epoch(), copy.number(),
+		check(calls.run(JournalScripts.PUBLISH, version, token, pieces, size, purpose, copy.epoch(), copy.number(),
 				copy.time(), copy.bytes(), reach));
 	}
 
 	private void send() throws IOException {
 		boolean rescue = purpose == Purpose.RESCUE;
-		check(calls.run(Scripts.PUT_PIECE, version, token, rescue ? Math.max(copy.time(), purpose.rank) : purpose.rank,
+		check(calls.run(JournalScripts.PUT_PIECE, version, token, rescue ? Math.max(copy.time(), purpose.rank) : purpose.rank,
 				rescue, pieces++, Arrays.copyOf(piece.array(), piece.position())));
 		piece.clear();
 	}

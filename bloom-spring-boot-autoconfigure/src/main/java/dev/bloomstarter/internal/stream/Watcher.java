@@ -3,15 +3,17 @@ package dev.bloomstarter.internal.stream;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
 import dev.bloomstarter.internal.support.Secrets;
+import dev.bloomstarter.internal.support.SharedThreads;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
 
 import org.springframework.data.redis.connection.RedisConnection;
-import org.springframework.data.redis.connection.RedisConnectionFactory;
 import org.springframework.data.redis.connection.stream.ByteRecord;
 import org.springframework.data.redis.connection.stream.ReadOffset;
 import org.springframework.data.redis.connection.stream.StreamOffset;
@@ -32,28 +34,61 @@ final class Watcher implements Runnable {
 
 	private static final long RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
 
-	private final RedisConnectionFactory connections;
+	private static final long END_TIMEOUT_MILLIS = 600;
+
+	private final JournalServer server;
 
 	private final byte[] key;
 
 	private final Exchanges exchanges;
 
+	private final CountDownLatch disconnected = new CountDownLatch(1);
+
 	private volatile boolean ended;
 
-	Watcher(RedisConnectionFactory connections, String key, Exchanges exchanges) {
-		this.connections = connections;
+	private Watcher(JournalServer server, String key, Exchanges exchanges) {
+		this.server = server;
 		this.key = key.getBytes(StandardCharsets.UTF_8);
 		this.exchanges = exchanges;
 	}
 
+	/** Starts one, unless other filters have all the connections that watchers may hold. */
+	static @Nullable Watcher start(JournalServer server, String key, Exchanges exchanges, SharedThreads threads) {
+		if (!server.watchers.tryAcquire()) {
+			return null;
+		}
+		Watcher watcher = new Watcher(server, key, exchanges);
+		threads.unqueued().execute(watcher);
+		return watcher;
+	}
+
+	/** Ends it, and gives it time to close its connection before the factory does. */
 	void end() {
-		ended = true;
+		this.ended = true;
+		this.server.watchers.release();
+		try {
+			if (!this.disconnected.await(END_TIMEOUT_MILLIS, TimeUnit.MILLISECONDS)) {
+				logger.debug("A wait for a journal's entries is left behind");
+			}
+		}
+		catch (InterruptedException ex) {
+			Thread.currentThread().interrupt();
+		}
 	}
 
 	@Override
 	public void run() {
+		try {
+			watchUntilEnded();
+		}
+		finally {
+			this.disconnected.countDown();
+		}
+	}
+
+	private void watchUntilEnded() {
 		for (int failures = 0; !ended;) {
-			try (RedisConnection connection = connections.getConnection()) {
+			try (RedisConnection connection = this.server.connections.getConnection()) {
 				while (!ended) {
 					LockSupport.parkNanos(watch(connection));
 					failures = 0;

@@ -3,6 +3,10 @@ package dev.bloomstarter.internal.support;
 /** One of the parts that a configured filter is made of, as the registry drives them. */
 public interface FilterPart {
 
+	/** Waits for what opening has begun, once all filters have been opened. */
+	default void awaitOpen() {
+	}
+
 	/** Begins background work once the application's beans exist, and after a stop. */
 	default void start() {
 	}

@@ -37,6 +37,10 @@ public final class Transaction {
 		return this.owner.equals(Thread.currentThread());
 	}
 
+	public boolean isActual() {
+		return TransactionSynchronizationManager.isActualTransactionActive();
+	}
+
 	/** Runs an action before the commit. If it throws, the transaction rolls back. */
 	public void beforeCommit(Runnable action) {
 		this.beforeCommit.add(action);

@@ -134,7 +134,7 @@ class FileJournalTests {
 
 	private static void append(FileJournal journal, int count) {
 		assertThat(journal.awaitRoom()).isNull();
-		numbers(count).forEach((number) -> journal.append(Change.ADD, number, ~number));
+		numbers(count).forEach((number) -> journal.append(RecordKind.ADD, number, ~number));
 	}
 
 	private List<Long> replay() throws IOException {

@@ -1,0 +1,59 @@
+package dev.bloomstarter.internal.engine;
+
+import java.io.IOException;
+import java.util.List;
+
+import dev.bloomstarter.internal.feed.Follower;
+import dev.bloomstarter.internal.feed.SourceRead;
+import dev.bloomstarter.internal.format.FilterSpec;
+import dev.bloomstarter.internal.load.Scan;
+import dev.bloomstarter.internal.snapshot.SnapshotFeed;
+
+/** A prebuilt filter as the follower of its snapshot sees it. */
+final class FollowedSnapshot implements Follower.Target {
+
+	private final LocalFilter filter;
+
+	private final FilterSpec spec;
+
+	private final SnapshotFeed feed;
+
+	private volatile String position;
+
+	FollowedSnapshot(LocalFilter filter, FilterSpec spec, SnapshotFeed feed, String position) {
+		this.filter = filter;
+		this.spec = spec;
+		this.feed = feed;
+		this.position = position;
+	}
+
+	@Override
+	public String position() {
+		return this.position;
+	}
+
+	@Override
+	public SourceRead newRead() {
+		return SourceRead.discarding();
+	}
+
+	@Override
+	public void advance(String from, String to, long startNanos) {
+		this.position = to;
+	}
+
+	@Override
+	public boolean replace(String position) throws IOException {
+		this.feed.load(!position.isEmpty(), (next) -> {
+			Scan.checkFoundEnough(next.stats(), this.filter.stats(), "restart the application");
+			this.filter.serve(next, this.spec, List.of());
+		});
+		return true;
+	}
+
+	@Override
+	public void startOver() {
+		this.position = "";
+	}
+
+}

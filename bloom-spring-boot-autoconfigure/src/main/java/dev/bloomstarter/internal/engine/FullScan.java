@@ -1,0 +1,152 @@
+package dev.bloomstarter.internal.engine;
+
+import java.util.Objects;
+import java.util.function.BooleanSupplier;
+
+import dev.bloomstarter.BloomFilterType;
+import dev.bloomstarter.internal.core.HashSink;
+import dev.bloomstarter.internal.core.HashedBloomFilter;
+import dev.bloomstarter.internal.feed.SourceRead;
+import dev.bloomstarter.internal.format.FilterSpec;
+import dev.bloomstarter.internal.load.Scan;
+import dev.bloomstarter.internal.settings.FilterSettings;
+import dev.bloomstarter.internal.settings.SourceSettings;
+import dev.bloomstarter.internal.snapshot.Provenance;
+import dev.bloomstarter.internal.support.HeapRoom;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One read of all keys into a {@link LocalFilter}. Its methods are called again and again
+ * until they return {@code true}.
+ */
+final class FullScan {
+
+	/*
+	 * A scan misses a key whose row is committed after the scan has passed it. If that
+	 * key is added after tryBegin(), it reaches the new filter too. If it was added
+	 * before, the scan has waited for its commit.
+	 */
+
+	private final LocalFilter filter;
+
+	private final FilterSettings settings;
+
+	private final SourceSettings source;
+
+	private final FilterSpec spec;
+
+	private final Scan scan;
+
+	private final Sharing sharing;
+
+	private @Nullable HeapRoom room;
+
+	private @Nullable HashedBloomFilter incoming;
+
+	// Set once adds reach the filter that is to be filled.
+	private @Nullable BooleanSupplier earlierAddsCommitted;
+
+	FullScan(LocalFilter filter, FilterSpec spec, Scan scan, Sharing sharing) {
+		this.filter = filter;
+		this.settings = filter.settings;
+		this.source = Objects.requireNonNull(filter.settings.source());
+		this.spec = spec;
+		this.scan = scan;
+		this.sharing = sharing;
+	}
+
+	/**
+	 * Gives an unready filter all keys. Adding them to the serving filter is always safe,
+	 * and needs no more memory.
+	 * @param afresh whether to leave the serving filter's keys behind, if there is room
+	 */
+	boolean complete(boolean afresh) throws Exception {
+		// Counting a key twice would keep it past its remove.
+		if (this.earlierAddsCommitted == null && (afresh || this.filter.needsResize()
+				|| (this.spec.type() == BloomFilterType.COUNTING && this.filter.stats().fillRatio() > 0))) {
+			allocate();
+		}
+		return fill(this.source.keepsCursor(), false);
+	}
+
+	/**
+	 * Fills a new filter while the old one serves, and swaps it in.
+	 * @param unwatched whether to keep the old one if the source seems to have been
+	 * emptied
+	 */
+	boolean rebuild(boolean unwatched) throws Exception {
+		if (!allocate()) {
+			// Another filter's rebuild gives its room back when it ends.
+			if (this.room == null && HeapRoom.isReserved()) {
+				return false;
+			}
+			throw new NoRoom(this.settings, bytesNeeded(this.filter, this.spec));
+		}
+		return fill(false, unwatched);
+	}
+
+	private boolean allocate() {
+		if (this.room == null) {
+			HeapRoom reserved = HeapRoom.reserve(bytesNeeded(this.filter, this.spec));
+			this.room = reserved;
+			this.incoming = (reserved != null) ? HeapRoom.tryAllocate(() -> this.settings.build(this.spec)) : null;
+		}
+		return this.incoming != null;
+	}
+
+	private boolean fill(boolean takeCursor, boolean unwatched) throws Exception {
+		HashedBloomFilter next = this.incoming;
+		if (this.earlierAddsCommitted == null) {
+			if (!this.filter.tryBegin(this, next)) {
+				return false;
+			}
+			this.earlierAddsCommitted = (next != null)
+					? Objects.requireNonNull(this.filter.pendingAdds()).earlierAddsCommitted()
+					: this.sharing::lostAddsCommitted;
+		}
+		if (!this.scan.mayStart(this.earlierAddsCommitted)) {
+			return false;
+		}
+		String cursor = takeCursor ? this.scan.run(this.source.keys()::position, SourceRead.discarding()) : null;
+		String fingerprint = this.scan.load(this.source.keys()::readAll, this.spec.hasher(),
+				HashSink.into((next != null) ? next : this.filter.serving()));
+		if (unwatched && next != null) {
+			this.scan.checkFoundEnough(next.stats(), this.filter.stats());
+		}
+		this.scan.await(() -> this.filter.tryCommit(this, this.source.grace(), (before) -> new Provenance(fingerprint,
+				(takeCursor || !this.source.keepsCursor()) ? cursor : before.cursor())));
+		return true;
+	}
+
+	void end() {
+		this.filter.end(this);
+		if (this.room != null) {
+			this.room.close();
+		}
+	}
+
+	/** Refuses a rebuild for which there is no room, and none to wait for. */
+	static void checkRoom(LocalFilter filter, FilterSpec spec) {
+		long bytes = bytesNeeded(filter, spec);
+		if (!HeapRoom.isReserved() && !HeapRoom.exists(bytes)) {
+			throw new NoRoom(filter.settings, bytes);
+		}
+	}
+
+	private static long bytesNeeded(LocalFilter filter, FilterSpec spec) {
+		long grown = (spec.type() == BloomFilterType.SCALABLE) ? filter.stats().memoryBytes() : 0;
+		return Math.max(grown, filter.settings.bytesFor(spec));
+	}
+
+	static final class NoRoom extends IllegalStateException {
+
+		private static final long serialVersionUID = 1L;
+
+		NoRoom(FilterSettings settings, long bytes) {
+			super(settings.label() + " cannot be rebuilt: the heap has no room for a second filter of " + bytes
+					+ " bytes. Raise -Xmx, or restart without its snapshot to load it in place.");
+		}
+
+	}
+
+}

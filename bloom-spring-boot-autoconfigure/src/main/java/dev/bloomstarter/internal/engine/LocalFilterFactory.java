@@ -1,0 +1,194 @@
+package dev.bloomstarter.internal.engine;
+
+import java.time.Duration;
+import java.time.Instant;
+
+import dev.bloomstarter.BloomFilterState;
+import dev.bloomstarter.InvalidSettingException;
+import dev.bloomstarter.SavedSnapshot;
+import dev.bloomstarter.SnapshotStatus;
+import dev.bloomstarter.internal.core.HashRun;
+import dev.bloomstarter.internal.feed.Follower;
+import dev.bloomstarter.internal.journal.FileJournal;
+import dev.bloomstarter.internal.load.LoadPlan;
+import dev.bloomstarter.internal.load.Loader;
+import dev.bloomstarter.internal.load.StateMachine;
+import dev.bloomstarter.internal.settings.FilterSettings;
+import dev.bloomstarter.internal.settings.FollowSettings;
+import dev.bloomstarter.internal.settings.SnapshotSettings;
+import dev.bloomstarter.internal.settings.SourceSettings;
+import dev.bloomstarter.internal.snapshot.Checkpoints;
+import dev.bloomstarter.internal.snapshot.ReadOnlyTarget;
+import dev.bloomstarter.internal.snapshot.RestoreReport;
+import dev.bloomstarter.internal.snapshot.RestoredFilter;
+import dev.bloomstarter.internal.snapshot.Saver;
+import dev.bloomstarter.internal.snapshot.SnapshotFeed;
+import dev.bloomstarter.internal.snapshot.SnapshotRestorer;
+import dev.bloomstarter.internal.snapshot.StateFile;
+import dev.bloomstarter.internal.snapshot.StateLine;
+import dev.bloomstarter.internal.snapshot.StoreTarget;
+import dev.bloomstarter.internal.support.SharedThreads;
+import dev.bloomstarter.internal.tx.PendingAdds;
+import org.jspecify.annotations.Nullable;
+
+/** Puts a filter on the heap together, from its snapshot, journal files and source. */
+public final class LocalFilterFactory {
+
+	// With max-staleness 0, a call waits for a read once for each run.
+	private static final int EXACT_RUN_LENGTH = 1 << 16;
+
+	private static final Duration SNAPSHOT_CHECK_TIMEOUT = Duration.ofMinutes(10);
+
+	private final FilterSettings settings;
+
+	private final SharedThreads threads;
+
+	public LocalFilterFactory(FilterSettings settings, SharedThreads threads) {
+		this.settings = settings;
+		this.threads = threads;
+	}
+
+	/** Restores a filter, or builds an empty one. It is safe to use when this returns. */
+	public FilterParts open() {
+		SnapshotSettings snapshot = this.settings.snapshot();
+		if (snapshot == null) {
+			return assemble(FileRecovery.withoutJournal(RestoredFilter.empty(this.settings,
+					this.settings.shape().withDefaults(), StateLine.UNKNOWN, null)), null);
+		}
+		StateFile stateFile = new StateFile(this.settings, snapshot);
+		Duration refresh = snapshot.refresh();
+		if (refresh != null) {
+			return openRefreshed(snapshot, stateFile, refresh);
+		}
+		if (!snapshot.isWritten()) {
+			return assemble(
+					FileRecovery.withoutJournal(new SnapshotRestorer(this.settings, snapshot, stateFile).restore()),
+					null);
+		}
+		// Bad settings are refused even while a snapshot would stand in for them.
+		this.settings.bytesFor(this.settings.shape().withDefaults());
+		try {
+			stateFile.claim();
+			FileRecovery recovery = FileRecovery.of(this.settings, snapshot, stateFile, this.threads);
+			FilterParts parts = assemble(recovery, stateFile);
+			FileJournal journal = recovery.journal();
+			stateFile.begin(journal != null && journal.exists());
+			return parts;
+		}
+		catch (RuntimeException | Error ex) {
+			stateFile.release();
+			throw ex;
+		}
+	}
+
+	// It takes no writes, since the next snapshot would turn their keys absent again.
+	private FilterParts openRefreshed(SnapshotSettings snapshot, StateFile stateFile, Duration interval) {
+		// Before the read, so that a replacement during it is noticed.
+		String position = SnapshotFeed.position(snapshot);
+		RestoredFilter restored = new SnapshotRestorer(this.settings, snapshot, stateFile).restore();
+		StateMachine state = new StateMachine(this.settings.label(), StateMachine.Phase.COMPLETE);
+		WriteGate gate = new WriteGate(restored.filter(), state, null);
+		gate.close(() -> {
+			throw new UnsupportedOperationException(
+					this.settings.label() + " takes no changes: with snapshot.refresh, the next snapshot would undo them."
+							+ " Put the keys into the snapshot, or into a second filter.");
+		});
+		LocalFilter filter = new LocalFilter(this.settings, state, restored, gate,
+				new NoLog(gate, HashRun.LENGTH, Checkpoints.NONE), null);
+		SnapshotFeed feed = new SnapshotFeed(this.settings, snapshot, restored);
+		Saver saver = ReadOnlyTarget.saver(this.settings, snapshot.location(), feed::serving, this.threads);
+		filter.saveWith(saver, null);
+		Follower.Target target = new FollowedSnapshot(filter, restored.configured(), feed,
+				(restored.report().snapshot() != null) ? position : "");
+		return new FilterParts(this.settings, restored.configured(), origin(restored), state, filter, saver, null, null,
+				new Follower(this.settings.label(), feed, target, interval, SNAPSHOT_CHECK_TIMEOUT, null, this.threads),
+				null);
+	}
+
+	private FilterParts assemble(FileRecovery recovery, @Nullable StateFile stateFile) {
+		RestoredFilter restored = recovery.restored();
+		SourceSettings source = this.settings.source();
+		LoadPlan missing = (source != null) ? plan(restored, source) : null;
+		StateMachine state = new StateMachine(this.settings.label(), firstPhase(restored, missing, stateFile != null));
+		PendingAdds pending = (source != null) ? PendingAdds.inOneProcess(source.grace()) : null;
+		WriteGate gate = new WriteGate(restored.filter(), state, pending);
+		LocalFilter filter = new LocalFilter(this.settings, state, restored, gate, log(recovery, gate), pending);
+		Duration editions = (source != null) ? source.keys().editionInterval() : null;
+		Saver saver = saver(filter, stateFile,
+				(missing != null || editions != null) ? restored.report().madeUpFor() : restored.report());
+		filter.saveWith(saver, stateFile);
+		Loader loader = null;
+		Follower follower = null;
+		if (source != null) {
+			SavedSnapshot snapshot = restored.report().snapshot();
+			LocalLoad load = new LocalLoad(filter, restored.configured(), missing,
+					(snapshot != null) ? snapshot.startedAt().minus(source.overlap()) : Instant.EPOCH,
+					(suspended) -> stateFile != null && stateFile.setSuspended(suspended));
+			loader = new Loader(this.settings, source, state, load, this.threads);
+			FollowSettings follow = source.follow();
+			Duration interval = (follow != null) ? follow.interval() : editions;
+			// A clean stop and a journal each name their snapshot.
+			boolean editionUnknown = missing == null && restored.report().outcome() != SnapshotStatus.Restore.CLEAN
+					&& !(stateFile != null && restored.lastRun().expectsJournal());
+			follower = (interval == null) ? null
+					: new Follower(this.settings.label(), source.keys(),
+							new FollowedSource(filter, restored.configured(), load, loader, stateFile, editionUnknown),
+							interval, source.timeout(), filter.freshness(), this.threads);
+		}
+		return new FilterParts(this.settings, restored.configured(), origin(restored), state, filter, saver, stateFile,
+				loader, follower, null);
+	}
+
+	private static @Nullable LoadPlan plan(RestoredFilter restored, SourceSettings source) {
+		StateLine lastRun = restored.lastRun();
+		LoadPlan.Snapshot snapshot = (restored.report().snapshot() == null) ? LoadPlan.Snapshot.NONE
+				: lastRun.awaitsRebuild() ? LoadPlan.Snapshot.INCOMPLETE
+						: (restored.report().outcome() == SnapshotStatus.Restore.CLEAN) ? LoadPlan.Snapshot.CLEAN
+								: LoadPlan.Snapshot.UNCLEAN;
+		return LoadPlan.atStart(new LoadPlan.Start(snapshot, LoadPlan.Origin.of(lastRun.provenance().source(), source),
+				lastRun.provenance().cursor() != null, source.keepsCursor(), source.keys().canCatchUp(),
+				source.onRestore()));
+	}
+
+	private StateMachine.Phase firstPhase(RestoredFilter restored, @Nullable LoadPlan missing, boolean writer) {
+		if (this.settings.source() == null && restored.lastRun().awaitsRebuild()) {
+			throw new InvalidSettingException("source",
+					"is missing, yet the filter's snapshot still waits to be rebuilt from one",
+					"Restore the source, and resume the filter if it is suspended. To accept the missing keys, "
+							+ "delete the snapshot's .state file.");
+		}
+		if (writer && restored.lastRun().isSuspended()) {
+			return StateMachine.Phase.ON_HOLD;
+		}
+		return (missing != null) ? new StateMachine.Phase(BloomFilterState.LOADING, missing.reason())
+				: StateMachine.Phase.COMPLETE;
+	}
+
+	private ChangeLog log(FileRecovery recovery, WriteGate gate) {
+		FileJournal journal = recovery.journal();
+		if (journal != null) {
+			return new FileLog(this.settings, gate, journal, recovery.restored().report().snapshot() != null);
+		}
+		SourceSettings source = this.settings.source();
+		FollowSettings follow = (source != null) ? source.follow() : null;
+		return new NoLog(gate, (follow != null && follow.maxStaleness().isZero()) ? EXACT_RUN_LENGTH : HashRun.LENGTH,
+				recovery.leftover());
+	}
+
+	private Saver saver(LocalFilter filter, @Nullable StateFile stateFile, RestoreReport report) {
+		SnapshotSettings snapshot = this.settings.snapshot();
+		if (snapshot != null && stateFile != null) {
+			return StoreTarget.saver(this.settings, snapshot, filter, stateFile, report, this.threads);
+		}
+		return ReadOnlyTarget.saver(this.settings,
+				(snapshot != null && snapshot.enabled()) ? snapshot.location() : null, () -> report, this.threads);
+	}
+
+	private String origin(RestoredFilter restored) {
+		SavedSnapshot saved = restored.report().snapshot();
+		SnapshotSettings snapshot = this.settings.snapshot();
+		return (saved != null && snapshot != null)
+				? "restored from " + snapshot.location() + " as of " + saved.startedAt() : "not restored";
+	}
+
+}

@@ -1,0 +1,30 @@
+package dev.bloomstarter.internal.engine;
+
+import dev.bloomstarter.internal.core.HashRun;
+import dev.bloomstarter.internal.snapshot.Checkpoints;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes changes without writing them down.
+ *
+ * @param checkpoints those of a journal that an earlier run has left, if any
+ */
+record NoLog(WriteGate gate, int runLength, Checkpoints checkpoints) implements ChangeLog {
+
+	@Override
+	public Added add(long lower, long upper) {
+		return Added.of(this.gate.add(lower, upper), null);
+	}
+
+	@Override
+	public @Nullable String add(HashRun keys, boolean[] isNew) {
+		this.gate.add(keys, isNew, WriteGate.Writer.DIRECT);
+		return null;
+	}
+
+	@Override
+	public boolean remove(long lower, long upper) {
+		return this.gate.remove(lower, upper, WriteGate.Writer.DIRECT);
+	}
+
+}

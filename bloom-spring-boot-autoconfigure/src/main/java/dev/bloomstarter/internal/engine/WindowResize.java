@@ -1,0 +1,94 @@
+package dev.bloomstarter.internal.engine;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.function.UnaryOperator;
+
+import dev.bloomstarter.BloomFilterType;
+import dev.bloomstarter.SavedSnapshot;
+import dev.bloomstarter.internal.format.FilterSpec;
+import dev.bloomstarter.internal.settings.FilterSettings;
+import dev.bloomstarter.internal.snapshot.Saveable;
+import dev.bloomstarter.internal.snapshot.Successor;
+import dev.bloomstarter.internal.support.HeapRoom;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives a windowed filter without a source its configured size. Time stands in for the
+ * source: a filter that has taken every add for one window has every key.
+ */
+final class WindowResize {
+
+	private final LocalFilter filter;
+
+	// The filter's lock guards changes of these.
+	private volatile @Nullable Successor successor;
+
+	private Duration window = Duration.ZERO;
+
+	private long begun;
+
+	WindowResize(LocalFilter filter) {
+		this.filter = filter;
+	}
+
+	/**
+	 * Begins a resize, if that is needed and there is room for it.
+	 * @param restored what an earlier run has begun
+	 */
+	void beginIfNeeded(FilterSpec spec, @Nullable Successor restored) {
+		FilterSettings settings = this.filter.settings;
+		this.successor = null;
+		if (spec.type() != BloomFilterType.WINDOWED || settings.source() != null || !this.filter.needsResize()) {
+			return;
+		}
+		Successor next = (restored != null) ? restored : HeapRoom.allocateNow(settings.bytesFor(spec),
+				() -> new Successor(settings.build(spec), settings.clock().instant()));
+		if (next != null && this.filter.tryBegin(this, next.filter())) {
+			this.successor = next;
+			this.window = spec.window();
+			this.begun++;
+		}
+	}
+
+	boolean isUnderWay() {
+		return this.successor != null;
+	}
+
+	// Its beginning is worth a snapshot, or a run without adds would not count.
+	long changes() {
+		return this.begun;
+	}
+
+	void tick() {
+		if (!isUnderWay()) {
+			return;
+		}
+		synchronized (this.filter) {
+			Successor next = this.successor;
+			Instant now = this.filter.settings.clock().instant();
+			if (next != null && now.isBefore(next.since())) {
+				this.successor = new Successor(next.filter(), now);
+			}
+			else if (next != null && now.isAfter(next.since().plus(this.window))
+					&& this.filter.tryCommit(this, Duration.ZERO, UnaryOperator.identity())) {
+				this.successor = null;
+				this.filter.end(this);
+				this.filter.saver().saveSoon();
+			}
+		}
+	}
+
+	/** Has the new filter's snapshot follow the serving one's, in the same file. */
+	Saveable.Content withSuccessor(Saveable.Content serving) {
+		Successor next = this.successor;
+		return (next == null) ? serving : (out) -> {
+			SavedSnapshot saved = serving.writeTo(out);
+			// An add that the journal has cut may still be on its way to the successor.
+			this.filter.pauseWrites().close();
+			next.writeTo(out);
+			return saved;
+		};
+	}
+
+}

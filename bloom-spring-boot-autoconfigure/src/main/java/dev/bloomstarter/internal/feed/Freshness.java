@@ -1,0 +1,150 @@
+package dev.bloomstarter.internal.feed;
+
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicLong;
+
+import dev.bloomstarter.internal.settings.FollowSettings;
+import dev.bloomstarter.internal.support.Job;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rule for a filter that others write to: "absent" comes only from a copy that was
+ * current at most {@code max-staleness} ago. A lookup takes the {@link #stamp}, reads the
+ * bits, and then asks whether the stamp holds, so a process that was frozen at any point
+ * does not answer from an old copy.
+ */
+public final class Freshness {
+
+	private static final Duration READ_TIMEOUT = Duration.ofSeconds(1);
+
+	private static final String STALE = "it may be staler than max-staleness allows, because ";
+
+	private static final long LONG_AGO = Long.MAX_VALUE / 2;
+
+	private final Duration bound;
+
+	// With max-staleness 0, every "absent" waits for a read. The limit then only says
+	// when waiting is pointless.
+	private final boolean exact;
+
+	private final long limitNanos;
+
+	private final String feed;
+
+	// Start of the last successful read, unless the copy has expired since.
+	private final AtomicLong stamp = new AtomicLong(System.nanoTime() - LONG_AGO);
+
+	// Start of the last successful read, for the staleness meter. expire() does not reset
+	// it.
+	private volatile long currentAt = System.nanoTime();
+
+	private volatile @Nullable String trouble;
+
+	private volatile @Nullable Job reader;
+
+	/** Takes what messages call the feed that the filter follows. */
+	public Freshness(FollowSettings follow, String feed) {
+		this.feed = feed;
+		this.bound = follow.maxStaleness();
+		this.exact = this.bound.isZero();
+		this.limitNanos = Math.min(LONG_AGO / 2, TimeUnit.NANOSECONDS.convert(this.exact
+				? follow.interval().multipliedBy(FollowSettings.USUAL_INTERVALS).plus(READ_TIMEOUT) : this.bound));
+	}
+
+	/** Takes the job whose runs renew it. */
+	public void renewWith(Job reader) {
+		this.reader = reader;
+	}
+
+	Duration bound() {
+		return this.bound;
+	}
+
+	public long stamp() {
+		return this.stamp.get();
+	}
+
+	/** Returns whether an answer stands as it is, which was read after that stamp. */
+	public boolean settles(long taken, boolean found) {
+		return (found || !this.exact) && System.nanoTime() - taken <= this.limitNanos;
+	}
+
+	/** Returns why a copy with that stamp is not trusted now, if it is not. */
+	public @Nullable String unreadyReason(long taken) {
+		if (settles(taken, true)) {
+			return null;
+		}
+		return Objects.requireNonNullElse(this.trouble, STALE + "no recent read of its " + this.feed + " has ended");
+	}
+
+	public @Nullable String unreadyReason() {
+		return unreadyReason(stamp());
+	}
+
+	/** Returns the reason for a caller whose {@link #awaitRead} has failed. */
+	public String reasonAfterWaiting() {
+		return "its " + this.feed + " could not be read within a second";
+	}
+
+	/** Returns whether an "absent" has to wait for a read. */
+	public boolean isExact() {
+		return this.exact;
+	}
+
+	public Duration staleness() {
+		long since = this.currentAt;
+		return Duration.ofNanos(System.nanoTime() - since);
+	}
+
+	/**
+	 * Waits for a read that begins after this call, and returns whether one has been
+	 * applied in time.
+	 */
+	public boolean awaitRead() {
+		long before = stamp();
+		long start = System.nanoTime();
+		try {
+			Objects.requireNonNull(this.reader).request().get(READ_TIMEOUT.toNanos(), TimeUnit.NANOSECONDS);
+		}
+		catch (TimeoutException | ExecutionException ex) {
+			// Spares later callers the wait.
+			if (this.exact) {
+				this.stamp.compareAndSet(before, System.nanoTime() - LONG_AGO);
+			}
+		}
+		catch (InterruptedException ex) {
+			Thread.currentThread().interrupt();
+		}
+		long after = stamp();
+		return after != before && after - start >= 0;
+	}
+
+	/** Hears that all keys of a read which began at that time are in the filter. */
+	public void renew(long startNanos) {
+		this.trouble = null;
+		this.currentAt = startNanos;
+		this.stamp.set(startNanos);
+	}
+
+	/** Ends the trust in the copy until the next renewal. */
+	public void withhold(String reason) {
+		this.trouble = reason;
+		expire();
+	}
+
+	public void fail(String error) {
+		this.trouble = STALE + "its " + this.feed + " fails: " + error;
+		if (this.exact) {
+			expire();
+		}
+	}
+
+	void expire() {
+		this.stamp.set(System.nanoTime() - LONG_AGO);
+	}
+
+}

@@ -1,0 +1,23 @@
+package dev.bloomstarter.internal.feed;
+
+import java.util.List;
+
+/** Takes a source's keys, from any thread. It throws once the read is cancelled. */
+public interface KeySink {
+
+	void accept(Object key);
+
+	/** Hears of a row that has no key. */
+	default void skipNull() {
+	}
+
+	/** Takes what ends the read from another thread, should it hang. */
+	default void onAbort(Runnable abort) {
+	}
+
+	/** Takes many keys at once, which is much faster for a large filter. */
+	default void acceptAll(List<?> keys) {
+		keys.forEach(this::accept);
+	}
+
+}

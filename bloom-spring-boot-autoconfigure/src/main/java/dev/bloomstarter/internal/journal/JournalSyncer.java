@@ -1,0 +1,128 @@
+package dev.bloomstarter.internal.journal;
+
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+
+import dev.bloomstarter.internal.support.Job;
+import dev.bloomstarter.internal.support.SharedThreads;
+
+/** Forces a journal to disk in the background, and knows when that is behind. */
+final class JournalSyncer {
+
+	// How much longer than its share of journal.sync a force may take before it is
+	// overdue.
+	private static final Duration FSYNC_TIMEOUT = Duration.ofSeconds(5);
+
+	private static final Duration SHORTEST_BEAT = Duration.ofMillis(1);
+
+	private final MappedParts parts;
+
+	private final Disk disk;
+
+	private final Runnable changed;
+
+	private final Job fsyncs;
+
+	private final Job beats;
+
+	private final Duration beat;
+
+	private volatile long forced;
+
+	// What should be on disk by now, and what should by the next beat.
+	private volatile long due;
+
+	private long dueNext;
+
+	private volatile boolean forcing;
+
+	private volatile long forcingSince;
+
+	JournalSyncer(MappedParts parts, Duration sync, Disk disk, Runnable changed, SharedThreads threads) {
+		this.parts = parts;
+		this.disk = disk;
+		this.changed = changed;
+		this.fsyncs = new Job(threads, threads.unqueued(), this::force);
+		this.beats = new Job(threads, Runnable::run, this::onBeat);
+		this.beat = Collections.max(List.of(SHORTEST_BEAT, sync.dividedBy(2)));
+		this.forced = parts.end();
+	}
+
+	/**
+	 * Starts an fsync every half of {@code journal.sync}. It must end before the next one
+	 * starts.
+	 * @param scheduled {@code false} to start them on request only
+	 */
+	void start(boolean scheduled) {
+		this.fsyncs.start();
+		if (scheduled) {
+			this.beats.start();
+			this.beats.every(this.beat);
+		}
+	}
+
+	void stop() {
+		this.beats.stop();
+		this.fsyncs.stop();
+	}
+
+	private void onBeat() {
+		this.due = this.dueNext;
+		this.dueNext = this.parts.end();
+		request();
+		if (isBehind()) {
+			this.changed.run();
+		}
+	}
+
+	void request() {
+		if (!hasForced(parts.end())) {
+			this.fsyncs.runSoon();
+		}
+	}
+
+	boolean hasForced(long index) {
+		return forced >= index;
+	}
+
+	/**
+	 * Returns whether another record would let a power cut lose more than journal.sync.
+	 */
+	boolean isBehind() {
+		return !hasForced(due);
+	}
+
+	boolean isOverdue() {
+		return forcing && System.nanoTime() - forcingSince > FSYNC_TIMEOUT.plus(beat).toNanos();
+	}
+
+	/** Hears that a snapshot has the records before that one. */
+	synchronized void covered(long index) {
+		forced = Math.max(forced, index);
+	}
+
+	private void force() {
+		long from = forced;
+		long to = parts.end();
+		forcingSince = System.nanoTime();
+		forcing = true;
+		try {
+			if (from < to && disk.force(from, to)) {
+				covered(to);
+			}
+		}
+		finally {
+			forcing = false;
+			changed.run();
+		}
+	}
+
+	interface Disk {
+
+		/** Returns whether those records are on disk now. */
+		boolean force(long from, long to);
+
+	}
+
+}

@@ -1,0 +1,69 @@
+package dev.bloomstarter.internal.load;
+
+import java.time.Instant;
+
+import dev.bloomstarter.SourceStatus;
+import dev.bloomstarter.internal.support.Findings;
+import org.jspecify.annotations.Nullable;
+
+/** How a filter's loads have gone. {@link Loader}'s lock guards it. */
+final class LoadHistory {
+
+	private Scan.Progress latest = new Scan.Progress(0, 0, 0);
+
+	private @Nullable Instant lastSuccess;
+
+	private @Nullable String lastError;
+
+	private boolean failing;
+
+	// A repair that is no longer needed is no longer failing; a rebuild still is.
+	private boolean repairFailed;
+
+	void succeeded(Scan scan, Instant time) {
+		this.latest = scan.progress();
+		this.lastSuccess = time;
+		this.lastError = null;
+		this.failing = false;
+	}
+
+	void cancelled(Scan scan) {
+		this.latest = scan.progress();
+	}
+
+	void failed(Scan scan, String error, boolean repair) {
+		this.latest = scan.progress();
+		this.lastError = error;
+		this.failing = true;
+		this.repairFailed = repair;
+	}
+
+	void noLoadIsNeeded() {
+		this.failing &= !this.repairFailed;
+	}
+
+	void forgetFailure() {
+		this.failing = false;
+	}
+
+	SourceStatus status(@Nullable Scan current) {
+		boolean running = current != null && current.hasBegun();
+		Scan.Progress progress = (current != null && running) ? current.progress() : this.latest;
+		return new Report(running, progress.keys(), progress.nulls(), progress.keysPerSecond(), this.failing,
+				this.lastSuccess, this.lastError);
+	}
+
+	void report(Findings findings, boolean ready) {
+		if (this.failing && ready) {
+			findings.degrade("Its latest rebuild failed, and the old filter keeps serving: " + this.lastError);
+		}
+		if (this.latest.keys() == 0 && this.latest.nulls() > 0) {
+			findings.warn("Its source gave only NULL, and so no key. Check the column that it selects.");
+		}
+	}
+
+	private record Report(boolean running, long keys, long nulls, double keysPerSecond, boolean failing,
+			@Nullable Instant lastSuccess, @Nullable String lastError) implements SourceStatus {
+	}
+
+}

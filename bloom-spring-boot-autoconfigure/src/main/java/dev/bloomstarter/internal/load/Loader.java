@@ -1,0 +1,389 @@
+package dev.bloomstarter.internal.load;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
+
+import dev.bloomstarter.BloomFilterState;
+import dev.bloomstarter.BloomFilterUnavailableException;
+import dev.bloomstarter.SourceStatus;
+import dev.bloomstarter.internal.feed.SourceRead;
+import dev.bloomstarter.internal.settings.FilterSettings;
+import dev.bloomstarter.internal.settings.Schedule;
+import dev.bloomstarter.internal.settings.SourceSettings;
+import dev.bloomstarter.internal.support.FilterPart;
+import dev.bloomstarter.internal.support.Findings;
+import dev.bloomstarter.internal.support.Job;
+import dev.bloomstarter.internal.support.Secrets;
+import dev.bloomstarter.internal.support.SharedThreads;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a filter's loads from its source in the background, one at a time: when the filter
+ * needs one, on request, on the rebuild schedule, and again after a failure.
+ */
+public final class Loader implements FilterPart {
+
+	private static final Log logger = LogFactory.getLog(Loader.class);
+
+	// For a timer that fires early: instances know an occasion by the time of the next.
+	private static final Duration SCHEDULE_MARGIN = Duration.ofMillis(100);
+
+	private static final Duration WAITING_POLL = Duration.ofMillis(50);
+
+	private final FilterSettings settings;
+
+	private final SourceSettings source;
+
+	private final StateMachine state;
+
+	private final LoadTarget target;
+
+	private final SharedThreads threads;
+
+	private final Job loads;
+
+	private final Job schedule;
+
+	private final ComparisonCheck comparison;
+
+	// Held while an attempt proceeds.
+	private final ReentrantLock working = new ReentrantLock();
+
+	// The rest is guarded by this object, which is never held during I/O.
+	private final LoadHistory history = new LoadHistory();
+
+	private @Nullable Request request;
+
+	private @Nullable Attempt attempt;
+
+	private long generation;
+
+	private boolean closed;
+
+	public Loader(FilterSettings settings, SourceSettings source, StateMachine state, LoadTarget target,
+			SharedThreads threads) {
+		this.settings = settings;
+		this.source = source;
+		this.state = state;
+		this.target = target;
+		this.threads = threads;
+		this.loads = new Job(threads, (task) -> source.keys().queue(threads).execute(task), this::work);
+		this.schedule = new Job(threads, threads, this::rebuildOnSchedule);
+		this.comparison = new ComparisonCheck(settings, source, threads);
+	}
+
+	@Override
+	public void start() {
+		this.source.keys().open();
+		this.target.sourceOpened();
+		this.loads.start();
+		this.loads.runSoon();
+		Schedule rebuilds = this.source.rebuildSchedule();
+		if (rebuilds != null) {
+			this.schedule.start();
+			this.schedule.at(rebuilds::next, this.settings.clock());
+		}
+	}
+
+	@Override
+	public void stop() {
+		this.schedule.stop();
+		this.loads.stop();
+		cancel();
+	}
+
+	@Override
+	public void finishStop(boolean save) {
+		endCancelled(SourceRead.ABORT_TIMEOUT.multipliedBy(2));
+	}
+
+	@Override
+	public synchronized void close(boolean save) {
+		this.closed = true;
+		cancel();
+	}
+
+	public synchronized SourceStatus status() {
+		return this.history.status((this.attempt != null) ? this.attempt.scan : null);
+	}
+
+	@Override
+	public synchronized void report(Findings findings) {
+		this.history.report(findings, this.state.is(BloomFilterState.READY));
+		this.target.report(findings);
+		this.comparison.report(findings);
+		this.source.keys().warnings().forEach(findings::warn);
+	}
+
+	LoadTarget target() {
+		return this.target;
+	}
+
+	/** Returns why the latest load failed, unless none has been needed since. */
+	public @Nullable String obstacle() {
+		return this.loads.tally().error();
+	}
+
+	/** Hears that a failure is out of date, as when any instance has begun a load. */
+	public synchronized void forgetFailure() {
+		this.history.forgetFailure();
+		this.generation++;
+	}
+
+	/** Returns a number that moves whenever the filter is loaded. */
+	public synchronized long generation() {
+		return this.generation;
+	}
+
+	/** Begins a load if there is reason for one. */
+	public synchronized void wake() {
+		if (obstacle() != null && !this.target.needsLoad()) {
+			this.history.noLoadIsNeeded();
+			this.loads.forgetFailure();
+		}
+		if (this.attempt == null && hasWork()) {
+			this.loads.runSoon();
+		}
+	}
+
+	private boolean hasWork() {
+		return this.request != null || (!this.loads.isBackingOff() && !this.state.is(BloomFilterState.SUSPENDED)
+				&& this.target.needsLoad());
+	}
+
+	/**
+	 * Asks for a load. One that is under way may have passed the rows that the caller
+	 * cares about, so a request always waits for the next.
+	 */
+	public synchronized CompletableFuture<Void> request(LoadTarget.Demand demand) {
+		if (this.closed) {
+			throw new IllegalStateException(this.settings.label() + " has been closed with its application.");
+		}
+		if (this.state.is(BloomFilterState.SUSPENDED)) {
+			throw new IllegalStateException(
+					this.settings.label() + " is suspended. Resume it, which also rebuilds it.");
+		}
+		Request earlier = takeRequest();
+		Request merged = new Request(Collections.max(List.of(earlier.demand, demand)), earlier.result);
+		this.request = merged;
+		wake();
+		return merged.result.copy();
+	}
+
+	@SuppressWarnings("FutureReturnValueIgnored")
+	private void rebuildOnSchedule() {
+		try {
+			Instant next = Objects.requireNonNull(this.source.rebuildSchedule())
+				.next(this.settings.clock().instant().plus(SCHEDULE_MARGIN));
+			if (this.target.takesScheduledRebuild(next) && this.state.is(BloomFilterState.READY)) {
+				request(LoadTarget.Demand.SCHEDULED_REBUILD);
+			}
+		}
+		catch (IllegalStateException ex) {
+			logger.warn(this.settings.label() + " skips a scheduled rebuild: " + ex.getMessage());
+		}
+	}
+
+	/** Gives up the load that is under way, and the one that has been asked for. */
+	void cancel() {
+		Request cancelled;
+		synchronized (this) {
+			if (this.attempt != null) {
+				this.attempt.scan.cancel();
+				this.threads.unqueued().execute(() -> endCancelled(this.source.timeout()));
+			}
+			cancelled = takeRequest();
+		}
+		cancelled.result.cancel(false);
+	}
+
+	// An attempt that is waiting has no thread to notice that it was cancelled.
+	private void endCancelled(Duration timeout) {
+		try {
+			if (this.working.tryLock(TimeUnit.NANOSECONDS.convert(timeout), TimeUnit.NANOSECONDS)) {
+				try {
+					Attempt waiting = currentAttempt();
+					if (waiting != null && waiting.scan.isCancelled()) {
+						proceed(waiting);
+					}
+				}
+				finally {
+					this.working.unlock();
+				}
+			}
+		}
+		catch (InterruptedException ex) {
+			Thread.currentThread().interrupt();
+		}
+	}
+
+	private synchronized @Nullable Attempt currentAttempt() {
+		return this.attempt;
+	}
+
+	private synchronized Request takeRequest() {
+		Request taken = (this.request != null) ? this.request : Request.none();
+		this.request = null;
+		return taken;
+	}
+
+	// A request that came after the cancellation is the next attempt's.
+	private synchronized Request takeRequestFor(Scan scan) {
+		return scan.isCancelled() ? Request.none() : takeRequest();
+	}
+
+	private void work() {
+		// Another instance may have suspended the filter since the request.
+		if (this.state.is(BloomFilterState.SUSPENDED)) {
+			cancel();
+		}
+		this.working.lock();
+		try {
+			Attempt next = nextAttempt();
+			if (next != null) {
+				proceed(next);
+			}
+		}
+		finally {
+			this.working.unlock();
+		}
+		if (currentAttempt() == null && obstacle() == null) {
+			this.comparison.run(this.loads::isStarted);
+		}
+	}
+
+	private synchronized @Nullable Attempt nextAttempt() {
+		if (this.attempt == null && this.loads.isStarted() && hasWork()) {
+			this.attempt = new Attempt(new Scan(this.settings.label(), this.source, this.threads));
+		}
+		return this.attempt;
+	}
+
+	private void proceed(Attempt attempt) {
+		Scan scan = attempt.scan;
+		try {
+			if (attempt.served == null) {
+				if (!this.target.claim(scan)) {
+					record(scan, null, LoadTarget.Demand.REPAIR);
+					return;
+				}
+				attempt.served = takeRequestFor(scan);
+				attempt.load = this.target.plan(attempt.served.demand, scan);
+			}
+			if (!attempt.proceed()) {
+				this.loads.runAfter(WAITING_POLL);
+				return;
+			}
+			this.target.conclude(scan, record(scan, null, attempt.served.demand));
+			attempt.served.end(scan.hasBegun() ? save() : null, this.threads);
+		}
+		catch (Exception | Error ex) {
+			Request served = (attempt.served != null) ? attempt.served : takeRequestFor(scan);
+			this.target.conclude(scan, record(scan, ex, served.demand));
+			if (scan.isCancelled()) {
+				served.result.completeExceptionally(scan.cancellation());
+			}
+			else {
+				served.end(ex, this.threads);
+			}
+		}
+		wake();
+	}
+
+	private @Nullable Throwable save() {
+		try {
+			this.target.save();
+			return null;
+		}
+		catch (BloomFilterUnavailableException ex) {
+			return ex;
+		}
+	}
+
+	/** Notes how an attempt has ended, and returns what went wrong. */
+	private synchronized @Nullable String record(Scan scan, @Nullable Throwable failure, LoadTarget.Demand demand) {
+		this.attempt = null;
+		if (failure == null) {
+			if (scan.hasBegun()) {
+				this.history.succeeded(scan, this.settings.clock().instant());
+				this.loads.succeeded();
+				this.generation++;
+				logger.info(this.settings.label() + " has loaded " + scan);
+			}
+			return null;
+		}
+		String error = Secrets.describe(failure);
+		if (scan.isCancelled()) {
+			this.history.cancelled(scan);
+			return error;
+		}
+		this.history.failed(scan, error, demand == LoadTarget.Demand.REPAIR);
+		boolean retried = this.target.needsLoad();
+		boolean repeated = retried && this.loads.failed(error).failuresInARow() > 1;
+		logger.warn(
+				this.settings.label() + " could not load from its source; what is ready keeps serving"
+						+ (retried ? ", and it will try again. " : ". ") + error,
+				repeated ? null : Secrets.ifHarmless(failure));
+		return error;
+	}
+
+	/** A wish for a load, which all who ask before it begins share. */
+	private record Request(LoadTarget.Demand demand, CompletableFuture<Void> result) {
+
+		static Request none() {
+			return new Request(LoadTarget.Demand.REPAIR, new CompletableFuture<>());
+		}
+
+		// From another thread: a callback may wait for the load's turn at the database.
+		void end(@Nullable Throwable failure, Executor threads) {
+			threads.execute((failure == null) ? () -> this.result.complete(null)
+					: () -> this.result.completeExceptionally(Objects.requireNonNullElseGet(Secrets.ifHarmless(failure),
+							() -> new IOException(Secrets.describe(failure)))));
+		}
+
+	}
+
+	private static final class Attempt {
+
+		final Scan scan;
+
+		@Nullable Request served;
+
+		LoadTarget.@Nullable Load load;
+
+		Attempt(Scan scan) {
+			this.scan = scan;
+		}
+
+		/** Returns whether the load has finished. Unless it is waiting, it is ended. */
+		boolean proceed() throws Exception {
+			LoadTarget.Load steps = Objects.requireNonNull(this.load);
+			boolean waiting = false;
+			try {
+				this.scan.checkNotCancelled();
+				waiting = !steps.proceed();
+			}
+			finally {
+				if (!waiting) {
+					steps.end();
+				}
+			}
+			if (!waiting) {
+				this.scan.checkNotCancelled();
+			}
+			return !waiting;
+		}
+
+	}
+
+}

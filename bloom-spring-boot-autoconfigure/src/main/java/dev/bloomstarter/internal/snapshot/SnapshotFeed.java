@@ -1,0 +1,103 @@
+package dev.bloomstarter.internal.snapshot;
+
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.function.Consumer;
+
+import dev.bloomstarter.SavedSnapshot;
+import dev.bloomstarter.SnapshotStatus;
+import dev.bloomstarter.internal.core.HashedBloomFilter;
+import dev.bloomstarter.internal.feed.Editions;
+import dev.bloomstarter.internal.feed.Feed;
+import dev.bloomstarter.internal.feed.KeySink;
+import dev.bloomstarter.internal.format.FilterSpec;
+import dev.bloomstarter.internal.format.SnapshotHeader;
+import dev.bloomstarter.internal.settings.FilterSettings;
+import dev.bloomstarter.internal.settings.SnapshotSettings;
+import dev.bloomstarter.store.StoredSnapshot;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+
+/** A read-only snapshot whose newer editions replace the filter. */
+public final class SnapshotFeed implements Feed {
+
+	private static final Log logger = LogFactory.getLog(SnapshotFeed.class);
+
+	private final Editions editions = new Editions();
+
+	private final FilterSettings settings;
+
+	private final SnapshotSettings snapshot;
+
+	private final FilterSpec configured;
+
+	private volatile RestoreReport serving;
+
+	public SnapshotFeed(FilterSettings settings, SnapshotSettings snapshot, RestoredFilter restored) {
+		this.settings = settings;
+		this.snapshot = snapshot;
+		this.configured = restored.configured();
+		this.serving = restored.report();
+	}
+
+	/** Returns the snapshot's position now, or an empty text if that cannot be told. */
+	public static String position(SnapshotSettings snapshot) {
+		try {
+			return snapshot.version().orElse("");
+		}
+		catch (IOException ex) {
+			// The restore says better what is wrong.
+			return "";
+		}
+	}
+
+	@Override
+	public Result read(String from, KeySink sink) throws IOException {
+		return this.editions.check(from, this.snapshot.version(), (version) -> version);
+	}
+
+	@Override
+	public String name() {
+		return "snapshot " + this.snapshot.location();
+	}
+
+	@Override
+	public List<String> warnings() {
+		return this.editions.warnings(this);
+	}
+
+	public RestoreReport serving() {
+		return this.serving;
+	}
+
+	/**
+	 * Reads the snapshot and has it swapped in, or throws.
+	 * @param changed whether it is known to differ from the one that serves
+	 * @param swap may refuse the filter by throwing
+	 */
+	public void load(boolean changed, Consumer<HashedBloomFilter> swap) throws IOException {
+		try (StoredSnapshot stored = this.snapshot.slot()
+			.read()
+			.orElseThrow(() -> new IOException("it does not exist"))) {
+			InputStream in = new BufferedInputStream(stored.content());
+			SnapshotHeader header = SnapshotHeader.peek(in);
+			SavedSnapshot old = this.serving.snapshot();
+			if (old != null && !changed && header.savedAt().equals(old.startedAt())) {
+				return;
+			}
+			// The bean hashes keys before it knows which filter will answer.
+			SnapshotRestorer.checkIdentity(header.spec(), this.configured, "the serving filter");
+			if (old != null && header.savedAt().isBefore(old.startedAt())) {
+				throw new IOException("it is of " + header.savedAt() + ", older than the one of " + old.startedAt()
+						+ ". To go back to it, build it again or restart the application");
+			}
+			swap.accept(SnapshotRestorer.loadBeside(SnapshotRestorer.loader(this.settings, stored), header, in));
+			this.serving = new RestoreReport(SnapshotStatus.Restore.READ_ONLY, SnapshotRestorer.describe(header), null,
+					null);
+			logger.info(this.settings.label() + " now serves the snapshot of " + header.savedAt());
+		}
+	}
+
+}
