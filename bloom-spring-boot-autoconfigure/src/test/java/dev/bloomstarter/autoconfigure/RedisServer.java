@@ -102,6 +102,10 @@ public final class RedisServer implements AutoCloseable {
 		});
 	}
 
+	String replicationId() {
+		return call((jedis) -> jedis.info("replication")).replaceAll("(?s).*master_replid:(\\w{40}).*", "$1");
+	}
+
 	/** As kill -9. */
 	void kill() {
 		process.destroyForcibly().onExit().join();

@@ -9,21 +9,23 @@ import java.util.List;
 import java.util.Map;
 
 import com.jayway.jsonpath.JsonPath;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-/** Holds the IDE metadata against the properties of release 0.1.0. */
+/** Holds the IDE metadata against the properties of each release. */
 class ReleasedPropertiesTests {
 
-	// That default hid the rows that were written while the application was down.
+	// That default of 0.1.0 hid the rows that were written while the application was down.
 	private static final Map<String, String> CORRECTED = Map.of(
 			"bloom.defaults.source.on-restore type=enum default=if-unclean",
 			"bloom.defaults.source.on-restore type=enum default=");
 
-	@Test
-	void everyPropertyKeepsItsNameTypeDefaultAndValues() throws Exception {
-		List<String> released = Files.readAllLines(ReleasedData.path("properties.txt"));
+	@ParameterizedTest
+	@ValueSource(strings = { "0.1.0", "0.2.0" })
+	void everyPropertyKeepsItsNameTypeDefaultAndValues(ReleasedData release) throws Exception {
+		List<String> released = Files.readAllLines(release.path("properties.txt"));
 		List<String> current = describe(new File("target/classes/META-INF/spring-configuration-metadata.json"));
 		assertThat(released).isNotEmpty()
 			.filteredOn((line) -> !current.contains(CORRECTED.getOrDefault(line, line)))

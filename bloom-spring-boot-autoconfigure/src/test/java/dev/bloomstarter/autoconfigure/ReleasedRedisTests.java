@@ -1,11 +1,9 @@
 package dev.bloomstarter.autoconfigure;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.util.List;
-import java.util.zip.GZIPInputStream;
 
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -18,6 +16,7 @@ import static dev.bloomstarter.autoconfigure.FilterContexts.assertHolds;
 import static dev.bloomstarter.autoconfigure.ReleasedData.LATE;
 import static dev.bloomstarter.autoconfigure.ReleasedData.ONLY_STORED;
 import static dev.bloomstarter.autoconfigure.ReleasedData.ROWS;
+import static dev.bloomstarter.autoconfigure.ReleasedData.V0_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 /**
@@ -101,21 +100,18 @@ class ReleasedRedisTests extends RedisScenario {
 	private void load(String fixture) throws IOException {
 		for (int index = 0; index < SHARDS.size(); index++) {
 			byte[] key = SHARDS.get(index).getBytes(StandardCharsets.US_ASCII);
-			try (InputStream in = new GZIPInputStream(
-					Files.newInputStream(ReleasedData.path("redis/" + fixture + "/shard-" + index + ".gz")))) {
-				byte[] shard = in.readAllBytes();
-				redis.run((jedis) -> jedis.set(key, shard));
-			}
+			byte[] shard = V0_1.read("redis/" + fixture + "/shard-" + index + ".gz");
+			redis.run((jedis) -> jedis.set(key, shard));
 		}
-		for (String line : Files.readAllLines(ReleasedData.path("redis/" + fixture + "/control.txt"))) {
+		for (String line : Files.readAllLines(V0_1.path("redis/" + fixture + "/control.txt"))) {
 			String[] field = line.split(" ", 2);
 			redis.run((jedis) -> jedis.hset(CONTROL, field[0], field[1]));
 		}
 	}
 
 	private void stampWithThisServer() {
+		String id = redis.replicationId();
 		redis.run((jedis) -> {
-			String id = jedis.info("replication").replaceAll("(?s).*master_replid:(\\w{40}).*", "$1");
 			SHARDS.forEach((shard) -> jedis.setrange(shard, REPLICATION_ID_OFFSET, id));
 			jedis.hset(CONTROL, "server", id);
 		});

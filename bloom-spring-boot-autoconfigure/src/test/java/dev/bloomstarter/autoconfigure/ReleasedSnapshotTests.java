@@ -2,11 +2,8 @@ package dev.bloomstarter.autoconfigure;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Clock;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Locale;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -21,7 +18,6 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.ApplicationContext;
-import org.springframework.util.FileSystemUtils;
 
 import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.BloomFilterState;
@@ -33,27 +29,26 @@ import dev.bloomstarter.SnapshotStatus.Restore;
 import static dev.bloomstarter.autoconfigure.FilterContexts.KEYS;
 import static dev.bloomstarter.autoconfigure.FilterContexts.assertHolds;
 import static dev.bloomstarter.autoconfigure.FilterContexts.filter;
-import static dev.bloomstarter.autoconfigure.FilterContexts.keys;
 import static dev.bloomstarter.autoconfigure.FilterContexts.ready;
 import static dev.bloomstarter.autoconfigure.FilterContexts.registry;
 import static dev.bloomstarter.autoconfigure.FilterContexts.status;
 import static dev.bloomstarter.autoconfigure.FilterContexts.with;
+import static dev.bloomstarter.autoconfigure.ReleasedData.IMPORTED;
 import static dev.bloomstarter.autoconfigure.ReleasedData.LATE;
 import static dev.bloomstarter.autoconfigure.ReleasedData.ONLY_STORED;
+import static dev.bloomstarter.autoconfigure.ReleasedData.RECORDED;
 import static dev.bloomstarter.autoconfigure.ReleasedData.ROWS;
+import static dev.bloomstarter.autoconfigure.ReleasedData.UPGRADED;
+import static dev.bloomstarter.autoconfigure.ReleasedData.V0_1;
+import static dev.bloomstarter.autoconfigure.ReleasedData.application;
+import static dev.bloomstarter.autoconfigure.ReleasedData.fileName;
+import static dev.bloomstarter.autoconfigure.ReleasedData.runningFrom;
 import static org.assertj.core.api.Assertions.assertThat;
 
 /** Starts applications on the snapshots and state files that release 0.1.0 left. */
 @ParameterizedClass
 @EnumSource(names = { "STANDARD", "COUNTING", "SCALABLE", "WINDOWED" })
 class ReleasedSnapshotTests {
-
-	private static final Instant RECORDED = Instant.parse("2026-01-01T00:00:00Z");
-
-	private static final Instant UPGRADED = RECORDED.plus(Duration.ofMinutes(10));
-
-	/** Rows with old timestamps, which only a full scan finds. */
-	private static final List<String> IMPORTED = keys("imported ", 100);
 
 	private final CountDownLatch sourceAnswers = new CountDownLatch(1);
 
@@ -147,14 +142,8 @@ class ReleasedSnapshotTests {
 	}
 
 	private ApplicationContextRunner upgraded(String fixture) throws IOException {
-		FileSystemUtils.copyRecursively(ReleasedData.path("snapshots/" + fixture), directory);
-		String name = type.name().toLowerCase(Locale.ROOT);
-		ApplicationContextRunner application = with(FilterContexts.empty(), "type=" + name,
-				"expected-insertions=" + ((type == BloomFilterType.SCALABLE) ? 50 : 500),
-				"false-positive-probability=1e-6", "snapshot.location=" + directory.resolve(name + ".bloom"));
-		Clock clock = Clock.offset(Clock.systemUTC(), Duration.between(Instant.now(), UPGRADED));
-		return ((type == BloomFilterType.WINDOWED) ? with(application, "window=24h") : application)
-			.withBean(Clock.class, () -> clock);
+		V0_1.copy("snapshots/" + fixture, directory);
+		return application(type, directory.resolve(fileName(type) + ".bloom"), runningFrom(UPGRADED));
 	}
 
 	// While the source is held up, best-effort answers show what the snapshot holds.
