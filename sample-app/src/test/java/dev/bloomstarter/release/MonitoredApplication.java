@@ -8,10 +8,12 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 import io.micrometer.core.instrument.Meter;
@@ -28,20 +30,23 @@ import tools.jackson.databind.json.JsonMapper;
 import dev.bloomstarter.BloomFilterRegistry;
 import dev.bloomstarter.BloomFilterSource;
 import dev.bloomstarter.BloomFilterState;
+import dev.bloomstarter.IncrementalBloomFilterSource;
+import dev.bloomstarter.TemplateBloomFilterSource;
 import dev.bloomstarter.annotation.BloomGuard;
+import dev.bloomstarter.annotation.BloomOnce;
 import dev.bloomstarter.memory.BloomFilters;
 
 import static org.awaitility.Awaitility.await;
 
 /**
- * A web application whose filters, between them, show every field and meter of release
- * 0.1.0. It describes them in lines that do not vary between runs.
+ * A web application whose filters, between them, show every field and meter of the
+ * releases. It describes them in lines that do not vary between runs.
  */
 final class MonitoredApplication implements AutoCloseable {
 
 	/** Fields whose text is one of a few words, which clients compare. */
 	private static final Set<String> WORDS = Set.of("type", "backend", "hash", "state", "status", "restored",
-			"snapshot");
+			"snapshot", "store");
 
 	private final HttpClient client = HttpClient.newHttpClient();
 
@@ -66,14 +71,23 @@ final class MonitoredApplication implements AutoCloseable {
 	Set<String> responses() throws IOException, InterruptedException {
 		Set<String> lines = new TreeSet<>();
 		context.getBean(Lookup.class).find("absent");
+		awaitLoaded("followed");
+		context.getBean(Lookup.class).audited("absent");
+		context.getBean(Lookup.class).handle("event");
+		context.getBean(Lookup.class).handle("event");
+		registry.getOrCreate("tenants", "acme").add("key");
+		registry.getOrCreate("tenants", "offline");
+		await().until(() -> registry.templateStatus("tenants").degraded() == 1
+				&& registry.status("tenants.acme").state() == BloomFilterState.READY);
 		FileSystemUtils.deleteRecursively(directory.resolve("lost"));
 		awaitLoaded("counting");
 		await().until(() -> registry.status("unavailable").state() == BloomFilterState.UNAVAILABLE);
-		for (String route : List.of("counting/save", "unsaved/save", "plain/rebuild", "plain/unknown",
-				"unknown/save")) {
+		for (String route : List.of("counting/save", "unsaved/save", "plain/rebuild", "plain/unknown", "unknown/save",
+				"followed/save", "journalled/save", "tenants.acme/save")) {
 			describe("POST", "bloomfilters/" + route, lines);
 		}
-		for (String route : List.of("bloomfilters", "bloomfilters/plain", "bloomfilters/unknown", "health/bloom")) {
+		for (String route : List.of("bloomfilters", "bloomfilters/plain", "bloomfilters/unknown", "health/bloom",
+				"bloomfilters/tenants", "bloomfilters/tenants.acme")) {
 			describe("GET", route, lines);
 		}
 		// These start work in the background, so their fields vary.
@@ -154,6 +168,33 @@ final class MonitoredApplication implements AutoCloseable {
 		}
 
 		@Bean
+		BloomFilterSource followedSource() {
+			return new IncrementalBloomFilterSource() {
+
+				@Override
+				public void forEachKey(Consumer<Object> sink) {
+					sink.accept("row");
+				}
+
+				@Override
+				public void forEachKeySince(Instant since, Consumer<Object> sink) {
+					sink.accept("row");
+				}
+
+			};
+		}
+
+		@Bean
+		TemplateBloomFilterSource tenantsSource() {
+			return (id, sink) -> {
+				if (id.equals("offline")) {
+					throw new IOException("the table is offline");
+				}
+				sink.accept("row");
+			};
+		}
+
+		@Bean
 		BloomFilterSource unavailableSource() {
 			return (sink) -> {
 				throw new IOException("the table is offline");
@@ -167,6 +208,15 @@ final class MonitoredApplication implements AutoCloseable {
 		@BloomGuard(filter = "plain")
 		public Optional<String> find(String key) {
 			return Optional.empty();
+		}
+
+		@BloomGuard(filter = "followed")
+		public Optional<String> audited(String key) {
+			return Optional.empty();
+		}
+
+		@BloomOnce(filter = "journalled")
+		public void handle(String event) {
 		}
 
 	}

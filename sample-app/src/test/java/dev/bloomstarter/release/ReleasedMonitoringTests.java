@@ -13,7 +13,7 @@ import org.springframework.core.io.ClassPathResource;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-/** Holds the routes, fields, health details and meters against those of release 0.1.0. */
+/** Holds the routes, fields, health details and meters against those of each release. */
 class ReleasedMonitoringTests {
 
 	private static MonitoredApplication application;
@@ -30,12 +30,15 @@ class ReleasedMonitoringTests {
 
 	@Test
 	void everyRouteKeepsItsStatusAndFields() throws Exception {
-		assertKept("responses-0.1.0.txt", application.responses());
+		Set<String> responses = application.responses();
+		assertKept("responses-0.1.0.txt", responses);
+		assertKept("responses-0.2.0.txt", responses);
 	}
 
 	@Test
 	void everyMeterKeepsItsNameKindUnitAndTags() throws IOException {
 		assertKept("meters-0.1.0.txt", application.meters());
+		assertKept("meters-0.2.0.txt", application.meters());
 	}
 
 	private void assertKept(String list, Set<String> current) throws IOException {

@@ -22,6 +22,16 @@ bloom:
       snapshot:
         location: ${directory}/lost/unsaved.bloom
         on-shutdown: false
+    followed:
+      source.follow: 1s
+      max-staleness: 1h
+      audit.rate: 1
+      snapshot.location: ${directory}/followed.bloom
+    journalled:
+      journal.store: file
+      snapshot.location: ${directory}/journalled.bloom
+    tenants:
+      template: true
 
 server:
   address: 127.0.0.1
