@@ -14,6 +14,8 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+import dev.bloomstarter.FaultRunLength;
+
 /**
  * Three instances in processes of their own share a filter of each type through faults in
  * a seeded order. {@code -Dfaults.seed} and {@code -Dfaults.minutes} vary the long run.
@@ -41,8 +43,7 @@ abstract class SharedJournalFaultRun extends RedisScenario {
 	@Test
 	@Tag("slow")
 	void halfAnHourOfFaults() throws Exception {
-		long end = System.nanoTime() + TimeUnit.MINUTES.toNanos(Long.getLong("faults.minutes", 30));
-		run(Long.getLong("faults.seed", 2), 200_000, (rounds) -> System.nanoTime() - end < 0);
+		run(Long.getLong("faults.seed", 2), 200_000, FaultRunLength.orMinutes(30));
 	}
 
 	private void run(long seed, int capacity, IntPredicate goesOn) throws Exception {

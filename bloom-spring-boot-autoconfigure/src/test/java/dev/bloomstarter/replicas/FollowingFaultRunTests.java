@@ -17,9 +17,11 @@ import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
+import dev.bloomstarter.FaultRunLength;
 import dev.bloomstarter.databases.DatabaseServer;
 import dev.bloomstarter.databases.Engine;
 import dev.bloomstarter.databases.FollowedTable;
@@ -37,7 +39,7 @@ import static org.awaitility.Awaitility.await;
 
 /**
  * Three instances in processes of their own follow one table through faults, while every
- * answer is held against the commits.
+ * answer is held against the commits. {@code -Dfaults.minutes} counts for each database.
  */
 @Tag("slow")
 class FollowingFaultRunTests {
@@ -95,18 +97,10 @@ class FollowingFaultRunTests {
 			}
 			work.add(repeat(20, this::insert));
 			awaitAllAnswering();
-			Future<?> longTransaction = threads.submit(this::holdATransaction);
-			for (int replica = 0; !longTransaction.isDone(); replica = (replica + 1) % replicas.length()) {
-				harm(replica);
+			IntPredicate goesOn = FaultRunLength.orRounds(1);
+			for (int round = 0; goesOn.test(round); round++) {
+				playRound(server, "late" + round);
 			}
-			longTransaction.get();
-			awaitAllAnswering();
-			server.crashAndRestart();
-			awaitAllAnswering();
-			server.freeze();
-			pause(8000);
-			server.thaw();
-			awaitAllAnswering();
 			running = false;
 			for (Future<?> each : work) {
 				each.get();
@@ -121,6 +115,21 @@ class FollowingFaultRunTests {
 					all.size(), checked.get(), absentAnswers);
 			assertThat(wrong).isEmpty();
 		}
+	}
+
+	private void playRound(DatabaseServer server, String lateKey) throws Exception {
+		Future<?> longTransaction = threads.submit(() -> holdATransaction(lateKey));
+		for (int replica = 0; !longTransaction.isDone(); replica = (replica + 1) % replicas.length()) {
+			harm(replica);
+		}
+		longTransaction.get();
+		awaitAllAnswering();
+		server.crashAndRestart();
+		awaitAllAnswering();
+		server.freeze();
+		pause(8000);
+		server.thaw();
+		awaitAllAnswering();
 	}
 
 	private void harm(int replica) throws IOException {
@@ -176,11 +185,11 @@ class FollowingFaultRunTests {
 		commits.put(System.nanoTime(), key);
 	}
 
-	private Void holdATransaction() throws SQLException {
-		try (Connection open = users.beginInsert("late")) {
+	private Void holdATransaction(String key) throws SQLException {
+		try (Connection open = users.beginInsert(key)) {
 			pause(LONG_TRANSACTION.toMillis());
 			open.commit();
-			commits.put(System.nanoTime(), "late");
+			commits.put(System.nanoTime(), key);
 		}
 		return null;
 	}

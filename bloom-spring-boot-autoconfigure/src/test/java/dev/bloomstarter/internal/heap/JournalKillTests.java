@@ -11,9 +11,11 @@ import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.IntPredicate;
 import java.util.stream.LongStream;
 
 import dev.bloomstarter.BloomFilter;
+import dev.bloomstarter.FaultRunLength;
 import dev.bloomstarter.internal.bean.ManagedFilters;
 import dev.bloomstarter.memory.Conversation;
 import org.junit.jupiter.api.Tag;
@@ -44,18 +46,18 @@ class JournalKillTests {
 
 	@Test
 	void tenKills() throws IOException {
-		run(1, KILLS_IN_A_ROW);
+		run(1, (rows) -> rows < 1);
 	}
 
 	@Test
 	@Tag("slow")
 	void aThousandKills() throws IOException {
-		run(2, 1000);
+		run(2, FaultRunLength.orRounds(1000 / KILLS_IN_A_ROW));
 	}
 
-	private void run(long seed, int kills) throws IOException {
+	private void run(long seed, IntPredicate goesOn) throws IOException {
 		SplittableRandom random = new SplittableRandom(seed);
-		for (int row = 0; row < kills / KILLS_IN_A_ROW; row++) {
+		for (int row = 0; goesOn.test(row); row++) {
 			Path files = Files.createTempDirectory(directory, "files");
 			Path ledgerFile = Files.createTempFile(directory, "ledger", "");
 			MappedByteBuffer ledger = JournalledWriter.ledger(ledgerFile);
