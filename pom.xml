@@ -133,7 +133,8 @@
 				</pluginManagement>
 			</build>
 		</profile>
-		<!-- Run by .ci/release-check, which names that jar. -->
+		<!-- Run by .ci/release-check, which names that jar. It holds the types that the user docs show, and those
+			that their methods take or return, each with its nested types. -->
 		<profile>
 			<id>release-check</id>
 			<activation>
@@ -154,30 +155,105 @@
 								</file>
 							</oldVersion>
 							<parameter>
-								<excludes>
-									<exclude>dev.bloomstarter.internal</exclude>
-								</excludes>
 								<onlyModified>true</onlyModified>
 								<breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
 								<breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
-								<!-- japicmp reports a new annotation attribute this way even if it has a default, so
-									ReleasedAnnotationsTests judges those. The release has no public abstract class. -->
-								<overrideCompatibilityChangeParameters>
-									<overrideCompatibilityChangeParameter>
-										<compatibilityChange>METHOD_ABSTRACT_ADDED_TO_CLASS</compatibilityChange>
-										<binaryCompatible>true</binaryCompatible>
-										<sourceCompatible>true</sourceCompatible>
-										<semanticVersionLevel>MINOR</semanticVersionLevel>
-									</overrideCompatibilityChangeParameter>
-								</overrideCompatibilityChangeParameters>
 							</parameter>
 						</configuration>
 						<executions>
+							<!-- Applications implement or extend these, so they may gain no abstract method. -->
 							<execution>
+								<id>implemented</id>
 								<phase>package</phase>
 								<goals>
 									<goal>cmp</goal>
 								</goals>
+								<configuration>
+									<parameter>
+										<includes>
+											<include>dev.bloomstarter.BloomFilterSource</include>
+											<include>dev.bloomstarter.BloomGuardBypass</include>
+											<include>dev.bloomstarter.IncrementalBloomFilterSource</include>
+											<include>dev.bloomstarter.TemplateBloomFilterSource</include>
+											<include>dev.bloomstarter.actuate.BloomFilterMetrics</include>
+											<include>dev.bloomstarter.actuate.BloomFiltersEndpoint</include>
+											<include>dev.bloomstarter.actuate.BloomHealthIndicator</include>
+											<include>dev.bloomstarter.store.SnapshotSlot</include>
+											<include>dev.bloomstarter.store.SnapshotStore</include>
+										</includes>
+									</parameter>
+								</configuration>
+							</execution>
+							<!-- Applications only call these, so they may gain methods and lose default bodies. -->
+							<execution>
+								<id>called</id>
+								<phase>package</phase>
+								<goals>
+									<goal>cmp</goal>
+								</goals>
+								<configuration>
+									<parameter>
+										<includes>
+											<include>dev.bloomstarter.BloomFilter</include>
+											<include>dev.bloomstarter.BloomFilterAudit</include>
+											<include>dev.bloomstarter.BloomFilterRegistry</include>
+											<include>dev.bloomstarter.BloomFilterState</include>
+											<include>dev.bloomstarter.BloomFilterStats</include>
+											<include>dev.bloomstarter.BloomFilterStatus</include>
+											<include>dev.bloomstarter.BloomFilterType</include>
+											<include>dev.bloomstarter.BloomFilterUnavailableException</include>
+											<include>dev.bloomstarter.BloomGuardCounts</include>
+											<include>dev.bloomstarter.CountingBloomFilter</include>
+											<include>dev.bloomstarter.HashAlgorithm</include>
+											<include>dev.bloomstarter.InvalidSettingException</include>
+											<include>dev.bloomstarter.InvalidSnapshotException</include>
+											<include>dev.bloomstarter.JournalStatus</include>
+											<include>dev.bloomstarter.SavedSnapshot</include>
+											<include>dev.bloomstarter.SnapshotStatus</include>
+											<include>dev.bloomstarter.SourceStatus</include>
+											<include>dev.bloomstarter.TemplateStatus</include>
+											<include>dev.bloomstarter.WritePause</include>
+											<include>dev.bloomstarter.annotation.BloomAdd</include>
+											<include>dev.bloomstarter.annotation.BloomGuard</include>
+											<include>dev.bloomstarter.annotation.BloomOnce</include>
+											<include>dev.bloomstarter.annotation.BloomRemove</include>
+											<include>dev.bloomstarter.jpa.BloomKey</include>
+											<include>dev.bloomstarter.memory.BloomFilterBuilder</include>
+											<include>dev.bloomstarter.memory.BloomFilterLoader</include>
+											<include>dev.bloomstarter.memory.BloomFilters</include>
+											<include>dev.bloomstarter.store.StoredSnapshot</include>
+											<include>dev.bloomstarter.test.AutoConfigureBloomFilters</include>
+										</includes>
+										<!-- Members that no user doc shows. -->
+										<excludes>
+											<exclude>dev.bloomstarter.BloomFilterAudit#NONE</exclude>
+											<exclude>dev.bloomstarter.BloomFilterRegistry#getCounting(java.lang.String)</exclude>
+											<exclude>dev.bloomstarter.BloomFilterRegistry#identify(java.lang.String,java.lang.Object)</exclude>
+											<exclude>dev.bloomstarter.BloomFilterRegistry#isProbablyPresent(java.lang.String,java.lang.Object)</exclude>
+										</excludes>
+										<!-- The first is a new annotation attribute, which ReleasedAnnotationsTests judges. -->
+										<overrideCompatibilityChangeParameters>
+											<overrideCompatibilityChangeParameter>
+												<compatibilityChange>METHOD_ABSTRACT_ADDED_TO_CLASS</compatibilityChange>
+												<binaryCompatible>true</binaryCompatible>
+												<sourceCompatible>true</sourceCompatible>
+												<semanticVersionLevel>MINOR</semanticVersionLevel>
+											</overrideCompatibilityChangeParameter>
+											<overrideCompatibilityChangeParameter>
+												<compatibilityChange>METHOD_ADDED_TO_INTERFACE</compatibilityChange>
+												<binaryCompatible>true</binaryCompatible>
+												<sourceCompatible>true</sourceCompatible>
+												<semanticVersionLevel>MINOR</semanticVersionLevel>
+											</overrideCompatibilityChangeParameter>
+											<overrideCompatibilityChangeParameter>
+												<compatibilityChange>METHOD_NOW_ABSTRACT</compatibilityChange>
+												<binaryCompatible>true</binaryCompatible>
+												<sourceCompatible>true</sourceCompatible>
+												<semanticVersionLevel>MINOR</semanticVersionLevel>
+											</overrideCompatibilityChangeParameter>
+										</overrideCompatibilityChangeParameters>
+									</parameter>
+								</configuration>
 							</execution>
 						</executions>
 					</plugin>
