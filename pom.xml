@@ -39,9 +39,35 @@
 		<error-prone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/.*</error-prone.options>
 		<!-- Run them with -Dgroups=slow -DexcludedGroups= -->
 		<excludedGroups>slow</excludedGroups>
+		<!-- On a few cores, the optimising compiler costs the tests' JVMs more time than it saves. -->
+		<argLine>-XX:TieredStopAtLevel=1</argLine>
+		<!-- The console gets the failures and the totals. A test class's output is in target/*-reports. -->
+		<tests.quiet>true</tests.quiet>
 	</properties>
 
 	<build>
+		<pluginManagement>
+			<plugins>
+				<plugin>
+					<artifactId>maven-surefire-plugin</artifactId>
+					<configuration>
+						<redirectTestOutputToFile>${tests.quiet}</redirectTestOutputToFile>
+						<statelessTestsetInfoReporter>
+							<disable>${tests.quiet}</disable>
+						</statelessTestsetInfoReporter>
+					</configuration>
+				</plugin>
+				<plugin>
+					<artifactId>maven-failsafe-plugin</artifactId>
+					<configuration>
+						<redirectTestOutputToFile>${tests.quiet}</redirectTestOutputToFile>
+						<statelessTestsetInfoReporter>
+							<disable>${tests.quiet}</disable>
+						</statelessTestsetInfoReporter>
+					</configuration>
+				</plugin>
+			</plugins>
+		</pluginManagement>
 		<plugins>
 			<plugin>
 				<groupId>io.spring.javaformat</groupId>
@@ -100,6 +126,20 @@
 	</build>
 
 	<profiles>
+		<!-- The slow tests measure, and print their figures. -->
+		<profile>
+			<id>slow-tests</id>
+			<activation>
+				<property>
+					<name>groups</name>
+					<value>slow</value>
+				</property>
+			</activation>
+			<properties>
+				<argLine/>
+				<tests.quiet>false</tests.quiet>
+			</properties>
+		</profile>
 		<!-- Passes the flag to tests by another name: the starter refuses any bloom.* property that is no setting. -->
 		<profile>
 			<id>require-servers</id>

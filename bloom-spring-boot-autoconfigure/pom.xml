@@ -201,7 +201,6 @@
 							</includes>
 							<groups>lincheck</groups>
 							<argLine>-XX:+EnableDynamicAgentLoading -XX:TieredStopAtLevel=1</argLine>
-							<redirectTestOutputToFile>true</redirectTestOutputToFile>
 						</configuration>
 					</execution>
 				</executions>
