@@ -12,7 +12,7 @@
 
 	<groupId>dev.bloomstarter</groupId>
 	<artifactId>bloom-parent</artifactId>
-	<version>0.2.0</version>
+	<version>0.3.0</version>
 	<packaging>pom</packaging>
 	<name>Bloom filter starter</name>
 	<description>Bloom filters for Spring Boot that survive restarts</description>

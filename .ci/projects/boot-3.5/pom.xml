@@ -14,7 +14,7 @@
 	<description>An application on Spring Boot 3.5 with JPA, Redis and Actuator. Its tests need redis-server.</description>
 
 	<properties>
-		<bloom.version>0.2.0</bloom.version>
+		<bloom.version>0.3.0</bloom.version>
 	</properties>
 
 	<dependencies>

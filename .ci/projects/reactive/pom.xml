@@ -16,7 +16,7 @@
 	<description>WebFlux, R2DBC and Kotlin with the starter, under BlockHound. Needs redis-server on the PATH.</description>
 
 	<properties>
-		<bloom.version>0.2.0</bloom.version>
+		<bloom.version>0.3.0</bloom.version>
 	</properties>
 
 	<dependencies>

@@ -12,7 +12,7 @@
 	<version>1</version>
 
 	<properties>
-		<bloom.version>0.2.0</bloom.version>
+		<bloom.version>0.3.0</bloom.version>
 	</properties>
 
 	<dependencies>

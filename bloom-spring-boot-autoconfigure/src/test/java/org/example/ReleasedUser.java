@@ -8,7 +8,9 @@ import org.springframework.data.annotation.LastModifiedDate;
 
 import dev.bloomstarter.jpa.BloomKey;
 
-/** A stored fingerprint covers this class's full name and fields: keep them as they are. */
+/**
+ * A stored fingerprint covers this class's full name and fields: keep them as they are.
+ */
 @Entity(name = "users")
 public class ReleasedUser {
 

@@ -17,7 +17,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 /** Holds the IDE metadata against the properties of each release. */
 class ReleasedPropertiesTests {
 
-	// That default of 0.1.0 hid the rows that were written while the application was down.
+	// That default of 0.1.0 hid the rows that were written while the application was
+	// down.
 	private static final Map<String, String> CORRECTED = Map.of(
 			"bloom.defaults.source.on-restore type=enum default=if-unclean",
 			"bloom.defaults.source.on-restore type=enum default=");

@@ -124,8 +124,8 @@ class ReleasedSourceTests {
 		});
 		try (Stream<Path> files = Files.list(V0_2.path(fixture("clean")))) {
 			assertThat(files).hasSize(2)
-				.allSatisfy((file) -> assertThat(content(directory.resolve(file.getFileName())))
-					.isEqualTo(content(file)));
+				.allSatisfy(
+						(file) -> assertThat(content(directory.resolve(file.getFileName()))).isEqualTo(content(file)));
 		}
 	}
 
@@ -142,7 +142,8 @@ class ReleasedSourceTests {
 
 	/** Repeats the run that wrote the fixture. */
 	void write(ContextConsumer<ApplicationContext> end) {
-		// That cursor is the database's time less the overlap, whatever the Clock bean says.
+		// That cursor is the database's time less the overlap, whatever the Clock bean
+		// says.
 		Duration overlap = Duration.ofMinutes(5)
 			.plus((source == ReleasedSource.SQL_FOLLOWED) ? Duration.between(RECORDED, Instant.now()) : Duration.ZERO);
 		ApplicationContextRunner application = sourced(() -> RECORDED);
