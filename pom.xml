@@ -41,7 +41,7 @@
 		<excludedGroups>slow</excludedGroups>
 		<!-- On a few cores, the optimising compiler costs the tests' JVMs more time than it saves. -->
 		<argLine>-XX:TieredStopAtLevel=1</argLine>
-		<!-- The console gets the failures and the totals. A test class's output is in target/*-reports. -->
+		<!-- The console gets the failures and the totals. Stack traces and output are in target/*-reports. -->
 		<tests.quiet>true</tests.quiet>
 	</properties>
 

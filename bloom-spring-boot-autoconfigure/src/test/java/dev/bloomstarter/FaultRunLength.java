@@ -16,7 +16,9 @@ public final class FaultRunLength {
 		return (MINUTES != null) ? orMinutes(MINUTES) : (played) -> played < rounds;
 	}
 
-	/** As {@link #orRounds}. The time counts from now, and a round that has begun ends. */
+	/**
+	 * As {@link #orRounds}. The time counts from now, and a round that has begun ends.
+	 */
 	public static IntPredicate orMinutes(long minutes) {
 		long end = System.nanoTime() + TimeUnit.MINUTES.toNanos((MINUTES != null) ? MINUTES : minutes);
 		return (played) -> played == 0 || System.nanoTime() - end < 0;
