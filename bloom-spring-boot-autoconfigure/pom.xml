@@ -6,7 +6,7 @@
 	<parent>
 		<groupId>dev.bloomstarter</groupId>
 		<artifactId>bloom-parent</artifactId>
-		<version>0.2.0</version>
+		<version>0.3.0</version>
 	</parent>
 
 	<artifactId>bloom-spring-boot-autoconfigure</artifactId>
@@ -201,7 +201,6 @@
 							</includes>
 							<groups>lincheck</groups>
 							<argLine>-XX:+EnableDynamicAgentLoading -XX:TieredStopAtLevel=1</argLine>
-							<redirectTestOutputToFile>true</redirectTestOutputToFile>
 						</configuration>
 					</execution>
 				</executions>
