@@ -32,6 +32,10 @@ final class UrlDownload extends UrlResource {
 	/** Opens the body, or returns nothing if the answer is "not found". */
 	Optional<InputStream> open(int timeoutMillis) throws IOException {
 		URLConnection connection = prepare(timeoutMillis);
+		if (connection instanceof HttpURLConnection) {
+			// The JDK would read on in a closed body, to use its connection again.
+			connection.setRequestProperty("Connection", "close");
+		}
 		if (connection instanceof HttpURLConnection http && !isFound(http)) {
 			return Optional.empty();
 		}

@@ -5,6 +5,9 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
 
@@ -43,7 +46,7 @@ public final class TextFileSource implements KeySource {
 			return null;
 		}
 		try {
-			return forEachPart(ListReader::glance);
+			return forEachPart(ListReader::glance, () -> false);
 		}
 		catch (IOException ex) {
 			return null;
@@ -53,14 +56,20 @@ public final class TextFileSource implements KeySource {
 	@Override
 	public String readAll(KeySink sink) throws IOException {
 		KeyBatch batch = new KeyBatch(sink);
-		String fingerprint = read(batch);
+		AtomicBoolean aborted = new AtomicBoolean();
+		sink.onAbort(() -> aborted.set(true));
+		String fingerprint = read(batch, aborted::get);
 		batch.flush();
 		return fingerprint;
 	}
 
 	/** As {@link #readAll}, key by key. */
 	public String read(ListSink sink) throws IOException {
-		return forEachPart((reader, name, in) -> reader.read(name, in, refusesPages, sink));
+		return read(sink, () -> false);
+	}
+
+	private String read(ListSink sink, BooleanSupplier aborted) throws IOException {
+		return forEachPart((reader, name, in) -> reader.read(name, in, refusesPages, sink), aborted);
 	}
 
 	@Override
@@ -69,7 +78,7 @@ public final class TextFileSource implements KeySource {
 	}
 
 	/** Returns the fingerprint of all that there was to read. */
-	private String forEachPart(Step step) throws IOException {
+	private String forEachPart(Step step, BooleanSupplier aborted) throws IOException {
 		List<String> found = new ArrayList<>();
 		ListReader reader = new ListReader(format, found::add);
 		List<Long> checksums = new ArrayList<>();
@@ -77,7 +86,7 @@ public final class TextFileSource implements KeySource {
 		try {
 			for (ListLocation.Part part : location.parts()) {
 				name = part.name();
-				try (CheckedInputStream in = new CheckedInputStream(part.open(), new CRC32C())) {
+				try (CheckedInputStream in = new AbortableStream(part.open(), aborted)) {
 					step.take(reader, name, in);
 					in.transferTo(OutputStream.nullOutputStream());
 					checksums.add(in.getChecksum().getValue());
@@ -90,6 +99,26 @@ public final class TextFileSource implements KeySource {
 		// The files of a pattern mostly share their shape.
 		warnings = found.stream().limit(3).toList();
 		return format.fingerprintOf(checksums);
+	}
+
+	/** Ends a read that gives bytes but no keys, which the sink never gets to refuse. */
+	private static final class AbortableStream extends CheckedInputStream {
+
+		private final BooleanSupplier aborted;
+
+		AbortableStream(InputStream in, BooleanSupplier aborted) {
+			super(in, new CRC32C());
+			this.aborted = aborted;
+		}
+
+		@Override
+		public int read(byte[] buffer, int offset, int length) throws IOException {
+			if (aborted.getAsBoolean()) {
+				throw new CancellationException("The read was given up");
+			}
+			return super.read(buffer, offset, length);
+		}
+
 	}
 
 	private interface Step {
