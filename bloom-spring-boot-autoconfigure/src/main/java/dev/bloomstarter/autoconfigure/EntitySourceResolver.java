@@ -10,8 +10,8 @@ import dev.bloomstarter.InvalidSettingException;
 import dev.bloomstarter.internal.jpa.DeclaredKeys;
 import dev.bloomstarter.internal.jpa.EntityColumns;
 import dev.bloomstarter.internal.jpa.EntityFeed;
-import dev.bloomstarter.internal.source.ColumnSource;
 import dev.bloomstarter.internal.source.Database;
+import dev.bloomstarter.internal.source.JdbcSource;
 import dev.bloomstarter.internal.source.KeyColumn;
 import dev.bloomstarter.internal.source.KeySource;
 import org.jspecify.annotations.Nullable;
@@ -53,7 +53,7 @@ final class EntitySourceResolver {
 		String dataSource = filter.get((p) -> p.source().dataSource());
 		String fingerprint = KeySource.fingerprintOf("entities", declared.describe(name), dataSource,
 				followed ? ZoneId.systemDefault().normalized() : null);
-		return new ColumnSource(() -> columns(name, dataSource, followed), fingerprint, unstamped == null, followed,
+		return JdbcSource.ofColumns(() -> columns(name, dataSource, followed), fingerprint, unstamped == null, followed,
 				clock);
 	}
 

@@ -20,9 +20,9 @@ import dev.bloomstarter.internal.settings.FollowSettings;
 import dev.bloomstarter.internal.settings.Schedule;
 import dev.bloomstarter.internal.settings.SourceSettings;
 import dev.bloomstarter.internal.source.BeanSource;
+import dev.bloomstarter.internal.source.JdbcSource;
 import dev.bloomstarter.internal.source.KeySource;
 import dev.bloomstarter.internal.source.SqlQueries;
-import dev.bloomstarter.internal.source.SqlSource;
 import org.jspecify.annotations.Nullable;
 
 import org.springframework.aop.scope.ScopedProxyUtils;
@@ -190,10 +190,9 @@ final class SourceResolver {
 		}
 		String name = queries.dataSource();
 		checkDataSource(name);
-		return new SqlSource(
-				() -> beans.getBean(SqlSourceConfiguration.BEAN_NAME, SqlSourceConfiguration.SqlSources.class)
-					.database(name),
-				queries, followed);
+		return JdbcSource
+			.ofQueries(() -> beans.getBean(SqlSourceConfiguration.BEAN_NAME, SqlSourceConfiguration.SqlSources.class)
+				.database(name), queries, followed);
 	}
 
 	private void checkDataSource(@Nullable String name) {

@@ -11,10 +11,10 @@ import dev.bloomstarter.internal.settings.FilterSettings;
 import dev.bloomstarter.internal.settings.SnapshotSettings;
 import dev.bloomstarter.internal.settings.SourceSettings;
 import dev.bloomstarter.internal.settings.TemplateSettings;
-import dev.bloomstarter.internal.source.ColumnSource;
+import dev.bloomstarter.internal.source.JdbcSource;
 import dev.bloomstarter.internal.source.KeySource;
 import dev.bloomstarter.internal.source.SourceById;
-import dev.bloomstarter.internal.source.SqlSource;
+import dev.bloomstarter.internal.source.SqlQueries;
 import dev.bloomstarter.internal.support.Secrets;
 import org.jspecify.annotations.Nullable;
 
@@ -84,12 +84,12 @@ final class TemplateResolver {
 		checkHasNoId("source.location", template.get((p) -> p.source().location(), ""));
 		LayeredProperties unused = template.storedAs(FilterIds.unusedStoredName(template.name(), ""));
 		SourceSettings source = sources.apply(unused);
-		if (source != null && source.keys() instanceof ColumnSource) {
+		if (source != null && source.keys() instanceof JdbcSource jdbc && jdbc.queries() == null) {
 			throw new InvalidSettingException("template",
 					"is true for a filter that @BloomKey feeds, which knows no id",
 					"Remove the annotation, set source.sql with :id, and add the keys yourself.");
 		}
-		if (source != null && source.keys() instanceof SqlSource sql) {
+		if (source != null && source.keys() instanceof JdbcSource sql && sql.queries() != null) {
 			checkUsesId("source.sql", sql.queries().all());
 			checkUsesId("source.catch-up-sql", sql.queries().catchUp());
 		}
@@ -107,7 +107,7 @@ final class TemplateResolver {
 	// A load runs on a thread that knows no tenant, so a DataSource that routes by one
 	// would fill every filter from its default, and each would miss its own keys.
 	private static void checkUsesId(String setting, @Nullable String query) {
-		if (query != null && !SqlSource.usesId(query)) {
+		if (query != null && !SqlQueries.usesId(query)) {
 			throw new InvalidSettingException(setting, "does not use the parameter :id",
 					"Add a condition such as 'where tenant = :id'. If each id has a database or a schema of its own, declare a TemplateBloomFilterSource bean instead.");
 		}

@@ -16,8 +16,8 @@ import dev.bloomstarter.databases.DatabaseServer;
 import dev.bloomstarter.databases.Engine;
 import dev.bloomstarter.databases.FollowedTable;
 import dev.bloomstarter.internal.source.Cursor;
+import dev.bloomstarter.internal.source.JdbcSource;
 import dev.bloomstarter.internal.source.SqlQueries;
-import dev.bloomstarter.internal.source.SqlSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -66,7 +66,7 @@ class FollowingDatabaseTests extends BackendScenario {
 	@Test
 	void thePostgresCursorReadsEachRowOnce() throws Exception {
 		FollowedTable users = FollowedTable.in(Engine.POSTGRESQL.newDatabase(), Engine.POSTGRESQL);
-		SqlSource source = new SqlSource(
+		JdbcSource source = JdbcSource.ofQueries(
 				() -> new dev.bloomstarter.internal.source.Database(users.database().dataSource()),
 				new SqlQueries(users.source().get("sql"), users.source().get("catch-up-sql"),
 						users.source().get("cursor-sql"), null),

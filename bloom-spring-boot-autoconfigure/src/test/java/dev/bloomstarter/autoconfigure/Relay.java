@@ -13,7 +13,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
 
-/** A link to a server on loopback that can be cut. */
+/** A link to a server on loopback that can be cut, or fall silent. */
 final class Relay implements AutoCloseable {
 
 	private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
@@ -25,6 +25,8 @@ final class Relay implements AutoCloseable {
 	private final int target;
 
 	private volatile boolean cut;
+
+	private volatile boolean silent;
 
 	Relay(int target) throws IOException {
 		this.target = target;
@@ -40,8 +42,14 @@ final class Relay implements AutoCloseable {
 		sockets.forEach(this::drop);
 	}
 
+	/** Loses what is sent, and leaves the connections open. */
+	void silence() {
+		silent = true;
+	}
+
 	void mend() {
 		cut = false;
+		silent = false;
 	}
 
 	/**
@@ -83,19 +91,26 @@ final class Relay implements AutoCloseable {
 
 	private void pump(Socket from, Socket to, Predicate<String> passes) {
 		byte[] buffer = new byte[1 << 16];
+		// Neither end of a connection that has lost bytes hears of the other again.
+		boolean lost = false;
 		try {
 			to.setTcpNoDelay(true);
 			int length;
 			while (!cut && (length = from.getInputStream().read(buffer)) > 0
 					&& passes.test(new String(buffer, 0, length, StandardCharsets.ISO_8859_1))) {
-				to.getOutputStream().write(buffer, 0, length);
+				lost |= silent;
+				if (!lost) {
+					to.getOutputStream().write(buffer, 0, length);
+				}
 			}
 		}
 		catch (IOException ex) {
 			// Either end may close first.
 		}
 		drop(from);
-		drop(to);
+		if (!lost) {
+			drop(to);
+		}
 	}
 
 	private void drop(Socket socket) {

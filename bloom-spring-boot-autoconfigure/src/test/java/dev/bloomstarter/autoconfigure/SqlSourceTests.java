@@ -16,8 +16,8 @@ import java.util.stream.LongStream;
 
 import dev.bloomstarter.BloomFilterState;
 import dev.bloomstarter.internal.source.Database;
+import dev.bloomstarter.internal.source.JdbcSource;
 import dev.bloomstarter.internal.source.SqlQueries;
-import dev.bloomstarter.internal.source.SqlSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -120,7 +120,7 @@ class SqlSourceTests {
 		try {
 			List<Object> keys = new ArrayList<>();
 			String query = "select 'recent' where timestamp '2026-01-10 12:01:00' >= cast(:since as timestamp)";
-			SqlSource source = new SqlSource(
+			JdbcSource source = JdbcSource.ofQueries(
 					() -> new Database(new DriverManagerDataSource("jdbc:h2:mem:;TIME ZONE=" + zone)),
 					new SqlQueries("select 1", query, null, null), false);
 			source.readSince(Instant.parse("2026-01-10T12:00:00Z"), keys::add);

@@ -28,7 +28,7 @@ import org.hibernate.persister.entity.UnionSubclassEntityPersister;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Spells the SQL that reads a filter's fields. A query of Hibernate's own would leave out
+ * Builds the SQL that reads a filter's fields. A query of Hibernate's own would leave out
  * rows that are soft-deleted, restricted or another tenant's, and they may come back.
  */
 public final class EntityColumns {

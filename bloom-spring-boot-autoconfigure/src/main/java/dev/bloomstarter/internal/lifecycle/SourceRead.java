@@ -14,6 +14,7 @@ import dev.bloomstarter.internal.core.HashRun;
 import dev.bloomstarter.internal.core.HashSink;
 import dev.bloomstarter.internal.hash.KeyHasher;
 import dev.bloomstarter.internal.source.KeySink;
+import dev.bloomstarter.internal.source.ReadTimeout;
 import dev.bloomstarter.internal.support.SharedThreads;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * One read of a source, on a thread of its own so that a source which hangs can be left
  * behind. It hashes the keys and passes them on.
  */
-public final class SourceRead implements KeySink {
+public final class SourceRead implements KeySink, ReadTimeout {
 
 	private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
 
@@ -36,6 +37,8 @@ public final class SourceRead implements KeySink {
 	private final long startNanos = System.nanoTime();
 
 	private volatile boolean reading;
+
+	private volatile Duration timeout = Duration.ZERO;
 
 	private final KeyHasher hasher;
 
@@ -59,6 +62,7 @@ public final class SourceRead implements KeySink {
 	 */
 	public <T> T run(Reading<T> work, Duration timeout, String setting, SharedThreads threads, Runnable meanwhile)
 			throws Exception {
+		this.timeout = timeout;
 		Future<T> reader = threads.unqueued().submit(() -> {
 			reading = true;
 			try {
@@ -119,6 +123,11 @@ public final class SourceRead implements KeySink {
 	/** Returns whether the source is still at it, and began less than that long ago. */
 	boolean hasRunForLessThan(Duration time) {
 		return reading && System.nanoTime() - startNanos < time.toNanos();
+	}
+
+	@Override
+	public Duration timeout() {
+		return timeout;
 	}
 
 	/** Makes the read fail. */

@@ -1,9 +1,7 @@
 package dev.bloomstarter.internal.source;
 
 import java.sql.ResultSet;
-import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import java.sql.Types;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -18,9 +16,6 @@ import org.springframework.jdbc.core.JdbcTemplate;
  */
 final class ColumnProbe {
 
-	private static final Set<Integer> TEXT = Set.of(Types.CHAR, Types.VARCHAR, Types.LONGVARCHAR, Types.NCHAR,
-			Types.NVARCHAR, Types.LONGNVARCHAR);
-
 	// Several accents, because a language may count one of them as a letter of its own.
 	// They come last, because a character set that lacks them ends the probe.
 	private static final List<Variant> VARIANTS = List.of(new Variant("E", Leniency.CASE),
@@ -31,7 +26,7 @@ final class ColumnProbe {
 	}
 
 	/**
-	 * Returns what the database overlooks.
+	 * Returns the differences that the database ignores.
 	 * @param select a query of one column, without parameters
 	 */
 	static Set<Leniency> run(JdbcTemplate jdbc, String select) {
@@ -66,10 +61,7 @@ final class ColumnProbe {
 
 	// A union would turn a number or a UUID into text of the connection's collation.
 	private static boolean isText(ResultSet rows) throws SQLException {
-		ResultSetMetaData columns = rows.getMetaData();
-		String name = String.valueOf(columns.getColumnTypeName(1));
-		return name.contains("citext") || (TEXT.contains(columns.getColumnType(1)) && !name.equalsIgnoreCase("uuid")
-				&& !name.equalsIgnoreCase("uniqueidentifier"));
+		return ColumnTypes.isText(rows.getMetaData());
 	}
 
 	private record Variant(String text, Leniency leniency) {

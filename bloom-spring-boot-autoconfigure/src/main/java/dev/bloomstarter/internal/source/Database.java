@@ -1,11 +1,9 @@
 package dev.bloomstarter.internal.source;
 
 import java.sql.SQLException;
-import java.util.List;
+import java.time.Duration;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.atomic.AtomicInteger;
 
 import javax.sql.DataSource;
 
@@ -13,138 +11,99 @@ import dev.bloomstarter.internal.support.Lane;
 import dev.bloomstarter.internal.support.SharedThreads;
 import org.jspecify.annotations.Nullable;
 
-import org.springframework.beans.BeanWrapper;
-import org.springframework.beans.PropertyAccessorFactory;
-
-/** A data source that filters read keys from, of whose pool they take a small share. */
+/** A data source that filters read keys from. They take a small share of its pool. */
 public final class Database {
 
-	// Hikari's, Tomcat's and DBCP's names for it.
-	private static final List<String> POOL_SIZES = List.of("maximumPoolSize", "maxActive", "maxTotal");
+	private static final int CONNECTIONS_PER_SCAN = 5;
 
-	private static final int USUAL_POOL_SIZE = 10;
-
-	private static final int SHARES = 5;
-
-	private static final long POLL_TURN_MILLIS = 100;
+	// A load that fails by this is tried again, after those that queued behind it.
+	private static final Duration LOCK_WAIT = Duration.ofSeconds(2);
 
 	private final DataSource dataSource;
 
-	// Callers may hold every pooled connection while they wait for a poll, so the polls
-	// of all filters keep one.
-	private final ReentrantLock keptLock = new ReentrantLock(true);
+	private final int poolSize;
 
-	private @Nullable SqlSession kept;
+	private final AtomicInteger queuedScans = new AtomicInteger();
 
-	// So that one slow poll does not hold up the other filters'.
-	private final Semaphore spare = new Semaphore(1);
+	private final AtomicInteger runningScans = new AtomicInteger();
+
+	private final Polls polls;
 
 	private @Nullable Lane scans;
 
 	public Database(DataSource dataSource) {
+		int size = PoolSize.of(dataSource);
 		this.dataSource = dataSource;
+		this.poolSize = size;
+		// The last connection is the application's.
+		this.polls = new Polls(dataSource, () -> size - this.runningScans.get() - 1);
+	}
+
+	Polls polls() {
+		return polls;
 	}
 
 	/** Returns where the scans of all filters queue. */
-	synchronized Executor scans(Executor threads) {
+	synchronized Executor scanQueue(Executor threads) {
 		if (scans == null) {
-			scans = new Lane(SharedThreads.withoutLimits(threads), Math.max(1, poolSize() / SHARES));
+			scans = new Lane(SharedThreads.withoutLimits(threads), Math.max(1, poolSize / CONNECTIONS_PER_SCAN));
 		}
-		return scans;
+		Executor queue = scans;
+		return (scan) -> {
+			queuedScans.incrementAndGet();
+			queue.execute(() -> {
+				queuedScans.decrementAndGet();
+				scan.run();
+			});
+		};
 	}
 
 	/** Runs a long read. A source that is followed must be read from the primary. */
 	<T> T scan(boolean followed, KeySink sink, SqlSession.Queries<T> queries) throws SQLException {
-		if (followed) {
-			keepConnection();
-		}
-		return borrow(sink, (session) -> {
+		T result;
+		runningScans.incrementAndGet();
+		try {
+			polls.fitIntoPool();
 			if (followed) {
-				session.checkIsPrimary();
+				polls.reserveConnection();
+			}
+			result = SqlSession.runOnce(dataSource, sink, (session) -> {
+				if (followed) {
+					session.checkIsPrimary();
+					if (queuedScans.get() > 0) {
+						session.limitLockWait(LOCK_WAIT);
+					}
+				}
+				return queries.run(session);
+			});
+		}
+		finally {
+			runningScans.decrementAndGet();
+		}
+		if (followed) {
+			reserveAfterScan();
+		}
+		return result;
+	}
+
+	// A pool of two has room for the polling connection only now.
+	private void reserveAfterScan() {
+		try {
+			polls.reserveConnection();
+		}
+		catch (SQLException ignored) {
+			// The scan stands. The first poll tries again, and reports a failure.
+		}
+	}
+
+	/** Runs a short read that comes before a scan. */
+	<T> T probe(boolean followed, KeySink sink, SqlSession.Queries<T> queries) throws SQLException {
+		return SqlSession.runOnce(dataSource, sink, (session) -> {
+			if (followed) {
+				session.limitLockWait(LOCK_WAIT);
 			}
 			return queries.run(session);
 		});
-	}
-
-	<T> T borrow(KeySink sink, SqlSession.Queries<T> queries) throws SQLException {
-		try (SqlSession session = connect()) {
-			return session.run(sink, queries);
-		}
-	}
-
-	/** Runs queries on the kept connection, unless another poll keeps that for long. */
-	<T> T poll(KeySink sink, SqlSession.Queries<T> queries) throws SQLException, InterruptedException {
-		if (!keptLock.tryLock(POLL_TURN_MILLIS, TimeUnit.MILLISECONDS)) {
-			if (spare.tryAcquire()) {
-				try {
-					return borrow(sink, queries);
-				}
-				finally {
-					spare.release();
-				}
-			}
-			keptLock.lockInterruptibly();
-		}
-		try {
-			SqlSession session = keep();
-			return (session != null) ? session.run(sink, queries) : borrow(sink, queries);
-		}
-		catch (SQLException | RuntimeException ex) {
-			releaseConnection();
-			throw ex;
-		}
-		finally {
-			keptLock.unlock();
-		}
-	}
-
-	/** Takes the connection for polls before there is a crowd. */
-	void keepConnection() throws SQLException {
-		if (keptLock.tryLock()) {
-			try {
-				keep();
-			}
-			finally {
-				keptLock.unlock();
-			}
-		}
-	}
-
-	/** Gives that connection back, unless a poll is using it. */
-	void releaseConnection() {
-		if (keptLock.tryLock()) {
-			try {
-				if (kept != null) {
-					kept.close();
-				}
-			}
-			finally {
-				kept = null;
-				keptLock.unlock();
-			}
-		}
-	}
-
-	// A pool's only connection is the application's.
-	private @Nullable SqlSession keep() throws SQLException {
-		if (kept == null && poolSize() > 1) {
-			kept = connect();
-		}
-		return kept;
-	}
-
-	private SqlSession connect() throws SQLException {
-		return SqlSession.of(dataSource.getConnection());
-	}
-
-	private int poolSize() {
-		BeanWrapper pool = PropertyAccessorFactory.forBeanPropertyAccess(dataSource);
-		return POOL_SIZES.stream()
-			.filter(pool::isReadableProperty)
-			.map(pool::getPropertyValue)
-			.mapToInt((size) -> (size instanceof Integer known && known > 0) ? known : USUAL_POOL_SIZE)
-			.findFirst()
-			.orElse(USUAL_POOL_SIZE);
 	}
 
 }

@@ -2,7 +2,6 @@ package dev.bloomstarter.internal.source;
 
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Types;
 
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +18,7 @@ import org.springframework.util.StringUtils;
 public record KeyColumn(String label, Database database, String key, String table, Reader reader,
 		@Nullable Stamp stamp) {
 
-	void passOn(ResultSet row, int type, KeySink sink) {
+	void readKey(ResultSet row, int type, KeySink sink) {
 		Object value;
 		try {
 			value = reader.read(row);
@@ -35,7 +34,7 @@ public record KeyColumn(String label, Database database, String key, String tabl
 		}
 		sink.accept(value);
 		// The database pads these. A loaded entity has the padding, and callers do not.
-		if ((type == Types.CHAR || type == Types.NCHAR) && value instanceof String text && text.endsWith(" ")) {
+		if (ColumnTypes.isPadded(type) && value instanceof String text && text.endsWith(" ")) {
 			sink.accept(StringUtils.trimTrailingCharacter(text, ' '));
 		}
 	}

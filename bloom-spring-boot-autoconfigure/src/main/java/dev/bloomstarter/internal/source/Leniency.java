@@ -1,6 +1,6 @@
 package dev.bloomstarter.internal.source;
 
-/** A difference between texts that a database overlooks when it compares them. */
+/** A difference between texts that a database ignores when it compares them. */
 public enum Leniency {
 
 	CASE, ACCENTS, TRAILING_SPACES

@@ -18,7 +18,7 @@ import java.util.List;
 
 import org.jspecify.annotations.Nullable;
 
-/** Takes cursors from a database, and gives them back to it. */
+/** Converts between cursors and the values of SQL. */
 final class SqlCursors {
 
 	private static final Duration ANOTHER_ZONE = Duration.ofMinutes(15);
@@ -29,9 +29,9 @@ final class SqlCursors {
 	}
 
 	/**
-	 * Returns the earliest way in which a column may spell a time. One without a zone may
-	 * hold the database's local time, the JVM's, or UTC, and a local time may have been
-	 * put back since. Too early only repeats keys; too late would lose them.
+	 * Returns the earliest value that a column may hold for a time. One without a zone
+	 * may hold the database's local time, the JVM's, or UTC, and a local time may have
+	 * been put back since. Too early only repeats keys; too late would lose them.
 	 */
 	static Cursor earliestReading(Instant since, Instant now, Timestamp databaseNow) {
 		ZoneRules zone = ZoneId.systemDefault().getRules();
@@ -58,8 +58,7 @@ final class SqlCursors {
 
 	// Not as a Timestamp, which would pass through the JVM's time zone.
 	private static @Nullable Object value(ResultSet row, ResultSetMetaData columns) throws SQLException {
-		boolean zoned = "timestamptz".equals(columns.getColumnTypeName(1));
-		return switch (zoned ? Types.TIMESTAMP_WITH_TIMEZONE : columns.getColumnType(1)) {
+		return switch (ColumnTypes.hasTimeZone(columns) ? Types.TIMESTAMP_WITH_TIMEZONE : columns.getColumnType(1)) {
 			case Types.TIMESTAMP_WITH_TIMEZONE -> row.getObject(1, OffsetDateTime.class);
 			case Types.TIMESTAMP -> row.getObject(1, LocalDateTime.class);
 			case Types.CHAR, Types.NCHAR, Types.VARCHAR, Types.NVARCHAR, Types.LONGVARCHAR, Types.OTHER ->

@@ -24,7 +24,7 @@ record SqlKeys(KeySink sink) implements ResultSetExtractor<Boolean> {
 					"The query returns " + columns.getColumnCount() + " columns. Select the key alone.");
 		}
 		int type = columns.getColumnType(1);
-		boolean upperCaseUuid = "uniqueidentifier".equalsIgnoreCase(columns.getColumnTypeName(1));
+		boolean upperCaseUuid = ColumnTypes.isUpperCaseUuid(columns);
 		while (rows.next()) {
 			Object key = key(rows, type);
 			if (key == null) {
@@ -42,7 +42,7 @@ record SqlKeys(KeySink sink) implements ResultSetExtractor<Boolean> {
 
 	private static @Nullable Object key(ResultSet row, int type) throws SQLException {
 		Object value = row.getObject(1);
-		if (value instanceof String text && (type == Types.CHAR || type == Types.NCHAR)) {
+		if (value instanceof String text && ColumnTypes.isPadded(type)) {
 			// The database pads these, and callers do not.
 			return StringUtils.trimTrailingCharacter(text, ' ');
 		}

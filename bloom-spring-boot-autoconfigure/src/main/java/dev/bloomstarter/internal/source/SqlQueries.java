@@ -1,5 +1,7 @@
 package dev.bloomstarter.internal.source;
 
+import java.util.regex.Pattern;
+
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,4 +13,12 @@ import org.jspecify.annotations.Nullable;
  * @param dataSource the name of the bean that they run on, if it is not the primary one
  */
 public record SqlQueries(String all, @Nullable String catchUp, @Nullable String cursor, @Nullable String dataSource) {
+
+	static final Pattern ID = Pattern.compile("(?<!:):id\\b");
+
+	/** Returns whether a query has the parameter for the id of a template's filter. */
+	public static boolean usesId(String query) {
+		return ID.matcher(query).find();
+	}
+
 }

@@ -1,5 +1,5 @@
 /**
- * Reads keys from SQL, files and beans, and knows no filter. Not API.
+ * Reads keys from databases and beans, and knows no filter. Not API.
  */
 @NullMarked
 package dev.bloomstarter.internal.source;
