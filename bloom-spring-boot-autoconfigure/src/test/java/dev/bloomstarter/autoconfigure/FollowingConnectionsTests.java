@@ -121,7 +121,8 @@ class FollowingConnectionsTests extends BackendScenario {
 		users.database().execute("create table orders (id int)");
 		lazyPool(users, 2, "source.sql=select email from users left join orders on true").run((context) -> {
 			BloomFilter filter = ready(context);
-			assertHolds(filter, List.of("old"));
+			// Once this has ended, so have the other reads of the start.
+			FilterContexts.rebuild(context);
 			CompletableFuture<Void> rebuild;
 			try (Connection locker = users.database().dataSource().getConnection()) {
 				lockOrders(locker, Engine.POSTGRESQL);

@@ -11,12 +11,13 @@ import dev.bloomstarter.internal.support.Lane;
 import dev.bloomstarter.internal.support.SharedThreads;
 import org.jspecify.annotations.Nullable;
 
+import org.springframework.dao.CannotAcquireLockException;
+
 /** A data source that filters read keys from. They take a small share of its pool. */
 public final class Database {
 
 	private static final int CONNECTIONS_PER_SCAN = 5;
 
-	// A load that fails by this is tried again, after those that queued behind it.
 	private static final Duration LOCK_WAIT = Duration.ofSeconds(2);
 
 	private final DataSource dataSource;
@@ -64,18 +65,7 @@ public final class Database {
 		runningScans.incrementAndGet();
 		try {
 			polls.fitIntoPool();
-			if (followed) {
-				polls.reserveConnection();
-			}
-			result = SqlSession.runOnce(dataSource, sink, (session) -> {
-				if (followed) {
-					session.checkIsPrimary();
-					if (queuedScans.get() > 0) {
-						session.limitLockWait(LOCK_WAIT);
-					}
-				}
-				return queries.run(session);
-			});
+			result = followed ? scanFollowed(sink, queries) : SqlSession.runOnce(dataSource, sink, queries);
 		}
 		finally {
 			runningScans.decrementAndGet();
@@ -84,6 +74,27 @@ public final class Database {
 			reserveAfterScan();
 		}
 		return result;
+	}
+
+	// It waits for a locked table only while no other scan is queued. A query that fails
+	// without waiting, as with NOWAIT, is not repeated.
+	private <T> T scanFollowed(KeySink sink, SqlSession.Queries<T> queries) throws SQLException {
+		polls.reserveConnection();
+		while (true) {
+			long start = System.nanoTime();
+			try {
+				return SqlSession.runOnce(dataSource, sink, (session) -> {
+					session.checkIsPrimary();
+					session.limitLockWait(LOCK_WAIT);
+					return queries.run(session);
+				});
+			}
+			catch (CannotAcquireLockException ex) {
+				if (queuedScans.get() > 0 || System.nanoTime() - start < LOCK_WAIT.toNanos() / 2) {
+					throw ex;
+				}
+			}
+		}
 	}
 
 	// A pool of two has room for the polling connection only now.
@@ -96,7 +107,7 @@ public final class Database {
 		}
 	}
 
-	/** Runs a short read that comes before a scan. */
+	/** Runs a short read, behind which scans may be queued. */
 	<T> T probe(boolean followed, KeySink sink, SqlSession.Queries<T> queries) throws SQLException {
 		return SqlSession.runOnce(dataSource, sink, (session) -> {
 			if (followed) {
