@@ -39,9 +39,13 @@ final class FilterContexts {
 		return new ApplicationContextRunner().withConfiguration(AutoConfigurations.of(BloomAutoConfiguration.class));
 	}
 
-	/** So exact that a test can expect every absent key to read as absent. */
+	/**
+	 * So exact that a test can expect every absent key to read as absent. Its loads wait
+	 * for no earlier add, unless a test sets {@code rebuild.grace}.
+	 */
 	static ApplicationContextRunner inMemory(String... settings) {
-		return with(with(empty(), "expected-insertions=10000", "false-positive-probability=1e-9"), settings);
+		return with(with(empty(), "expected-insertions=10000", "false-positive-probability=1e-9"), settings)
+			.withPropertyValues("bloom.defaults.rebuild.grace=0s");
 	}
 
 	static ApplicationContextRunner stored(Path directory, String... settings) {

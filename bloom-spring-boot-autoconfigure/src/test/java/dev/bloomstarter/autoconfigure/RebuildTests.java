@@ -12,15 +12,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicReference;
-
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.springframework.jdbc.datasource.DataSourceTransactionManager;
-import org.springframework.jdbc.datasource.DriverManagerDataSource;
-import org.springframework.transaction.support.TransactionTemplate;
+import java.util.stream.IntStream;
 
 import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.BloomFilterRegistry;
@@ -30,6 +22,15 @@ import dev.bloomstarter.CountingBloomFilter;
 import dev.bloomstarter.InvalidSettingException;
 import dev.bloomstarter.SnapshotStatus;
 import dev.bloomstarter.WritePause;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.transaction.support.TransactionTemplate;
 
 import static dev.bloomstarter.autoconfigure.FilterContexts.KEYS;
 import static dev.bloomstarter.autoconfigure.FilterContexts.assertHolds;
@@ -97,34 +98,66 @@ class RebuildTests {
 	}
 
 	@Test
-	void keepsARecentAddWhoseRowIsNotCommittedYet() {
-		sourced(inMemory(), table).run((context) -> {
-			byte[] reused = { 'a' };
-			ready(context).add(reused);
-			reused[0] = 'b';
-			rebuild(context);
-			assertThat(filter(context).mightContainEach(List.of("a", "b"))).containsExactly(true, false);
+	void waitsForARecentAddWhoseRowIsNotCommittedYet() {
+		sourced(inMemory("rebuild.grace=2s"), table).run((context) -> {
+			ready(context).add("a");
+			CompletableFuture<Void> rebuild = registry(context).rebuild(KEYS);
+			await().during(Duration.ofMillis(200)).untilAsserted(() -> assertThat(table.scans).hasValue(1));
+			table.rows.add("a");
+			filter(context).add("added meanwhile");
+			rebuild.get();
+			assertThat(filter(context).mightContainEach(List.of("a", "added meanwhile", "b"))).containsExactly(true,
+					true, false);
 		});
 	}
 
 	@Test
-	void keepsTheAddsOfAnOpenTransactionHoweverOld() {
+	void aQuietFilterAndAFirstLoadWaitForNothing() {
+		sourced(inMemory("rebuild.grace=1h"), table).run((context) -> {
+			ready(context);
+			table.rows.add("imported");
+			rebuild(context);
+			assertHolds(filter(context), table.rows);
+		});
+	}
+
+	@Test
+	void waitsForAnOpenTransactionHoweverOld() {
 		sourced(inMemory("rebuild.grace=0s"), table).run((context) -> {
 			BloomFilter filter = ready(context);
 			filter.add("never committed");
-			transaction.executeWithoutResult((status) -> {
+			CompletableFuture<Void> rebuild = transaction.execute((status) -> {
 				filter.add("in the transaction");
-				registry(context).rebuild(KEYS).join();
-				assertThat(filter.mightContainEach(List.of("in the transaction", "never committed")))
-					.containsExactly(true, false);
+				CompletableFuture<Void> started = registry(context).rebuild(KEYS);
+				assertThatIllegalStateException().isThrownBy(started::join)
+					.withMessageContaining("Wait for it after the transaction");
+				await().during(Duration.ofMillis(200)).untilAsserted(() -> assertThat(table.scans).hasValue(1));
+				assertThat(filter.mightContain("in the transaction")).isTrue();
+				table.rows.add("in the transaction");
+				return started;
 			});
-			rebuild(context);
-			assertThat(filter.mightContain("in the transaction")).isFalse();
+			rebuild.get();
+			assertThat(filter.mightContainEach(List.of("in the transaction", "never committed"))).containsExactly(true,
+					false);
 		});
 	}
 
 	@Test
-	void waitsForATransactionWithTooManyKeysToKeep() {
+	void aTransactionThatNeverEndsFailsTheRebuildAndLosesNoKey() {
+		sourced(inMemory("rebuild.grace=0s", "source.timeout=500ms"), table).run((context) -> {
+			BloomFilter filter = ready(context);
+			transaction.executeWithoutResult((status) -> {
+				filter.add("in the transaction");
+				assertThatThrownBy(CompletableFuture.runAsync(() -> registry(context).rebuild(KEYS).join())::join)
+					.hasMessageContaining("a transaction that has added keys has been open");
+			});
+			assertHolds(filter, List.of("in the transaction"));
+			assertThat(table.scans).hasValue(1);
+		});
+	}
+
+	@Test
+	void waitsForATransactionWithManyKeys() {
 		sourced(inMemory("rebuild.grace=0s", "expected-insertions=200000"), table).run((context) -> {
 			BloomFilter filter = ready(context);
 			List<String> many = keys("many", 140_000);
@@ -148,11 +181,15 @@ class RebuildTests {
 			Semaphore turns = new Semaphore(0);
 			Callable<Integer> adder = () -> {
 				int wins = 0;
-				for (int i = 0; i < 10_000; i++) {
-					turns.acquire();
-					wins += filter.add(i) ? 1 : 0;
-					assertThat(filter.mightContainEach(new long[] { i, i / 2 })).containsOnly(true);
-					table.rows.add(i);
+				for (int first = 0; first < 10_000; first += 10) {
+					turns.acquire(10);
+					IntStream keys = IntStream.range(first, first + 10);
+					wins += transaction.execute((status) -> keys.map((key) -> {
+						boolean won = filter.add(key);
+						assertThat(filter.mightContainEach(new long[] { key, key / 2 })).containsOnly(true);
+						table.rows.add(key);
+						return won ? 1 : 0;
+					}).sum());
 				}
 				return wins;
 			};
@@ -171,35 +208,38 @@ class RebuildTests {
 	@Test
 	void removesThatRaceARebuildDamageNoOtherKey() {
 		// So inexact that many deleted keys still read as present in the rebuilt filter.
-		sourced(inMemory("type=counting", "expected-insertions=1000", "false-positive-probability=0.3"), table)
+		sourced(inMemory("type=counting", "expected-insertions=1000", "false-positive-probability=0.3",
+				"rebuild.grace=1s"), table)
 			.run((context) -> {
 				CountingBloomFilter filter = (CountingBloomFilter) ready(context);
 				List<String> deleted = ROWS.subList(0, 300);
 				List<String> kept = ROWS.subList(300, 1000);
 				deleted.forEach(table.rows::remove);
+				until(() -> filter.remove(deleted.get(0)));
 				table.hold();
 				CompletableFuture<Void> rebuild = registry(context).rebuild(KEYS);
 				table.awaitScanPassed();
-				deleted.subList(0, 100).forEach((key) -> assertThat(filter.remove(key)).isTrue());
+				deleted.subList(1, 100).forEach((key) -> assertThat(filter.remove(key)).isTrue());
 				table.release();
 				rebuild.get();
 				assertThat(filter.mightContainEach(deleted.subList(100, 300))).contains(true, false);
 				deleted.subList(100, 300).forEach(filter::remove);
 				assertThat(filter.mightContainEach(kept)).containsOnly(true);
-				kept.forEach((key) -> assertThat(filter.remove(key)).isTrue());
+				until(() -> filter.remove(kept.get(0)));
+				kept.stream().skip(1).forEach((key) -> assertThat(filter.remove(key)).isTrue());
 				assertThat(filter.stats().fillRatio()).isLessThan(0.01);
 			});
 	}
 
 	@Test
 	void aLateRemoveDoesNotCancelAFreshAddOfItsKey() {
-		sourced(inMemory("type=counting"), table).run((context) -> {
+		sourced(inMemory("type=counting", "rebuild.grace=1s"), table).run((context) -> {
 			CountingBloomFilter filter = (CountingBloomFilter) ready(context);
 			table.rows.remove("row0");
 			rebuild(context);
 			filter.addAll(List.of("row0", "fresh"));
-			filter.remove("row0");
-			filter.remove("fresh");
+			assertThat(filter.remove("row0")).isFalse();
+			until(() -> filter.remove("fresh"));
 			assertThat(filter.mightContainEach(List.of("row0", "fresh"))).containsExactly(true, false);
 		});
 	}

@@ -15,6 +15,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 import dev.bloomstarter.internal.settings.JournalSettings;
+import dev.bloomstarter.internal.support.Job;
 import dev.bloomstarter.internal.support.SharedThreads;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -116,13 +117,14 @@ class FileJournalTests {
 	void requestsThatComeDuringAForceShareTheNext() {
 		Semaphore disk = new Semaphore(0);
 		AtomicInteger forces = new AtomicInteger();
-		Errand force = new Errand(threads, () -> {
+		Job force = new Job(threads, threads, () -> {
 			forces.incrementAndGet();
 			disk.acquireUninterruptibly();
 		});
-		force.request();
+		force.start();
+		force.runSoon();
 		await().until(disk::hasQueuedThreads);
-		IntStream.range(0, 10).forEach((caller) -> force.request());
+		IntStream.range(0, 10).forEach((caller) -> force.runSoon());
 		disk.release(100);
 		await().during(Duration.ofMillis(100)).until(() -> forces.get() == 2);
 	}
