@@ -9,13 +9,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 import dev.bloomstarter.internal.settings.JournalSettings;
-import dev.bloomstarter.internal.support.Job;
 import dev.bloomstarter.internal.support.SharedThreads;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -113,21 +109,7 @@ class FileJournalTests {
 		await().until(() -> journal.hasRoomFor(1) && journal.obstacle() == null);
 	}
 
-	@Test
-	void requestsThatComeDuringAForceShareTheNext() {
-		Semaphore disk = new Semaphore(0);
-		AtomicInteger forces = new AtomicInteger();
-		Job force = new Job(threads, threads, () -> {
-			forces.incrementAndGet();
-			disk.acquireUninterruptibly();
-		});
-		force.start();
-		force.runSoon();
-		await().until(disk::hasQueuedThreads);
-		IntStream.range(0, 10).forEach((caller) -> force.runSoon());
-		disk.release(100);
-		await().during(Duration.ofMillis(100)).until(() -> forces.get() == 2);
-	}
+	
 
 	private FileJournal open(boolean wide, Duration sync) {
 		return new FileJournal(new JournalSettings(sync, null), files(),

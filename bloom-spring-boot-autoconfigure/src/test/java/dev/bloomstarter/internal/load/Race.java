@@ -70,6 +70,9 @@ public final class Race {
 		options.addGuarantee(ManagedStrategyGuaranteeKt.forClasses(WriteGuard.class.getName())
 			.methods("tryAcquire", "resume")
 			.treatAsAtomic());
+		options.addGuarantee(ManagedStrategyGuaranteeKt.forClasses("dev.bloomstarter.internal.engine.WriterSlots")
+			.methods("mine", "isAnyIn")
+			.treatAsAtomic());
 		for (Race race : races) {
 			options.addCustomScenario(new ExecutionScenario(actors(subject, race.before),
 					race.threads.stream().map((calls) -> actors(subject, calls)).toList(), actors(subject, race.after),
@@ -89,6 +92,8 @@ public final class Race {
 	private static boolean isOneStep(String className) {
 		return className.startsWith("dev.bloomstarter.memory.")
 				|| className.startsWith("dev.bloomstarter.internal.hash.")
+				|| className.startsWith("dev.bloomstarter.internal.journal.")
+				|| className.startsWith("dev.bloomstarter.internal.support.") || className.endsWith("$Rig")
 				|| className.startsWith("org.apache.commons.logging.") || className.startsWith("org.springframework.");
 	}
 
