@@ -3,16 +3,13 @@ package dev.bloomstarter.store;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.channels.FileChannel;
-import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Duration;
-import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.ConcurrentHashMap;
 
 import org.jspecify.annotations.Nullable;
 
@@ -25,10 +22,6 @@ final class WriterLock {
 	// user in this JVM must be turned away before it opens one. A system property marks
 	// the file, since each class loader has static fields of its own.
 	private static final String MARK = "dev.bloomstarter.lock:";
-
-	// Channels that met a holder in this JVM which sets no mark, as version 0.1.0. They
-	// stay open for as long as it holds the lock.
-	private static final Map<Path, FileChannel> KEPT_OPEN = new ConcurrentHashMap<>();
 
 	private final Path file;
 
@@ -103,10 +96,7 @@ final class WriterLock {
 			return false;
 		}
 		try {
-			closeKeptChannel(realPath);
-			if (!KEPT_OPEN.containsKey(realPath)) {
-				held = tryLock(FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE), realPath);
-			}
+			held = tryLock(realPath);
 			return held != null;
 		}
 		finally {
@@ -116,39 +106,22 @@ final class WriterLock {
 		}
 	}
 
-	// It is not used for the lock, since the file may have been replaced meanwhile.
-	private static void closeKeptChannel(Path realPath) throws IOException {
-		FileChannel kept = KEPT_OPEN.remove(realPath);
-		if (kept != null) {
-			try {
-				kept.tryLock();
-				kept.close();
-			}
-			catch (OverlappingFileLockException ex) {
-				KEPT_OPEN.put(realPath, kept);
-			}
-		}
-	}
-
-	/** Locks the channel, or else closes it or keeps it open. */
-	private @Nullable Held tryLock(FileChannel channel, Path realPath) throws IOException {
+	private @Nullable Held tryLock(Path realPath) throws IOException {
+		FileChannel channel = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
 		Held locked = null;
 		try {
 			locked = (channel.tryLock() != null) ? new Held(channel, realPath, fileKey()) : null;
-		}
-		catch (OverlappingFileLockException ex) {
-			KEPT_OPEN.put(realPath, channel);
+			return locked;
 		}
 		finally {
-			if (locked == null && !KEPT_OPEN.containsKey(realPath)) {
+			if (locked == null) {
 				channel.close();
 			}
 		}
-		return locked;
 	}
 
 	private static boolean isHeldHere(Path realPath) {
-		return System.getProperty(MARK + realPath) != null || KEPT_OPEN.containsKey(realPath);
+		return System.getProperty(MARK + realPath) != null;
 	}
 
 	private Path realPath() throws IOException {

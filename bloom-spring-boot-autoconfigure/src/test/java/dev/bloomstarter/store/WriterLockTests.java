@@ -7,9 +7,7 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.net.URL;
 import java.net.URLClassLoader;
-import java.nio.channels.FileChannel;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 
 import org.junit.jupiter.api.Test;
@@ -43,23 +41,6 @@ class WriterLockTests {
 			claimIn(loader).close();
 		}
 		assertThat(claimInAnotherProcess()).startsWith("claimed");
-	}
-
-	// As version 0.1.0 does in another class loader.
-	@Test
-	void aHolderThatOnlyLocksTheFileKeepsItsLock() throws Exception {
-		try (SnapshotSlot second = new FileSlot(directory.resolve("keys"))) {
-			try (FileChannel first = FileChannel.open(directory.resolve("keys.lock"), StandardOpenOption.CREATE,
-					StandardOpenOption.WRITE)) {
-				first.lock();
-				assertThatThrownBy(() -> second.claim(Duration.ofMillis(100)))
-					.isInstanceOf(SnapshotInUseException.class)
-					.hasMessageStartingWith(IN_THIS_JVM);
-				assertThat(claimInAnotherProcess()).startsWith("another process holds");
-			}
-			assertThat(second.claim(Duration.ZERO)).isTrue();
-			assertThat(claimInAnotherProcess()).startsWith("another process holds");
-		}
 	}
 
 	private WeakReference<ClassLoader> turnAwayAnotherClassLoader() throws IOException {
