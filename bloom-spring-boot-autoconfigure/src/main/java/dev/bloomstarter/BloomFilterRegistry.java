@@ -53,9 +53,7 @@ public interface BloomFilterRegistry {
 	}
 
 	/** Returns a filter's audit. */
-	default BloomFilterAudit audit(String name) {
-		return BloomFilterAudit.NONE;
-	}
+	BloomFilterAudit audit(String name);
 
 	/**
 	 * Returns whether a filter is ready and might contain a key. One that is not ready
@@ -104,9 +102,7 @@ public interface BloomFilterRegistry {
 	CompletableFuture<Void> resume(String name);
 
 	/** Returns the names under {@code bloom.filters} that are templates, sorted. */
-	default Set<String> templates() {
-		return Set.of();
-	}
+	Set<String> templates();
 
 	/**
 	 * Returns a template's filter for an id. The first call restores it or makes it, on
@@ -117,9 +113,7 @@ public interface BloomFilterRegistry {
 	 * @throws IllegalStateException if {@code max-filters} are open, the heap has no
 	 * room, or the snapshot cannot be used
 	 */
-	default BloomFilter getOrCreate(String template, String id) {
-		throw noTemplate(template);
-	}
+	BloomFilter getOrCreate(String template, String id);
 
 	/**
 	 * Removes a template's filter, open or not, with its stored data. Whoever still holds
@@ -127,22 +121,12 @@ public interface BloomFilterRegistry {
 	 * @return whether there was anything to remove
 	 * @throws UncheckedIOException if the store fails; an open filter then keeps serving
 	 */
-	default boolean delete(String template, String id) {
-		throw noTemplate(template);
-	}
+	boolean delete(String template, String id);
 
 	/** Returns a sorted copy of the ids of a template's open filters. */
-	default Set<String> ids(String template) {
-		throw noTemplate(template);
-	}
+	Set<String> ids(String template);
 
 	/** Sums up a template's open filters, without any I/O. */
-	default TemplateStatus templateStatus(String template) {
-		throw noTemplate(template);
-	}
-
-	private static IllegalArgumentException noTemplate(String template) {
-		return new IllegalArgumentException("There is no Bloom filter template '" + template + "'.");
-	}
+	TemplateStatus templateStatus(String template);
 
 }

@@ -38,9 +38,7 @@ public interface BloomFilterStatus {
 	/**
 	 * Returns those of the warnings that degrade health, such as a failed rebuild.
 	 */
-	default List<String> problems() {
-		return List.of();
-	}
+	List<String> problems();
 
 	/** Returns how its snapshots are doing. */
 	SnapshotStatus snapshot();
@@ -57,23 +55,17 @@ public interface BloomFilterStatus {
 	/**
 	 * Returns how many keys an add called known only because the filter was not ready.
 	 */
-	default long unreadyAdds() {
-		return 0;
-	}
+	long unreadyAdds();
 
 	/**
 	 * Returns how long ago a followed filter was last known to be current, or
 	 * {@code null} if it follows nothing. Before its first read, that is the time since
 	 * start-up.
 	 */
-	default @Nullable Duration staleness() {
-		return null;
-	}
+	@Nullable Duration staleness();
 
 	/** Returns how its journal is doing, or {@code null} if it has none. */
-	default @Nullable JournalStatus journal() {
-		return null;
-	}
+	@Nullable JournalStatus journal();
 
 	/** The outcomes that are counted, once for each key. */
 	enum Call {

@@ -20,19 +20,13 @@ public interface BloomGuardCounts {
 	/**
 	 * Returns how many calls ran for the audit although their key was certainly absent.
 	 */
-	default long callsAudited(String filter) {
-		return 0;
-	}
+	long callsAudited(String filter);
 
 	/** Returns how many of those found a row that the filter should have known of. */
-	default long falseNegatives(String filter) {
-		return 0;
-	}
+	long falseNegatives(String filter);
 
 	/** Returns how many calls {@code @BloomOnce} skipped because their key was seen. */
-	default long repeatsSkipped(String filter) {
-		return 0;
-	}
+	long repeatsSkipped(String filter);
 
 	/**
 	 * Returns the share of calls for missing keys that were let through, or {@code null}

@@ -21,9 +21,7 @@ public interface SnapshotStatus {
 	 * Returns whether another instance of a followed filter saves to the same location
 	 * for now.
 	 */
-	default boolean standby() {
-		return false;
-	}
+	boolean standby();
 
 	/** Returns what the filter started from. */
 	Restore restore();

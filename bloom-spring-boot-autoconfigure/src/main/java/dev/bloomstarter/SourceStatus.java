@@ -14,14 +14,10 @@ public interface SourceStatus {
 	long keys();
 
 	/** Returns how many {@code NULL} values it has skipped. */
-	default long nulls() {
-		return 0;
-	}
+	long nulls();
 
 	/** Returns whether a load has failed, and none has made up for it since. */
-	default boolean failing() {
-		return lastError() != null;
-	}
+	boolean failing();
 
 	/** Returns that load's speed. */
 	double keysPerSecond();

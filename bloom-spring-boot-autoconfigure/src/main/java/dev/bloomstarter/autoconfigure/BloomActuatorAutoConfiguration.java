@@ -107,6 +107,21 @@ public final class BloomActuatorAutoConfiguration {
 			return 0;
 		}
 
+		@Override
+		public long callsAudited(String filter) {
+			return 0;
+		}
+
+		@Override
+		public long falseNegatives(String filter) {
+			return 0;
+		}
+
+		@Override
+		public long repeatsSkipped(String filter) {
+			return 0;
+		}
+
 	}
 
 }
