@@ -24,10 +24,10 @@ record BloomProperties(@DefaultValue("true") boolean enabled,
 		return new BloomProperties(enabled, defaults, filters, health, metrics, redis);
 	}
 
-	List<LayeredProperties> layered() {
+	List<ConfiguredFilter> configured() {
 		return filters.entrySet()
 			.stream()
-			.map((filter) -> new LayeredProperties(filter.getKey(), filter.getValue(), defaults))
+			.map((filter) -> new ConfiguredFilter(filter.getKey(), filter.getValue(), defaults))
 			.toList();
 	}
 

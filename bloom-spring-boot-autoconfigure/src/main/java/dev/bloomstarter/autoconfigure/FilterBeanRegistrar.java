@@ -35,11 +35,11 @@ final class FilterBeanRegistrar implements ImportBeanDefinitionRegistrar {
 
 	@Override
 	public void registerBeanDefinitions(AnnotationMetadata metadata, BeanDefinitionRegistry registry) {
-		for (LayeredProperties filter : PropertiesReader.read(environment).layered()) {
+		for (ConfiguredFilter filter : PropertiesReader.read(environment).configured()) {
 			if (filter.isTemplate() || registry.isBeanNameInUse(filter.name())) {
 				continue;
 			}
-			boolean counting = filter.get(FilterProperties::type) == BloomFilterType.COUNTING;
+			boolean counting = filter.find(Settings.TYPE) == BloomFilterType.COUNTING;
 			RootBeanDefinition definition = new RootBeanDefinition();
 			definition.setTargetType(counting ? CountingBloomFilter.class : BloomFilter.class);
 			definition.setFactoryBeanName(FACTORY);

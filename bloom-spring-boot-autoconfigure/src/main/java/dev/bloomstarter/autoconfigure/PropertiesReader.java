@@ -43,12 +43,10 @@ final class PropertiesReader {
 
 	private final Binder binder;
 
-	// Those of files before those of the environment, which cannot spell a name.
+	// Files come before environment variables, which lose a name's dashes and case.
 	private final List<Given> given = new ArrayList<>();
 
 	private final Set<ConfigurationPropertyName> known = new HashSet<>();
-
-	private final Set<ConfigurationPropertyName> hidden = new HashSet<>(Set.of(FILTERS));
 
 	private PropertiesReader(Environment environment) {
 		this.binder = Binder.get(environment);
@@ -63,19 +61,6 @@ final class PropertiesReader {
 
 	static BloomProperties read(Environment environment) {
 		return new PropertiesReader(environment).read();
-	}
-
-	/**
-	 * Binds one filter and the defaults as if some settings, or groups, were not given.
-	 */
-	static LayeredProperties without(Set<String> settings, String filter, Environment environment) {
-		PropertiesReader reader = new PropertiesReader(environment);
-		ConfigurationPropertyName own = ConfigurationPropertyName.adapt(FILTERS + "." + filter, '.');
-		for (String setting : settings) {
-			reader.hidden.addAll(List.of(own.append(setting), DEFAULTS.append(setting)));
-		}
-		return new LayeredProperties(filter, reader.bind(own, FilterProperties.class),
-				reader.bind(DEFAULTS, FilterProperties.class));
 	}
 
 	private BloomProperties read() {
@@ -127,7 +112,8 @@ final class PropertiesReader {
 			public <V> @Nullable Bindable<V> onStart(ConfigurationPropertyName name, Bindable<V> target,
 					BindContext context) {
 				known.add(name);
-				return hidden.contains(name) ? null : target;
+				// The filters are bound one by one.
+				return name.equals(FILTERS) ? null : target;
 			}
 
 			@Override

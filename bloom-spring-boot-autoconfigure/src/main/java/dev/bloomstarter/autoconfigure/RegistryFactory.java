@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.StreamSupport;
 
@@ -16,7 +15,6 @@ import dev.bloomstarter.internal.bean.ManagedFilters;
 import dev.bloomstarter.internal.heap.HeapFilterFactory;
 import dev.bloomstarter.internal.lifecycle.FilterParts;
 import dev.bloomstarter.internal.settings.FilterSettings;
-import dev.bloomstarter.internal.settings.SourceSettings;
 import dev.bloomstarter.internal.settings.TemplateSettings;
 import dev.bloomstarter.internal.settings.TestSettings;
 import dev.bloomstarter.internal.support.SharedThreads;
@@ -72,33 +70,34 @@ final class RegistryFactory {
 		Clock clock = clock(context);
 		ResourceLoader resources = ApplicationResourceLoader.get(context, true);
 		SnapshotStore store = (customStore != null) ? customStore : SnapshotStore.standard(resources);
-		SourceResolver sources = new SourceResolver(context, resources, clock);
+		Sources sources = new Sources(context, resources, clock);
 		TestProperties forTest = (test != null) ? new TestProperties(test, context.getEnvironment(), sources, clock)
 				: null;
-		Function<LayeredProperties, @Nullable SourceSettings> sourceOf = (forTest != null) ? forTest::source
-				: sources::resolve;
-		SettingsResolver resolver = new SettingsResolver(store, properties.metrics().countCalls(), clock);
+		SettingsResolver resolver = new SettingsResolver(sources, store, properties.metrics().countCalls(), clock);
 		RedisOpener redis = new RedisOpener(context, properties.redis(), threads);
 		Map<String, Supplier<FilterParts>> openers = new LinkedHashMap<>();
-		for (LayeredProperties given : properties.layered()) {
+		for (ConfiguredFilter given : properties.configured()) {
 			String name = given.name();
-			LayeredProperties filter = namingProperties(name, () -> {
-				TemplateResolver.checkSupported(given);
-				return (forTest != null) ? forTest.rewrite(given) : given;
+			if (!given.isTemplate() && namingProperties(name, () -> isReplaced(name))) {
+				continue;
+			}
+			ConfiguredFilter filter = namingProperties(name, () -> {
+				ConfiguredFilter chosen = sources.choose(given);
+				Refusal.check(Refusals.OF_TEMPLATES, chosen);
+				return (forTest != null) ? forTest.rewrite(chosen) : chosen;
 			});
 			if (filter.isTemplate()) {
-				templates.add(namingProperties(name, () -> new TemplateResolver(resolver, sourceOf).resolve(filter)));
+				templates.add(namingProperties(name, () -> resolver.resolveTemplate(filter)));
 			}
-			else if (!namingProperties(name, () -> isReplaced(name))) {
-				FilterSettings settings = namingProperties(name,
-						() -> resolver.resolve(filter, sourceOf.apply(filter)));
+			else {
+				FilterSettings settings = namingProperties(name, () -> resolver.resolve(filter));
 				boolean shared = settings.hasJournalInRedis() || filter.hasRedisBackend();
 				openers.put(name, () -> namingProperties(name,
 						() -> shared ? redis.open(settings) : new HeapFilterFactory(settings, threads).open()));
 			}
 		}
 		if (!openers.isEmpty() || !templates.isEmpty()) {
-			sources.checkAllBeansAreUsed();
+			sources.checkAllAreUsed();
 		}
 		return openers;
 	}

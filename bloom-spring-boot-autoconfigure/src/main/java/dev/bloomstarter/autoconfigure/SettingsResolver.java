@@ -7,18 +7,18 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 
-import dev.bloomstarter.BloomFilterType;
 import dev.bloomstarter.InvalidSettingException;
-import dev.bloomstarter.internal.format.FilterSpec;
 import dev.bloomstarter.internal.hash.Fold;
+import dev.bloomstarter.internal.settings.FilterIds;
 import dev.bloomstarter.internal.settings.FilterSettings;
+import dev.bloomstarter.internal.settings.JournalSettings;
 import dev.bloomstarter.internal.settings.Schedule;
 import dev.bloomstarter.internal.settings.ShapeSettings;
 import dev.bloomstarter.internal.settings.SnapshotSettings;
-import dev.bloomstarter.internal.settings.SnapshotSettings.OnInvalid;
 import dev.bloomstarter.internal.settings.SourceSettings;
-import dev.bloomstarter.internal.settings.WhenUnready;
+import dev.bloomstarter.internal.settings.TemplateSettings;
 import dev.bloomstarter.internal.snapshot.TemplateSlot;
+import dev.bloomstarter.internal.source.SourceById;
 import dev.bloomstarter.internal.support.Secrets;
 import dev.bloomstarter.store.SnapshotSlot;
 import dev.bloomstarter.store.SnapshotStore;
@@ -27,10 +27,14 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.util.NumberUtils;
 import org.springframework.util.unit.DataSize;
 
-/** Turns each filter's properties into its settings, and refuses those that conflict. */
+import static dev.bloomstarter.autoconfigure.Settings.*;
+
+/**
+ * Turns each filter's properties into its settings, unless {@link Refusals} has a row.
+ */
 final class SettingsResolver {
 
-	private static final Duration DEFAULT_LOCK_TIMEOUT = Duration.ofSeconds(30);
+	private final Sources sources;
 
 	private final SnapshotStore store;
 
@@ -40,69 +44,74 @@ final class SettingsResolver {
 
 	private final Map<String, FilterSettings> byLocation = new HashMap<>();
 
-	SettingsResolver(SnapshotStore store, boolean countCalls, Clock clock) {
+	SettingsResolver(Sources sources, SnapshotStore store, boolean countCalls, Clock clock) {
+		this.sources = sources;
 		this.store = store;
 		this.countCalls = countCalls;
 		this.clock = clock;
 	}
 
-	/** Resolves a filter or a template, which then has its snapshot's place to itself. */
-	FilterSettings resolve(LayeredProperties filter, @Nullable SourceSettings source) {
+	/** Resolves a filter, and reserves its snapshot's location. */
+	FilterSettings resolve(ConfiguredFilter given) {
+		SourceSettings source = sources.resolve(given);
+		ConfiguredFilter filter = withSlot(given);
 		FilterSettings settings = resolve(filter.name(), filter, source);
-		SnapshotSettings snapshot = settings.snapshot();
-		if (snapshot != null && snapshot.enabled()) {
-			byLocation.putIfAbsent(place(filter), settings);
+		if (filter.usesSnapshot()) {
+			byLocation.putIfAbsent(canonicalLocation(filter), settings);
 		}
 		return settings;
 	}
 
-	/** Resolves under any name. Any thread may call it once start-up is over. */
-	FilterSettings resolve(String name, LayeredProperties filter, @Nullable SourceSettings source) {
-		SnapshotSettings snapshot = JournalResolver.isInRedis(filter) ? null : snapshot(filter, source != null);
-		FilterSettings settings = new FilterSettings(name, shape(filter),
-				Objects.requireNonNullElse(bytes("max-memory", filter.get(FilterProperties::maxMemory)),
-						Long.MAX_VALUE),
-				filter.get(FilterProperties::whenUnready, WhenUnready.MAYBE),
-				filter.get(FilterProperties::whenUnready) != null, countCalls, auditRate(filter), snapshot, source,
-				JournalResolver.resolve(filter, snapshot, source != null), clock);
-		if (snapshot != null && snapshot.enabled()) {
-			checkLocationIsFree(settings, snapshot, filter);
-		}
-		return settings;
+	TemplateSettings resolveTemplate(ConfiguredFilter template) {
+		FilterSettings common = resolve(template.storedAs(FilterIds.unusedStoredName(template.name(), "")));
+		TemplateSettings resolved = new TemplateSettings(common, template.get(MAX_FILTERS),
+				(id) -> resolveForId(template, common.source(), id));
+		// Refuses an impossible size now, and not at the first use.
+		resolved.bytesEach();
+		return resolved;
 	}
 
-	private static double auditRate(LayeredProperties filter) {
-		double rate = filter.get((p) -> p.audit().rate(), 0.0);
-		if (!(rate >= 0 && rate <= 1)) {
-			throw new InvalidSettingException("audit.rate", "is " + rate, "Give a share from 0 to 1, such as 0.01.");
-		}
-		return rate;
+	// Any thread may call this once start-up is over.
+	private FilterSettings resolveForId(ConfiguredFilter template, @Nullable SourceSettings common, String id) {
+		ConfiguredFilter filter = template.storedAs(FilterIds.storedName(template.name(), id));
+		// A source that takes no id differs by its location alone.
+		SourceSettings source = (common != null && common.keys() instanceof SourceById byId)
+				? sources.resolve(filter, byId.forId(id)) : sources.resolve(filter);
+		return resolve(template.name() + FilterIds.SEPARATOR + id, withSlot(filter), source);
 	}
 
-	private static ShapeSettings shape(LayeredProperties filter) {
-		LayeredProperties size = filter.choice(FilterProperties::falsePositiveProbability, FilterProperties::memory);
-		Double rate = size.get(FilterProperties::falsePositiveProbability);
-		Long memory = bytes("memory", size.get(FilterProperties::memory));
-		if (rate != null && memory != null) {
-			throw new InvalidSettingException("memory", "is set beside false-positive-probability",
-					"Keep one of the two: each follows from the other.");
-		}
-		BloomFilterType type = filter.get(FilterProperties::type);
-		checkApplies("window", filter.own().window(), type, BloomFilterType.WINDOWED);
-		checkApplies("counter-bits", filter.own().counterBits(), type, BloomFilterType.COUNTING);
-		return new ShapeSettings(type, filter.get(FilterProperties::hash), seed(filter.get(FilterProperties::hashSeed)),
-				folds(filter), filter.get(FilterProperties::expectedInsertions), rate, memory,
-				filter.get(FilterProperties::counterBits), filter.get(FilterProperties::window));
+	// A snapshot that is turned off may still give a prebuilt filter its size.
+	private ConfiguredFilter withSlot(ConfiguredFilter filter) {
+		boolean needed = filter.has(SNAPSHOT_LOCATION) && !filter.hasRedisJournal()
+				&& (filter.get(SNAPSHOT_ENABLED) || !filter.has(EXPECTED_INSERTIONS));
+		return needed ? filter.withSlot(filter.locate(SNAPSHOT_LOCATION, store::slot)) : filter;
 	}
 
-	private static Map<Fold, Boolean> folds(LayeredProperties filter) {
+	private FilterSettings resolve(String name, ConfiguredFilter filter, @Nullable SourceSettings source) {
+		Refusal.check(Refusals.OF_FILTERS, filter);
+		if (filter.usesSnapshot()) {
+			checkLocationIsFree(name, filter);
+		}
+		return new FilterSettings(name, shape(filter), filter.get(MAX_MEMORY).toBytes(), filter.get(WHEN_UNREADY),
+				filter.has(WHEN_UNREADY), countCalls, filter.get(AUDIT_RATE), snapshot(filter), source, journal(filter),
+				clock);
+	}
+
+	private static ShapeSettings shape(ConfiguredFilter filter) {
+		Long seed = filter.has(HASH_SEED) ? NumberUtils.parseNumber(filter.get(HASH_SEED), Long.class) : null;
+		return new ShapeSettings(filter.find(TYPE), filter.find(HASH), seed, folds(filter),
+				filter.find(EXPECTED_INSERTIONS), filter.find(RATE), bytes(filter.find(MEMORY)),
+				filter.find(COUNTER_BITS), filter.find(WINDOW));
+	}
+
+	private static Map<Fold, Boolean> folds(ConfiguredFilter filter) {
 		Map<Fold, Boolean> given = new EnumMap<>(Fold.class);
 		for (Fold fold : Fold.values()) {
-			Boolean on = switch (fold) {
-				case ACCENTS -> filter.get(FilterProperties::ignoreAccents);
-				case CASE -> filter.get(FilterProperties::ignoreCase);
-				case TRAILING_SPACES -> filter.get(FilterProperties::ignoreTrailingSpaces);
-			};
+			Boolean on = filter.find(switch (fold) {
+				case ACCENTS -> IGNORE_ACCENTS;
+				case CASE -> IGNORE_CASE;
+				case TRAILING_SPACES -> IGNORE_TRAILING_SPACES;
+			});
 			if (on != null) {
 				given.put(fold, on);
 			}
@@ -110,101 +119,41 @@ final class SettingsResolver {
 		return given;
 	}
 
-	private static void checkApplies(String setting, @Nullable Object value, @Nullable BloomFilterType type,
-			BloomFilterType needed) {
-		if (value != null && type != needed) {
-			throw new InvalidSettingException(setting, "has no effect on this type of filter",
-					"Set type to " + FilterSpec.name(needed) + ", or remove the setting.");
+	private @Nullable SnapshotSettings snapshot(ConfiguredFilter filter) {
+		SnapshotSlot slot = filter.slot();
+		if (slot == null) {
+			return null;
 		}
+		Schedule schedule = filter.has(SNAPSHOT_INTERVAL) ? Schedule.every(filter.get(SNAPSHOT_INTERVAL))
+				: filter.cron(SNAPSHOT_CRON, clock);
+		return new SnapshotSettings(filter.isTemplate() ? new TemplateSlot(slot) : slot,
+				Secrets.mask(canonicalLocation(filter)), filter.usesSnapshot(), schedule, filter.get(ON_SHUTDOWN),
+				filter.isPrebuilt(), filter.get(REQUIRED), filter.get(ON_INVALID), filter.get(LOCK_TIMEOUT),
+				filter.usesSnapshot() ? filter.find(REFRESH) : null);
 	}
 
-	// Bound as text, because the binder's own error would print the value.
-	private static @Nullable Long seed(@Nullable String text) {
-		try {
-			return (text != null) ? NumberUtils.parseNumber(text, Long.class) : null;
+	private static @Nullable JournalSettings journal(ConfiguredFilter filter) {
+		if (filter.hasRedisJournal()) {
+			return new JournalSettings(Duration.ZERO, bytes(filter.find(JOURNAL_MAX_SIZE)), filter.get(MAX_STALENESS));
 		}
-		catch (IllegalArgumentException ex) {
-			throw new InvalidSettingException("hash-seed", "is not a number",
-					"Give a whole number that fits in a long.");
-		}
+		return filter.hasFileJournal()
+				? new JournalSettings(filter.get(JOURNAL_SYNC), bytes(filter.find(JOURNAL_MAX_SIZE))) : null;
 	}
 
-	private static @Nullable Long bytes(String setting, @Nullable DataSize size) {
-		if (size != null && size.toBytes() < 1) {
-			throw new InvalidSettingException(setting, "is " + size, "Give a size above 0, such as 64MB.");
-		}
+	private static @Nullable Long bytes(@Nullable DataSize size) {
 		return (size != null) ? Long.valueOf(size.toBytes()) : null;
 	}
 
-	private @Nullable SnapshotSettings snapshot(LayeredProperties filter, boolean hasSource) {
-		String location = filter.location((p) -> p.snapshot().location());
-		Schedule schedule = schedule(filter.choice((p) -> p.snapshot().interval(), (p) -> p.snapshot().cron()));
-		boolean enabled = filter.get((p) -> p.snapshot().enabled(), true);
-		if (location == null) {
-			FilterProperties.Snapshot own = filter.own().snapshot();
-			if (enabled && (own.interval() != null || own.cron() != null || own.refresh() != null
-					|| Boolean.TRUE.equals(own.required()) || Boolean.TRUE.equals(own.readOnly()))) {
-				throw new InvalidSettingException("snapshot.location",
-						"is missing, though other snapshot settings are given",
-						"Name a file, such as data/{name}.bloom.");
-			}
-			return null;
-		}
-		if (!enabled && filter.get(FilterProperties::expectedInsertions) != null) {
-			return null;
-		}
-		SnapshotSlot slot = LayeredProperties.slot("snapshot.location", location, store::slot);
-		boolean readOnly = slot.isReadOnly() || filter.get((p) -> p.snapshot().readOnly(), false);
-		if (slot.isReadOnly()) {
-			checkAsksForNoSave(filter.own().snapshot(), location);
-		}
-		OnInvalid onInvalid = filter.get((p) -> p.snapshot().onInvalid(),
-				hasSource ? OnInvalid.REBUILD : OnInvalid.FAIL);
-		if (onInvalid == OnInvalid.REBUILD && !hasSource) {
-			throw new InvalidSettingException("snapshot.on-invalid",
-					"is rebuild, but filter '" + filter.name() + "' has no source",
-					"Give it a source, or choose fail or empty.");
-		}
-		return new SnapshotSettings(filter.isTemplate() ? new TemplateSlot(slot) : slot,
-				Secrets.mask(slot.canonicalLocation().orElse(location)), enabled, schedule,
-				filter.get((p) -> p.snapshot().onShutdown(), true), readOnly,
-				filter.get((p) -> p.snapshot().required(), readOnly), onInvalid,
-				filter.duration("snapshot.lock-timeout", (p) -> p.snapshot().lockTimeout(), DEFAULT_LOCK_TIMEOUT),
-				ListResolver.refresh(filter, readOnly, hasSource));
+	private static String canonicalLocation(ConfiguredFilter filter) {
+		return Objects.requireNonNull(filter.slot()).canonicalLocation().orElse(filter.location(SNAPSHOT_LOCATION));
 	}
 
-	private static void checkAsksForNoSave(FilterProperties.Snapshot own, String location) {
-		boolean asksForSaves = own.interval() != null || own.cron() != null || Boolean.TRUE.equals(own.onShutdown());
-		if ((own.readOnly() != null) ? !own.readOnly() : asksForSaves) {
-			throw new InvalidSettingException("snapshot.location",
-					"is " + Secrets.mask(location) + ", which can never be written, yet the filter is set to be saved",
-					"Name a file, or remove the settings that ask for saves.");
-		}
-	}
-
-	private @Nullable Schedule schedule(LayeredProperties filter) {
-		Schedule cron = filter.cron("snapshot.cron", (p) -> p.snapshot().cron(), clock);
-		if (filter.get((p) -> p.snapshot().interval()) == null) {
-			return cron;
-		}
-		if (cron != null) {
-			throw new InvalidSettingException("snapshot.cron", "is set beside snapshot.interval",
-					"Keep one of the two.");
-		}
-		return Schedule
-			.every(filter.positiveDuration("snapshot.interval", (p) -> p.snapshot().interval(), Duration.ZERO));
-	}
-
-	private String place(LayeredProperties filter) {
-		String location = Objects.requireNonNull(filter.location((p) -> p.snapshot().location()));
-		return store.slot(location).canonicalLocation().orElse(location);
-	}
-
-	private void checkLocationIsFree(FilterSettings settings, SnapshotSettings snapshot, LayeredProperties filter) {
-		FilterSettings other = byLocation.get(place(filter));
-		if (other != null && (snapshot.isWritten() || Objects.requireNonNull(other.snapshot()).isWritten())) {
-			throw new InvalidSettingException("snapshot.location",
-					"is " + snapshot.location() + " for both '" + other.name() + "' and '" + settings.name() + "'",
+	private void checkLocationIsFree(String name, ConfiguredFilter filter) {
+		String location = canonicalLocation(filter);
+		FilterSettings other = byLocation.get(location);
+		if (other != null && (filter.writesSnapshot() || Objects.requireNonNull(other.snapshot()).isWritten())) {
+			throw new InvalidSettingException(SNAPSHOT_LOCATION.name(),
+					"is " + Secrets.mask(location) + " for both '" + other.name() + "' and '" + name + "'",
 					"Give each filter its own, for example with {name} in it.");
 		}
 	}

@@ -2,21 +2,29 @@ package dev.bloomstarter.autoconfigure;
 
 import java.time.Clock;
 import java.time.Duration;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
+import java.util.stream.StreamSupport;
 
 import dev.bloomstarter.BloomFilterSource;
 import dev.bloomstarter.InvalidSettingException;
-import dev.bloomstarter.internal.settings.SourceSettings;
+import dev.bloomstarter.autoconfigure.SourceKind.Origin;
 import dev.bloomstarter.internal.settings.TestSettings;
 import dev.bloomstarter.internal.source.BeanSource;
+import dev.bloomstarter.internal.source.KeySource;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
-import org.jspecify.annotations.Nullable;
 
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.boot.context.properties.bind.Bindable;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.context.properties.bind.PropertySourcesPlaceholdersResolver;
+import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySource;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
+import org.springframework.boot.env.OriginTrackedMapPropertySource;
 import org.springframework.core.env.Environment;
+
+import static dev.bloomstarter.autoconfigure.Settings.*;
 
 /**
  * Rewrites a filter's properties for a test. Whatever would store, share or change it in
@@ -26,45 +34,56 @@ final class TestProperties {
 
 	private static final Log logger = LogFactory.getLog(TestProperties.class);
 
-	// A test always reads its source whole, maybe from another kind of database.
-	private static final List<String> IGNORED = List.of("backend", "journal", "max-staleness", "snapshot.refresh",
-			"source.follow", "source.catch-up-sql", "source.cursor-sql", "rebuild.cron");
-
 	private final TestSettings test;
 
 	private final Environment environment;
 
-	private final SourceResolver sources;
+	private final Sources sources;
 
 	private final Clock clock;
 
-	TestProperties(TestSettings test, Environment environment, SourceResolver sources, Clock clock) {
+	TestProperties(TestSettings test, Environment environment, Sources sources, Clock clock) {
 		this.test = test;
 		this.environment = environment;
 		this.sources = sources;
 		this.clock = clock;
 	}
 
-	LayeredProperties rewrite(LayeredProperties filter) {
-		Set<String> ignored = new HashSet<>(IGNORED);
-		if (!isPrebuilt(filter)) {
-			ignored.add("snapshot");
+	ConfiguredFilter rewrite(ConfiguredFilter given) {
+		// A test always reads its source whole, maybe from another kind of database.
+		ConfiguredFilter filter = given.ignoring("backend", "journal", "max-staleness", "snapshot.refresh",
+				"source.follow", "source.catch-up-sql", "source.cursor-sql", "rebuild.cron");
+		if (!isPrebuilt(given)) {
+			filter = filter.ignoring("snapshot");
 		}
-		return PropertiesReader.without(ignored, filter.name(), environment);
+		filter = filter.with(GRACE, grace(filter.name()));
+		return needsEmptySource(filter) ? filter.ignoring("source").withSource(new Empty(clock), Origin.OWN_SETTING)
+				: filter;
 	}
 
 	// Only a snapshot that is never written can stand in for expected-insertions.
-	private static boolean isPrebuilt(LayeredProperties filter) {
-		return filter.get((p) -> p.snapshot().readOnly(), false)
-				|| filter.get(FilterProperties::expectedInsertions) == null
-				|| filter.get((p) -> p.snapshot().location(), "").strip().startsWith("classpath:");
+	private static boolean isPrebuilt(ConfiguredFilter filter) {
+		return filter.get(READ_ONLY) || !filter.has(EXPECTED_INSERTIONS)
+				|| (filter.has(SNAPSHOT_LOCATION) && filter.location(SNAPSHOT_LOCATION).startsWith("classpath:"));
 	}
 
-	/** Returns the filter's source, or an empty one in its place. */
-	@Nullable SourceSettings source(LayeredProperties filter) {
+	// A test should not wait for as long as the application's own files say.
+	private Duration grace(String filter) {
+		List<ConfigurationPropertySource> outsideFiles = StreamSupport
+			.stream(ConfigurationPropertySources.get(environment).spliterator(), false)
+			.filter((source) -> !(source.getUnderlyingSource() instanceof OriginTrackedMapPropertySource))
+			.toList();
+		Binder binder = new Binder(outsideFiles, new PropertySourcesPlaceholdersResolver(environment));
+		ConfigurationPropertyName own = ConfigurationPropertyName.adapt("bloom.filters." + filter + "." + GRACE.name(),
+				'.');
+		return binder.bind(own, Bindable.of(Duration.class))
+			.orElseGet(
+					() -> binder.bind("bloom.defaults." + GRACE.name(), Duration.class).orElseGet(() -> Duration.ZERO));
+	}
+
+	private boolean needsEmptySource(ConfiguredFilter filter) {
 		try {
-			SourceSettings source = sources.resolve(filter);
-			return (source == null || test.loadSources()) ? source : empty();
+			return sources.resolve(filter) != null && !test.loadSources();
 		}
 		catch (InvalidSettingException ex) {
 			if (test.loadSources() && !isSlice()) {
@@ -72,7 +91,7 @@ final class TestProperties {
 			}
 			logger.info("Bloom filter '" + filter.name() + "' starts empty in this test: " + ex.setting() + " "
 					+ ex.problem());
-			return empty();
+			return true;
 		}
 	}
 
@@ -81,11 +100,22 @@ final class TestProperties {
 		return !environment.getProperty(EnableAutoConfiguration.ENABLED_OVERRIDE_PROPERTY, Boolean.class, true);
 	}
 
-	// With it, the code under test can still rebuild, suspend and resume.
-	private SourceSettings empty() {
-		Duration ample = Duration.ofMinutes(1);
-		return new SourceSettings(new BeanSource("", () -> (BloomFilterSource) (sink) -> {
-		}, clock), null, ample, ample, null, ample, null);
+	/**
+	 * A source with no keys, so that the code under test can still rebuild and resume.
+	 */
+	private record Empty(Clock clock) implements SourceKind {
+
+		@Override
+		public boolean isNamed(ConfiguredFilter filter, Origin origin) {
+			return false;
+		}
+
+		@Override
+		public KeySource create(ConfiguredFilter filter) {
+			return new BeanSource("", () -> (BloomFilterSource) (sink) -> {
+			}, clock);
+		}
+
 	}
 
 }

@@ -16,41 +16,59 @@ import dev.bloomstarter.internal.source.KeyColumn;
 import dev.bloomstarter.internal.source.KeySource;
 import org.jspecify.annotations.Nullable;
 
-import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.ListableBeanFactory;
 
-/** Makes the entities that feed a filter its source. Needs Hibernate. */
-final class EntitySourceResolver {
+/** The entities that have a {@code @BloomKey} for the filter. Needs Hibernate. */
+final class EntitySourceKind implements SourceKind {
 
-	private final BeanFactory beans;
+	private final ListableBeanFactory beans;
 
 	private final EntityFeed feed;
 
 	private final Clock clock;
 
-	EntitySourceResolver(BeanFactory beans, Clock clock) {
+	EntitySourceKind(ListableBeanFactory beans, Clock clock) {
 		this.beans = beans;
 		this.feed = beans.getBean(BloomJpaAutoConfiguration.FEED, EntityFeed.class);
 		this.clock = clock;
 	}
 
-	void noteSqlSource(LayeredProperties filter) {
-		feed.noteSqlSource(filter.name());
+	@Override
+	public boolean isNamed(ConfiguredFilter filter, Origin origin) {
+		return origin == Origin.ANNOTATION && feed.declared().feed(filter.name());
 	}
 
-	/** Returns the source of a filter that has no configured one. */
-	@Nullable KeySource resolve(LayeredProperties filter) {
+	@Override
+	public boolean usesDataSource() {
+		return true;
+	}
+
+	// The feed checks these filters once Hibernate has started.
+	@Override
+	public void afterChoice(ConfiguredFilter filter) {
+		if (!filter.hasSource()) {
+			feed.noteNoSource(filter.name());
+		}
+		else if (filter.has(Settings.SQL)) {
+			feed.noteSqlSource(filter.name());
+		}
+	}
+
+	@Override
+	public KeySource create(ConfiguredFilter filter) {
+		if (filter.isTemplate()) {
+			throw new InvalidSettingException("template",
+					"is true for a filter that @BloomKey feeds, which knows no id",
+					"Remove the annotation, set source.sql with :id, and add the keys yourself.");
+		}
 		String name = filter.name();
 		DeclaredKeys declared = feed.declared();
-		if (!declared.feed(name)) {
-			feed.noteNoSource(name);
-			return null;
-		}
-		boolean followed = filter.get((p) -> p.source().follow()) != null;
+		boolean followed = filter.has(Settings.FOLLOW);
 		String unstamped = declared.entityWithoutStamp(name);
 		if (followed && unstamped != null) {
 			throw cannotFollow("source.follow", unstamped);
 		}
-		String dataSource = filter.get((p) -> p.source().dataSource());
+		String dataSource = SqlSourceKind.dataSource(filter, beans);
 		String fingerprint = KeySource.fingerprintOf("entities", declared.describe(name), dataSource,
 				followed ? ZoneId.systemDefault().normalized() : null);
 		return new ColumnSource(() -> columns(name, dataSource, followed), fingerprint, unstamped == null, followed,

@@ -1,0 +1,61 @@
+package dev.bloomstarter.autoconfigure;
+
+import java.util.List;
+
+import dev.bloomstarter.BloomFilterType;
+import dev.bloomstarter.internal.list.FollowedList;
+import dev.bloomstarter.internal.list.ListFormat;
+import dev.bloomstarter.internal.list.ListLocation;
+import dev.bloomstarter.internal.list.TextFileSource;
+import dev.bloomstarter.internal.source.KeySource;
+
+import org.springframework.core.io.ResourceLoader;
+
+import static dev.bloomstarter.autoconfigure.Refusal.given;
+import static dev.bloomstarter.autoconfigure.Refusal.own;
+import static dev.bloomstarter.autoconfigure.Settings.*;
+
+/** The list of keys at {@code source.location}. */
+final class ListSourceKind implements SourceKind {
+
+	private static final List<Refusal> REFUSALS = List.of(
+			given(FOLLOW, (f) -> f.find(TYPE) == BloomFilterType.WINDOWED,
+					"is set for a windowed filter, which would forget the keys of a list that does not change",
+					"Choose another type."),
+			given(FOLLOW, ConfiguredFilter::hasRedisBackend, "is set for a filter in Redis",
+					"Set backend to memory, or read the list again with rebuild.cron."),
+			own(MAX_STALENESS, (f) -> f.has(FOLLOW), "has no effect on a list, whose last good edition keeps serving",
+					"Remove it."));
+
+	private final ResourceLoader resources;
+
+	ListSourceKind(ResourceLoader resources) {
+		this.resources = resources;
+	}
+
+	@Override
+	public boolean isNamed(ConfiguredFilter filter, Origin origin) {
+		return origin.gives(filter, SOURCE_LOCATION);
+	}
+
+	@Override
+	public boolean isReadWhole() {
+		return true;
+	}
+
+	@Override
+	public KeySource create(ConfiguredFilter filter) {
+		Refusal.check(REFUSALS, filter);
+		ListLocation place = filter.locate(SOURCE_LOCATION, (text) -> new ListLocation(text, resources));
+		if (!filter.has(FOLLOW)) {
+			return new TextFileSource(place, format(filter), false);
+		}
+		return new FollowedList(place, format(filter), filter.get(FOLLOW));
+	}
+
+	private static ListFormat format(ConfiguredFilter filter) {
+		return ListFormat.of(filter.find(FORMAT), filter.find(COLUMN), filter.find(DELIMITER), filter.find(COMMENT),
+				filter.get(CHARSET), filter.get(TRIM));
+	}
+
+}
