@@ -12,7 +12,7 @@ public enum BloomFilterState {
 	/** It is being filled from its source. */
 	LOADING,
 
-	/** It was told that keys are arriving behind its back, and waits to be resumed. */
+	/** Keys may reach its source without an add, so it is unready until resumed. */
 	SUSPENDED,
 
 	/** Its source is failing, or its back end is unreachable or has lost data. */

@@ -11,7 +11,7 @@ import org.springframework.context.ConfigurableApplicationContext;
 
 /**
  * Refuses a Spring Boot that is too old, before any configuration is read. There, a
- * condition that it does not know would be ignored without a word.
+ * condition that it does not know would be ignored silently.
  */
 final class BootVersionCheck implements ApplicationContextInitializer<ConfigurableApplicationContext> {
 

@@ -88,7 +88,7 @@ final class PropertiesReader {
 
 	private void checkKnown(Given property) {
 		ConfigurationPropertyName name = property.name();
-		// Other variables may be nobody's setting: Kubernetes gives a service "bloom" a
+		// Other variables may be no settings: Kubernetes gives a service "bloom" a
 		// BLOOM_PORT.
 		boolean ours = !property.variable() || FILTERS.isAncestorOf(name) || DEFAULTS.isAncestorOf(name);
 		if (ours && !isKnown(property)) {

@@ -5,7 +5,7 @@ import org.springframework.boot.diagnostics.FailureAnalysis;
 
 import dev.bloomstarter.internal.snapshot.SnapshotFailure;
 
-/** Names a snapshot that stops start-up and the ways out. */
+/** Names a snapshot that stops start-up and the cures. */
 final class SnapshotFailureAnalyzer extends AbstractFailureAnalyzer<SnapshotFailure> {
 
 	@Override

@@ -23,7 +23,7 @@ import picocli.CommandLine.ScopeType;
 		mixinStandardHelpOptions = true, scope = ScopeType.INHERIT, sortOptions = false)
 public final class BloomTool {
 
-	/** As for grep, which keeps 1 for "nothing found". */
+	/** The exit status of an error. As in grep, 1 means "nothing found". */
 	private static final int TROUBLE = 2;
 
 	private static final Pattern PROPERTY = Pattern
@@ -64,13 +64,13 @@ public final class BloomTool {
 			return fail("The heap is too small. Raise it with java -Xmx.", terminal);
 		}
 		catch (Error ex) {
-			// The JVM's own status for this would mean "absent".
+			// An uncaught error would exit with 1, which means "absent".
 			return fail(Secrets.describe(ex), terminal);
 		}
 	}
 
 	private static int fail(String problem, Terminal terminal) {
-		terminal.tell("bloom: " + problem);
+		terminal.report("bloom: " + problem);
 		return TROUBLE;
 	}
 

@@ -16,7 +16,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** From lists to a snapshot. */
+/** Builds a snapshot from lists. */
 @Command(name = "build", description = "Builds a snapshot from lists, or from standard input.")
 final class BuildCommand implements Callable<Integer> {
 
@@ -50,7 +50,7 @@ final class BuildCommand implements Callable<Integer> {
 			Long capacity = options.expectedInsertions;
 			BloomFilter filter = (capacity != null) ? build(capacity) : countAndBuild(output.directory());
 			String written = output.write(filter, "Raise --expected-insertions, or leave it out.");
-			tell(String.format(Locale.ROOT, "Wrote %,d keys to %s", keys, written));
+			report(String.format(Locale.ROOT, "Wrote %,d keys to %s", keys, written));
 		}
 		return 0;
 	}
@@ -68,7 +68,7 @@ final class BuildCommand implements Callable<Integer> {
 				throw new IOException(
 						"Nothing was written: the lists have no key. For an empty filter, give --expected-insertions.");
 			}
-			tell(String.format(Locale.ROOT, "Counted %,d keys", keys));
+			report(String.format(Locale.ROOT, "Counted %,d keys", keys));
 			HashedBloomFilter filter = options.build(keys);
 			spool.replay(HashSink.into(filter));
 			return filter;
@@ -76,7 +76,7 @@ final class BuildCommand implements Callable<Integer> {
 	}
 
 	private void read(Consumer<HashRun> target) throws IOException {
-		try (KeyPipeline pipeline = new KeyPipeline(options.hasher(), target, this::tell)) {
+		try (KeyPipeline pipeline = new KeyPipeline(options.hasher(), target, this::report)) {
 			for (String location : locations) {
 				lists.read(location, terminal, pipeline);
 			}
@@ -84,9 +84,9 @@ final class BuildCommand implements Callable<Integer> {
 		}
 	}
 
-	private void tell(String progress) {
+	private void report(String progress) {
 		if (!quiet) {
-			terminal.tell(progress);
+			terminal.report(progress);
 		}
 	}
 

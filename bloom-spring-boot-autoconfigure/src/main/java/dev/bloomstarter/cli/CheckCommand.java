@@ -44,21 +44,20 @@ final class CheckCommand implements Callable<Integer> {
 
 	@Override
 	public Integer call() throws IOException {
-		// What the JVM leaves of bytes that the locale does not have, which would read as
-		// absent.
+		// The JVM replaces bytes that it cannot decode, so the key would read as absent.
 		if (keys.stream().anyMatch((key) -> key.contains("\uFFFD"))) {
 			throw new IOException("A key has characters that this locale cannot pass to Java."
 					+ " Set LC_ALL=C.UTF-8, or give the keys on standard input.");
 		}
 		BloomFilter filter = SnapshotFiles.load(snapshot).filter();
 		if (keys.isEmpty()) {
-			lists.read(ListOptions.STANDARD_INPUT, terminal, new ListOptions.KeyTaker() {
+			lists.read(ListOptions.STANDARD_INPUT, terminal, new ListOptions.KeyConsumer() {
 				@Override
 				public void add(String key) {
 					check(filter, key);
 				}
 
-				// No input is no error here: it is no match.
+				// Empty input counts as no match, not as an error.
 				@Override
 				public boolean acceptsEmptyList() {
 					return true;

@@ -66,7 +66,7 @@ final class Facts {
 		});
 	}
 
-	// Not 1E+1 for ten.
+	// Prints ten as 10, not as 1E+1.
 	private static String plain(Object value) {
 		return (value instanceof BigDecimal number && number.scale() < 0) ? number.toPlainString() : value.toString();
 	}

@@ -27,7 +27,7 @@ final class HashSpool implements Closeable {
 
 	private final boolean wide;
 
-	/** Takes a directory on a disk, which the temporary one need not be. */
+	/** Takes a directory on a disk, since the temporary directory may be in memory. */
 	HashSpool(Path directory, HashAlgorithm hash) throws IOException {
 		this.file = FileChannel.open(Files.createTempFile(directory, ".bloom-", ".tmp"), StandardOpenOption.READ,
 				StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE);

@@ -42,7 +42,7 @@ final class ListOptions {
 	boolean untrimmed;
 
 	/** Reads a file, pattern or URL, or standard input. */
-	void read(String location, Terminal terminal, KeyTaker sink) throws IOException {
+	void read(String location, Terminal terminal, KeyConsumer sink) throws IOException {
 		ListFormat shape = ListFormat.of(format, column, delimiter, comment, charset, !untrimmed);
 		sink.emptyCells = 0;
 		if (location.equals(STANDARD_INPUT)) {
@@ -62,7 +62,7 @@ final class ListOptions {
 	}
 
 	/** What a command does with each key. */
-	abstract static class KeyTaker implements ListSink {
+	abstract static class KeyConsumer implements ListSink {
 
 		private long emptyCells;
 

@@ -10,7 +10,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** From several snapshots to one with all their keys. */
+/** Merges snapshots into one that has all their keys. */
 @Command(name = "merge", description = "Merges snapshots that were built with the same size and settings.")
 final class MergeCommand implements Callable<Integer> {
 
@@ -40,7 +40,7 @@ final class MergeCommand implements Callable<Integer> {
 				}
 			}
 			terminal
-				.tell("Wrote " + output.write(merged, "Build each with --expected-insertions for the keys of all."));
+				.report("Wrote " + output.write(merged, "Build each with --expected-insertions for the keys of all."));
 		}
 		return 0;
 	}

@@ -39,7 +39,7 @@ final class Output implements Closeable {
 		}
 	}
 
-	// As after "-o lists/*.txt", which would cost the first list.
+	// Otherwise "-o lists/*.txt" would overwrite the first list.
 	private void checkIsNoOtherFile() throws IOException {
 		if (!Files.exists(file) || Files.isDirectory(file)) {
 			return;
@@ -62,7 +62,7 @@ final class Output implements Closeable {
 	}
 
 	/**
-	 * Saves a filter, unless it would err more than twice as often as it promises.
+	 * Saves a filter, unless its false-positive rate is over twice its target.
 	 * @return a line that describes it
 	 */
 	String write(BloomFilter filter, String cure) throws IOException {
@@ -74,7 +74,7 @@ final class Output implements Closeable {
 					stats.expectedInsertions(), rate, cure));
 		}
 		try {
-			// What an application has noted there is of the snapshot before.
+			// An application's state file describes the previous snapshot.
 			slot.writeNote("");
 			slot.write(filter::save);
 		}

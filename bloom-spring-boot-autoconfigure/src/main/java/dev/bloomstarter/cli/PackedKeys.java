@@ -17,7 +17,7 @@ import dev.bloomstarter.internal.hash.KeyHasher;
  */
 final class PackedKeys {
 
-	// Enough that handing them to another thread costs little.
+	// A batch this large makes the handover to another thread cheap.
 	private static final int MOST_KEYS = 4096;
 
 	private static final int USUAL_LENGTH = 1 << 17;
@@ -68,7 +68,7 @@ final class PackedKeys {
 
 	/** Passes on the keys' hashes, and is empty afterwards. */
 	void drain(KeyHasher hasher, Consumer<HashRun> target) {
-		// ASCII is its own UTF-8, with each key in the same place.
+		// ASCII text has the same bytes and offsets in UTF-8.
 		boolean isAscii = encoder.reset().encode(CharBuffer.wrap(text, 0, length), ascii.clear(), true).isUnderflow();
 		for (int i = 0, start = 0; i < count; start = ends[i++]) {
 			int size = ends[i] - start;

@@ -15,12 +15,12 @@ import java.util.function.Consumer;
  */
 record Terminal(InputStream in, PrintWriter out, Consumer<String> messages) {
 
-	void tell(String message) {
+	void report(String message) {
 		messages.accept(message);
 	}
 
 	void warn(String warning) {
-		tell("warning: " + warning);
+		report("warning: " + warning);
 	}
 
 	static String size(long bytes) {

@@ -13,7 +13,8 @@ import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
  * Gives a test the configured filters, in {@code @SpringBootTest} or in a slice such as
  * {@code @DataJpaTest} or {@code @WebMvcTest}. They live in memory and store nothing.
  * Before each test method they are made anew and loaded from their sources, and those
- * that came from templates are deleted.
+ * that came from templates are deleted. {@code rebuild.grace} is 0 unless the test's own
+ * properties set it.
  */
 @Target(ElementType.TYPE)
 @Retention(RetentionPolicy.RUNTIME)
@@ -24,7 +25,7 @@ public @interface AutoConfigureBloomFilters {
 
 	/**
 	 * Whether {@code @BloomGuard} skips calls, as in production. By default it never
-	 * does, since a filter does not know the rows that a test inserts behind its back.
+	 * does, since a filter does not know the rows that a test inserts with SQL.
 	 */
 	boolean guardsSkip() default false;
 
