@@ -1,5 +1,8 @@
 package dev.bloomstarter.autoconfigure;
 
+import java.util.HashSet;
+import java.util.Set;
+import java.util.concurrent.Executor;
 import java.util.stream.Stream;
 
 import dev.bloomstarter.BloomFilter;
@@ -47,17 +50,31 @@ final class FiltersLifecycle implements SmartLifecycle, ApplicationListener<Appl
 			filters.startUpFailed();
 		}
 		else if (event instanceof ContextClosedEvent && context.equals(event.getSource())) {
-			dependOnRegistry(this.context.getBeanFactory());
+			declareDependencies(context.getBeanFactory());
 		}
 	}
 
-	// A bean that injects a filter depends on the registry already, and so is destroyed
-	// before it. These use filters without injecting one.
-	private static void dependOnRegistry(ConfigurableListableBeanFactory beans) {
+	// Spring destroys a bean that injects a filter before the registry. These are the
+	// dependencies that no injection shows: writers behind an annotation, an entity or an
+	// executor, and a store's client behind a resource loader.
+	private static void declareDependencies(ConfigurableListableBeanFactory beans) {
+		String registry = BloomAutoConfiguration.REGISTRY;
 		for (String name : beans.getSingletonNames()) {
-			if (name.equals(BloomJpaAutoConfiguration.FEED) || hasBloomAdvice(beans.getSingleton(name))) {
-				beans.registerDependentBean(BloomAutoConfiguration.REGISTRY, name);
+			Object bean = beans.getSingleton(name);
+			if (name.equals(BloomJpaAutoConfiguration.FEED) || bean instanceof Executor || hasBloomAdvice(bean)) {
+				beans.registerDependentBean(registry, name);
 			}
+		}
+		Set<String> users = new HashSet<>();
+		collectDependents(registry, beans, users);
+		Stream.of(beans.getSingletonNames())
+			.filter((name) -> beans.getSingleton(name) instanceof AutoCloseable && !users.contains(name))
+			.forEach((client) -> beans.registerDependentBean(client, registry));
+	}
+
+	private static void collectDependents(String name, ConfigurableListableBeanFactory beans, Set<String> found) {
+		if (found.add(name)) {
+			Stream.of(beans.getDependentBeans(name)).forEach((dependent) -> collectDependents(dependent, beans, found));
 		}
 	}
 

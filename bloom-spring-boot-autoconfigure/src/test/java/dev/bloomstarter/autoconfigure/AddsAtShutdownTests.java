@@ -1,12 +1,18 @@
 package dev.bloomstarter.autoconfigure;
 
+import static dev.bloomstarter.autoconfigure.FilterContexts.status;
+import static dev.bloomstarter.autoconfigure.FilterContexts.keys;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 
 import dev.bloomstarter.BloomFilter;
+import dev.bloomstarter.SnapshotStatus;
 import dev.bloomstarter.annotation.BloomAdd;
+import dev.bloomstarter.internal.engine.Backend;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
@@ -22,10 +28,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 class AddsAtShutdownTests extends BackendScenario {
 
 	@ParameterizedTest
-	@CsvSource({ "MEMORY, true, true", "MEMORY, true, false", "MEMORY, false, true", "MEMORY, false, false",
-			"REDIS, true, true", "REDIS, true, false", "REDIS, false, true", "REDIS, false, false" })
-	void theRowIsWrittenAndTheNextStartHasItsKey(Backend backend, boolean hasSource, boolean registryFirst) {
-		ApplicationContextRunner plain = savedOn(backend).withPropertyValues(RedisScenario.CREATE);
+	@CsvSource({ "true, true", "true, false", "false, true", "false, false" })
+	void theRowIsWrittenAndTheNextStartHasItsKey(boolean hasSource, boolean registryFirst) {
+		ApplicationContextRunner plain = savedOn(Backend.MEMORY);
 		ApplicationContextRunner runner = hasSource ? sourced(plain, table) : plain;
 		(registryFirst ? runner.withBean(FilterUser.class) : runner)
 			.withConfiguration(AutoConfigurations.of(BloomAnnotationAutoConfiguration.class))
@@ -42,6 +47,40 @@ class AddsAtShutdownTests extends BackendScenario {
 		runner.run((context) -> {
 			assertThat(filter(context).isCertainlyAbsent("flushed")).isFalse();
 			assertHolds(ready(context), List.of("early", "flushed"));
+		});
+	}
+
+	// Spring has stopped the connection factory by then.
+	@ParameterizedTest
+	@ValueSource(booleans = { true, false })
+	void anAddToRedisFailsAndItsRowIsNotWritten(boolean hasSource) {
+		ApplicationContextRunner plain = on(Backend.REDIS).withPropertyValues(RedisScenario.CREATE);
+		ApplicationContextRunner runner = hasSource ? sourced(plain, table) : plain;
+		runner.withConfiguration(AutoConfigurations.of(BloomAnnotationAutoConfiguration.class))
+			.withBean(Accounts.class, () -> new Accounts(table.rows))
+			.withBean("buffer", Buffer.class)
+			.run((context) -> {
+				ready(context);
+				context.getBean(Accounts.class).insert("early");
+				context.getSourceApplicationContext()
+					.getBeanFactory()
+					.registerSingleton("last", new LastWriter(() -> context.getBean(Accounts.class).insert("last")));
+			});
+		assertThat(table.rows).contains("last").doesNotContain("flushed");
+		runner.run((context) -> assertHolds(ready(context), List.of("early", "last")));
+	}
+
+	@ParameterizedTest
+	@ValueSource(strings = { "none", "file" })
+	void anAddAfterTheLastSaveSucceedsAndTheNextStartReadsTheSource(String journal) {
+		ApplicationContextRunner runner = sourced(savedOn(Backend.MEMORY, "journal.store=" + journal), table);
+		AtomicReference<BloomFilter> closed = new AtomicReference<>();
+		runner.run((context) -> closed.set(ready(context)));
+		assertThat(closed.get().add("late")).isTrue();
+		table.rows.add("late");
+		runner.run((context) -> {
+			assertThat(status(context).snapshot().restore()).isEqualTo(SnapshotStatus.Restore.UNCLEAN);
+			assertHolds(ready(context), table.rows);
 		});
 	}
 

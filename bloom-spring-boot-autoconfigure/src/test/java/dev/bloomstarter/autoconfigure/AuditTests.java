@@ -1,11 +1,17 @@
 package dev.bloomstarter.autoconfigure;
 
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 
 import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.BloomGuardCounts;
 import dev.bloomstarter.annotation.BloomGuard;
+import dev.bloomstarter.internal.engine.Backend;
+import dev.bloomstarter.memory.BloomFilters;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -51,6 +57,27 @@ class AuditTests extends BackendScenario {
 			FilterContexts.rebuild(context);
 			assertUp(context);
 		});
+	}
+
+	@Test
+	void aRowThatARefreshedSnapshotLacksIsReturnedAndReported() throws IOException {
+		Path file = directory.resolve("prebuilt.bloom");
+		try (OutputStream out = Files.newOutputStream(file)) {
+			BloomFilters.builder().expectedInsertions(10_000).falsePositiveProbability(1e-9).build().save(out);
+		}
+		on(Backend.MEMORY, "audit.rate=1", "snapshot.location=" + file, "snapshot.read-only=true", "snapshot.refresh=1h")
+			.withConfiguration(
+					AutoConfigurations.of(AopAutoConfiguration.class, BloomAnnotationAutoConfiguration.class))
+			.withBean(Users.class, () -> new Users(source))
+			.run((context) -> {
+				Users users = context.getBean(Users.class);
+				assertThat(users.exists("missing")).isFalse();
+				assertUp(context);
+				source.insert("newer than the snapshot");
+				assertThat(users.exists("newer than the snapshot")).isTrue();
+				assertThat(counts(context).falseNegatives(KEYS)).isEqualTo(1);
+				assertDegraded(context, "false negative");
+			});
 	}
 
 	@Test

@@ -1,8 +1,10 @@
 package dev.bloomstarter.autoconfigure;
 
+import static dev.bloomstarter.autoconfigure.FilterContexts.keys;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 
 import dev.bloomstarter.BloomFilterState;
@@ -135,13 +137,15 @@ class FollowedListTests extends FreshFileScenario {
 	}
 
 	@ParameterizedTest
-	@CsvSource({ "standard, 30s, true", "standard, 0s, false", "scalable, 30s, true", "counting, 30s, true" })
-	void anAddOutlastsAChangeWithinTheGraceAlone(String type, String grace, boolean kept) {
-		followed(false, "type=" + type, "rebuild.grace=" + grace).run((context) -> {
+	@CsvSource({ "standard", "scalable", "counting" })
+	void anAddOutlastsAChangeForTheGraceAlone(String type) {
+		followed(false, "type=" + type, "rebuild.grace=1500ms").run((context) -> {
+			long start = System.nanoTime();
 			ready(context).add("added");
 			publish(edition(1));
+			until(() -> !filter(context).mightContain("added"));
+			assertThat(Duration.ofNanos(System.nanoTime() - start)).isGreaterThan(Duration.ofMillis(1500));
 			awaitEdition(context, 1);
-			assertThat(filter(context).mightContain("added")).isEqualTo(kept);
 		});
 	}
 

@@ -12,6 +12,7 @@ import javax.sql.DataSource;
 import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.databases.Database;
 import dev.bloomstarter.databases.Engine;
+import dev.bloomstarter.internal.engine.Backend;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -84,10 +85,23 @@ class ImportInTransactionTests extends BackendScenario {
 		});
 	}
 
-	@ParameterizedTest
-	@EnumSource
-	void waitingForARebuildThatWaitsForTheTransactionFailsWithTheCure(Backend backend) {
-		with(application(backend), "expected-insertions=1000000", "false-positive-probability=0.01").run((context) -> {
+	@Test
+	void aRebuildInRedisWaitsForNoTransactionAndLosesNoneOfItsKeys() {
+		with(application(Backend.REDIS), "expected-insertions=100000").run((context) -> {
+			BloomFilter filter = ready(context);
+			transaction.executeWithoutResult((status) -> {
+				filter.addAll(LongStream.rangeClosed(1, 20_000).toArray());
+				jdbc.execute("insert into users select generate_series(1, 20000)");
+				registry(context).rebuild(KEYS).join();
+				assertThat(filter.mightContainEach(List.of(1, 20_000))).containsOnly(true);
+			});
+			assertHolds(filter, List.of("old", 1, 10_000, 20_000));
+		});
+	}
+
+	@Test
+	void waitingForARebuildThatWaitsForTheTransactionFailsWithTheCure() {
+		with(application(Backend.MEMORY), "expected-insertions=1000000", "false-positive-probability=0.01").run((context) -> {
 			BloomFilter filter = ready(context);
 			assertCannotBeAwaitedInside((status) -> {
 				filter.addAll(LongStream.rangeClosed(1, 131_073).toArray());

@@ -34,6 +34,11 @@ import static org.awaitility.Awaitility.await;
 /** Rebuilds, takeovers and suspensions across instances. */
 class RedisRebuildTests extends RedisScenario {
 
+	private static final String GRACE = "bloom.defaults.rebuild.grace=1500ms";
+
+	private final TransactionTemplate transactions = new TransactionTemplate(
+			new DataSourceTransactionManager(new DriverManagerDataSource("jdbc:h2:mem:")));
+
 	@Test
 	void aRebuildDropsStaleKeysWhileTheOldBitsServe() throws Exception {
 		RedisInstance first = instance().ready();
@@ -54,13 +59,13 @@ class RedisRebuildTests extends RedisScenario {
 
 	@Test
 	void fiftyRebuildsUnderAddsAndLookups() throws Exception {
-		RedisInstance builder = instance("rebuild.grace=1s", "bloom.redis.poll-interval=10ms").ready();
-		RedisInstance writer = instance("rebuild.grace=1s", "bloom.redis.poll-interval=10ms").ready();
+		RedisInstance builder = instance("bloom.redis.poll-interval=10ms").ready();
+		RedisInstance writer = instance( "bloom.redis.poll-interval=10ms").ready();
 		for (int round = 0; round < 50; round++) {
 			CompletableFuture<Void> rebuild = builder.registry.rebuild(KEYS);
 			for (int i = 0; !rebuild.isDone(); i++) {
 				String key = round + " " + i;
-				insert(writer, List.of(key));
+				transactions.executeWithoutResult((status) -> insert(writer, List.of(key)));
 				assertThat(builder.filter.mightContainEach(List.of(key, "absent"))).containsExactly(true, false);
 				LockSupport.parkNanos(1_000_000);
 			}
@@ -70,29 +75,29 @@ class RedisRebuildTests extends RedisScenario {
 	}
 
 	@Test
-	void keysWhoseRowsAreNotCommittedReachAnotherInstancesBuild() {
-		RedisInstance builder = instance().ready();
+	void aBuildWaitsForRecentAddsAndAnOldTransactionAddsAgain() {
+		RedisInstance builder = instance(GRACE).ready();
 		RedisInstance recent = sourceless().ready();
-		RedisInstance inTransaction = instance().ready();
-		recent.filter.add("within the grace period");
-		new TransactionTemplate(new DataSourceTransactionManager(new DriverManagerDataSource("jdbc:h2:mem:")))
-			.executeWithoutResult((transaction) -> {
-				inTransaction.filter.add("in an open transaction");
-				promised.addAll(List.of("within the grace period", "in an open transaction"));
-				builder.registry.rebuild(KEYS).join();
-				assertRecovers(builder, recent, inTransaction);
-				redis.run(Jedis::flushAll);
-				assertRecovers(builder, recent, inTransaction);
-			});
+		RedisInstance inTransaction = instance(GRACE).ready();
+		transactions.executeWithoutResult((transaction) -> {
+			inTransaction.filter.add("in an open transaction");
+			recent.filter.add("within the grace period");
+			CompletableFuture<Void> rebuild = builder.registry.rebuild(KEYS);
+			await().during(Duration.ofMillis(300)).until(() -> table.scans.get() == 1);
+			table.rows.add("within the grace period");
+			rebuild.join();
+			assertThat(inTransaction.filter.isCertainlyAbsent("in an open transaction")).isFalse();
+		});
+		promised.addAll(List.of("within the grace period", "in an open transaction"));
+		assertRecovers(builder, recent, inTransaction);
 	}
 
 	@Test
 	void anAddWithoutAShardCreatesNoneAndIsNotLost() {
 		table.failing = true;
-		RedisInstance instance = instance("rebuild.grace=1m").await(BloomFilterState.UNAVAILABLE);
+		RedisInstance instance = instance().await(BloomFilterState.UNAVAILABLE);
 		assertThat(instance.status().reason()).contains("the table is offline");
-		instance.filter.add("early");
-		promised.add("early");
+		insert(instance, List.of("early"));
 		assertThat(redis.<Long>call((jedis) -> jedis.exists(SHARD_0, SHARD_1))).isZero();
 		table.failing = false;
 		assertRecovers(instance);
@@ -100,15 +105,15 @@ class RedisRebuildTests extends RedisScenario {
 
 	@Test
 	void aRepairWaitsForAnInstanceThatRedisHasForgotten() {
-		RedisInstance builder = instance().ready();
-		RedisInstance silent = instanceAs("silent", table, "rebuild.grace=1m").ready();
+		RedisInstance builder = instance(GRACE).ready();
+		RedisInstance silent = instanceAs("silent", table, GRACE).ready();
 		silent.filter.add("uncommitted");
 		promised.add("uncommitted");
-		builder.registry.rebuild(KEYS).join();
 		cutOff("silent");
 		redis.run(Jedis::flushAll);
 		builder.await(BloomFilterState.LOADING);
-		await().during(Duration.ofMillis(800)).until(() -> table.scans.get() == 2);
+		await().during(Duration.ofMillis(500)).until(() -> table.scans.get() == 1);
+		table.rows.add("uncommitted");
 		letIn("silent");
 		assertRecovers(builder, silent);
 	}
@@ -154,14 +159,12 @@ class RedisRebuildTests extends RedisScenario {
 
 	@Test
 	void aRebuildAllowsForTheCommitsOfAnInstanceThatHasStopped() throws Exception {
-		RedisInstance builder = instance().ready();
-		instance("rebuild.grace=1h").close();
-		builder.rebuild();
-		RedisInstance leaving = instance("rebuild.grace=2s");
+		RedisInstance builder = instance(GRACE).ready();
+		RedisInstance leaving = instance(GRACE);
 		leaving.filter.add("committed by somebody else");
 		leaving.close();
 		CompletableFuture<Void> rebuild = builder.registry.rebuild(KEYS);
-		await().during(Duration.ofMillis(300)).until(() -> table.scans.get() == 2);
+		await().during(Duration.ofMillis(300)).until(() -> table.scans.get() == 1);
 		table.rows.add("committed by somebody else");
 		promised.addAll(table.rows);
 		rebuild.get(30, TimeUnit.SECONDS);

@@ -1,5 +1,8 @@
 package dev.bloomstarter.autoconfigure;
 
+import static dev.bloomstarter.autoconfigure.FilterContexts.status;
+import static dev.bloomstarter.autoconfigure.FilterContexts.rebuild;
+import static org.awaitility.Awaitility.await;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -21,6 +24,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 /** A journal in Redis beside a source. */
 class SharedJournalSourceTests extends SharedJournalScenario {
+
+	private static final String GRACE = "rebuild.grace=1500ms";
 
 	private final TransactionTemplate transactions = new TransactionTemplate(
 			new DataSourceTransactionManager(new DriverManagerDataSource("jdbc:h2:mem:")));
@@ -57,12 +62,14 @@ class SharedJournalSourceTests extends SharedJournalScenario {
 
 	@Test
 	void aRebuildMissesNoUncommittedRowOfAnotherInstance() throws Exception {
-		RedisInstance a = sourced().ready();
-		RedisInstance b = sourced().ready();
-		a.filter.add("added before the scan");
+		RedisInstance a = sourced(GRACE);
+		RedisInstance b = sourced(GRACE).ready();
+		a.ready().filter.add("added before the scan");
 		table.rows.remove("row 7");
 		table.hold();
 		CompletableFuture<Void> rebuild = b.registry.rebuild(KEYS);
+		await().during(Duration.ofMillis(300)).until(() -> table.scans.get() == 2);
+		table.rows.add("added before the scan");
 		table.awaitScanPassed();
 		a.filter.add("added during the scan");
 		table.release();
@@ -82,7 +89,8 @@ class SharedJournalSourceTests extends SharedJournalScenario {
 			a.registry.rebuild(KEYS).join();
 			until(() -> entries() == 0);
 			b.registry.rebuild(KEYS).join();
-			assertThat(b.filter.mightContain("slow")).as("before the commit").isFalse();
+			assertThat(a.filter.mightContain("slow")).as("to its own transaction").isTrue();
+			assertThat(b.filter.mightContain("slow")).as("to another, before the commit").isFalse();
 		});
 		promised.add("slow");
 		assertRecovers(a, b);
@@ -101,6 +109,27 @@ class SharedJournalSourceTests extends SharedJournalScenario {
 		table.release();
 		assertThat(rebuild).failsWithin(Duration.ofSeconds(30));
 		assertRecovers(a, b);
+	}
+
+	@Test
+	void aScanAfterALossWaitsForTheRowsOfLostAdds() {
+		RedisInstance writer = sourced(GRACE).ready();
+		writer.filter.add("lost with its instance");
+		writer.close();
+		redis.run(Jedis::flushAll);
+		RedisInstance next = sourced(GRACE);
+		await().during(Duration.ofMillis(800)).until(() -> table.scans.get() == 1);
+		table.rows.add("lost with its instance");
+		promised.addAll(table.rows);
+		assertRecovers(next);
+	}
+
+	@Test
+	void anInstanceThatJoinsAWholeJournalWaitsForNothing() {
+		RedisInstance first = sourced().ready();
+		until(() -> first.status().snapshot().successes() > 0);
+		redis.run((jedis) -> jedis.hset(HEAD, "shift", String.valueOf(TimeUnit.HOURS.toMicros(2))));
+		assertRecovers(sourced("rebuild.grace=1h"));
 	}
 
 	@Test

@@ -10,6 +10,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.BloomFilterState;
@@ -20,8 +21,13 @@ import dev.bloomstarter.InvalidSettingException;
 import dev.bloomstarter.WritePause;
 import dev.bloomstarter.memory.BloomFilters;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
 
 import static dev.bloomstarter.autoconfigure.FilterContexts.KEYS;
 import static dev.bloomstarter.autoconfigure.FilterContexts.keys;
@@ -188,6 +194,43 @@ class SharedJournalTests extends SharedJournalScenario {
 		promised.add("last");
 		assertRecovers(another());
 		assertThatExceptionOfType(BloomFilterUnavailableException.class).isThrownBy(() -> a.filter.add("too late"));
+	}
+
+	// Lettuce's own time-out, which a stop must not wait for, is a minute.
+	@ParameterizedTest
+	@ValueSource(booleans = { true, false })
+	@ExtendWith(OutputCaptureExtension.class)
+	void aStopWaitsForNoFrozenServerAndWarnsOfNoClosedConnection(boolean frozen, CapturedOutput output)
+			throws Exception {
+		first().close();
+		for (int round = 0; round < 4; round++) {
+			RedisInstance instance = another("max-staleness=1s", "bloom.redis.timeout=300ms").ready();
+			if (frozen) {
+				redis.freeze();
+			}
+			assertThat(CompletableFuture.runAsync(instance::close)).succeedsWithin(Duration.ofSeconds(20));
+			redis.thaw();
+		}
+		assertThat(output.getAll().lines().filter((line) -> line.contains("WARN") || line.contains("ERROR")))
+			.noneMatch((line) -> line.matches("(?i).*(closed|stopped|destroyed).*"));
+		assertRecovers(another());
+	}
+
+	// Each settling time is a second, so one after another would take twenty.
+	@Test
+	void newFiltersSettleSideBySide() {
+		List<String> names = keys("other", 19);
+		RedisInstance instance = first(Stream
+			.concat(Stream.of("bloom.redis.settle-time=1s", "bloom.defaults.journal.store=redis"),
+					names.stream().map((name) -> "bloom.filters." + name + ".expected-insertions=1000"))
+			.toArray(String[]::new));
+		for (String name : names) {
+			assertThat(instance.registry.get(name).add("first")).as("new to " + name).isTrue();
+			long settled = Long.parseLong(head("settle_until"));
+			assertThat(Long.parseLong(redis.call((jedis) -> jedis.hget(HEAD.replace(KEYS, name), "epoch"))))
+				.as("the start of " + name + "'s settling")
+				.isLessThan(settled);
+		}
 	}
 
 	@Test

@@ -1,11 +1,19 @@
 package dev.bloomstarter.autoconfigure;
 
+import static dev.bloomstarter.autoconfigure.TemplateContexts.loaded;
+import static dev.bloomstarter.autoconfigure.TemplateContexts.made;
+import static dev.bloomstarter.autoconfigure.FilterContexts.status;
+import static dev.bloomstarter.autoconfigure.FilterContexts.filter;
+import java.lang.management.ManagementFactory;
 import java.lang.ref.Reference;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -13,7 +21,10 @@ import java.util.stream.Stream;
 import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.BloomFilterRegistry;
 import dev.bloomstarter.BloomFilterSource;
+import dev.bloomstarter.TemplateBloomFilterSource;
+import dev.bloomstarter.internal.engine.Backend;
 import dev.bloomstarter.memory.ChildJvm;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -55,6 +66,19 @@ class SmallHeapTests extends BackendScenario {
 			.allSatisfy((outcome) -> assertThat(outcome).containsAnyOf("Outcome: rebuilt", refusal));
 	}
 
+	@Test
+	void aFilterNeedsItsBitsAndLittleMoreHoweverManyAddsAreRecent() throws Exception {
+		String output = run("-Xmx256m", BusyTenants.class, Backend.MEMORY, "");
+		assertThat(output).contains("Absent: 0, wrongly present: under 2%");
+		assertThat(Long.parseLong(output.replaceAll("(?s).*Bytes beside the bits: (\\d+).*", "$1"))).isLessThan(16_384);
+	}
+
+	@Test
+	void aFullHeapRefusesNewFiltersWithoutACollectionAndTakesThemAgainAfterADelete() throws Exception {
+		assertThat(run("-Xmx128m", FullHeap.class, Backend.MEMORY, "")).contains("Refused: 100, full collections: 0",
+				"The application still has room", "Opened after a delete");
+	}
+
 	// The flag also shows an OutOfMemoryError that is caught.
 	private String run(String heap, Class<?> program, Backend backend, String argument) throws Exception {
 		return ChildJvm.run(directory, heap, "-XX:+ExitOnOutOfMemoryError", program.getName(),
@@ -65,7 +89,7 @@ class SmallHeapTests extends BackendScenario {
 		return port.equals("0") ? runner : onRedis(runner, Integer.parseInt(port));
 	}
 
-	/** Adds 230 MB of keys whose rows no scan sees, and rebuilds. */
+	/** Adds 230 MB of keys, and commits their rows only once a rebuild is asked for. */
 	static class LongKeys {
 
 		private static final int COUNT = 115_000;
@@ -75,23 +99,25 @@ class SmallHeapTests extends BackendScenario {
 		public static void main(String[] arguments) {
 			boolean inTransaction = Boolean.parseBoolean(arguments[1]);
 			ApplicationContextRunner runner = with(empty(), "expected-insertions=2000000",
-					"rebuild.grace=" + (inTransaction ? "0s" : "10m"));
-			onRedisUnlessZero(sourced(runner, (sink) -> sink.accept("row")), arguments[0]).run((context) -> {
-				if (inTransaction) {
-					new TransactionTemplate(
-							new DataSourceTransactionManager(new DriverManagerDataSource("jdbc:h2:mem:")))
-						.executeWithoutResult((status) -> addAndRebuild(context));
-				}
-				else {
-					addAndRebuild(context);
-				}
+					"rebuild.grace=" + (inTransaction ? "0s" : "2s"));
+			Set<Integer> committed = ConcurrentHashMap.newKeySet();
+			BloomFilterSource source = (sink) -> committed.forEach((key) -> sink.accept(key + PADDING));
+			onRedisUnlessZero(sourced(runner, source), arguments[0]).run((context) -> {
+				BloomFilter filter = ready(context);
+				Supplier<CompletableFuture<Void>> addAndRebuild = () -> {
+					batches(0, COUNT).forEach(filter::addAll);
+					CompletableFuture<Void> rebuild = registry(context).rebuild(KEYS);
+					IntStream.range(0, COUNT).forEach(committed::add);
+					return rebuild;
+				};
+				TransactionTemplate transaction = new TransactionTemplate(
+						new DataSourceTransactionManager(new DriverManagerDataSource("jdbc:h2:mem:")));
+				(inTransaction ? transaction.execute((status) -> addAndRebuild.get()) : addAndRebuild.get()).join();
+				report(filter);
 			});
 		}
 
-		private static void addAndRebuild(ApplicationContext context) {
-			BloomFilter filter = ready(context);
-			batches(0, COUNT).forEach(filter::addAll);
-			CompletableFuture.runAsync(() -> registry(context).rebuild(KEYS).join()).join();
+		private static void report(BloomFilter filter) {
 			System.out.println("Now " + (COUNT - present(filter, 0, COUNT)) + " added keys are absent");
 			System.out.println("Now " + present(filter, COUNT, COUNT + 1000) + " other keys are present");
 		}
@@ -105,6 +131,78 @@ class SmallHeapTests extends BackendScenario {
 		private static Stream<List<String>> batches(int from, int to) {
 			return IntStream.iterate(from, (first) -> first < to, (first) -> first + 1000)
 				.mapToObj((first) -> IntStream.range(first, first + 1000).mapToObj((key) -> key + PADDING).toList());
+		}
+
+	}
+
+	/** 400 filters of a template with a source take 50,000 adds each. */
+	static class BusyTenants {
+
+		public static void main(String[] arguments) {
+			with(empty(), "template=true", "expected-insertions=100000")
+				.withBean("keysSource", TemplateBloomFilterSource.class, () -> (id, sink) -> sink.accept(id))
+				.run((context) -> {
+					long[] keys = LongStream.range(0, 50_000).toArray();
+					loaded(context, "first").addAll(keys);
+					long before = usedHeap();
+					List<BloomFilter> filters = keys("tenant", 400).stream().map((id) -> loaded(context, id)).toList();
+					filters.forEach((filter) -> LongStream.of(keys).forEach(filter::add));
+					long each = (usedHeap() - before) / filters.size();
+					System.out.println("Bytes beside the bits: " + (each - filters.get(0).stats().memoryBytes()));
+					BloomFilter last = filters.get(399);
+					long present = LongStream.range(-10_000, 0).filter(last::mightContain).count();
+					System.out.println("Absent: " + LongStream.of(keys).filter((key) -> !last.mightContain(key)).count()
+							+ ", wrongly present: " + ((present < 200) ? "under 2%" : present));
+				});
+		}
+
+		private static long usedHeap() {
+			System.gc();
+			return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+		}
+
+	}
+
+	/** Opens a template's filters until it is refused, and asks a hundred times more. */
+	static class FullHeap {
+
+		public static void main(String[] arguments) {
+			with(empty(), "template=true", "expected-insertions=100000").run((context) -> {
+				int open = 0;
+				while (opens(context, "tenant" + open)) {
+					open++;
+				}
+				// What is refused from here on is refused for live filters alone.
+				System.gc();
+				while (opens(context, "tenant" + open)) {
+					open++;
+				}
+				long before = fullCollections();
+				long refused = keys("more", 100).stream().filter((id) -> !opens(context, id)).count();
+				System.out.println("Refused: " + refused + ", full collections: " + (fullCollections() - before));
+				System.out.println("The application still has room: "
+						+ Stream.generate(() -> new byte[16_384]).limit(256).toList().size());
+				keys("tenant", 50).forEach((id) -> registry(context).delete(KEYS, id));
+				System.out.println(opens(context, "another") ? "Opened after a delete" : "Still refused");
+			});
+		}
+
+		private static boolean opens(ApplicationContext context, String id) {
+			try {
+				return made(context, id).add(id);
+			}
+			catch (IllegalStateException ex) {
+				assertThat(ex).hasMessageContaining("no room on the heap");
+				return false;
+			}
+		}
+
+		private static long fullCollections() {
+			return ManagementFactory.getGarbageCollectorMXBeans()
+				.stream()
+				.filter((collector) -> collector.getName().contains("Old"))
+				.mapToLong((collector) -> collector.getCollectionCount())
+				.sum();
 		}
 
 	}

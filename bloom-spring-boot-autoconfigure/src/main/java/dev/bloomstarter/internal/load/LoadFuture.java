@@ -1,7 +1,6 @@
 package dev.bloomstarter.internal.load;
 
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -32,8 +31,7 @@ final class LoadFuture<T> extends CompletableFuture<T> {
 				complete(result);
 			}
 			else {
-				completeExceptionally(
-						(failure instanceof CompletionException) ? failure : new CompletionException(failure));
+				completeExceptionally(failure);
 			}
 		});
 		return this;

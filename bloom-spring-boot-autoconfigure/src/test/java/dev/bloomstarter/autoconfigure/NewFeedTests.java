@@ -1,0 +1,126 @@
+package dev.bloomstarter.autoconfigure;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+
+import dev.bloomstarter.BloomFilterState;
+import dev.bloomstarter.internal.feed.KeySink;
+import dev.bloomstarter.internal.source.KeySource;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+
+import static dev.bloomstarter.autoconfigure.FilterContexts.KEYS;
+import static dev.bloomstarter.autoconfigure.FilterContexts.assertHolds;
+import static dev.bloomstarter.autoconfigure.FilterContexts.filter;
+import static dev.bloomstarter.autoconfigure.FilterContexts.ready;
+import static dev.bloomstarter.autoconfigure.FilterContexts.status;
+import static dev.bloomstarter.autoconfigure.FilterContexts.stored;
+import static dev.bloomstarter.autoconfigure.FilterContexts.until;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** A kind of feed that the library does not know: one class, and one registration. */
+class NewFeedTests {
+
+	private final Topic topic = new Topic();
+
+	@TempDir
+	Path directory;
+
+	@Test
+	void itIsLoadedFollowedRebuiltAndCaughtUpWithAfterARestart() {
+		topic.messages.add("first");
+		ApplicationContextRunner runner = stored(directory, "source.follow=20ms", "max-staleness=10s")
+			.withBean(SourceKind.class, () -> topic);
+		runner.run((context) -> {
+			assertHolds(ready(context), List.of("first"));
+			topic.messages.add("second");
+			until(() -> filter(context).mightContain("second"));
+			assertThat(topic.scans).hasValue(1);
+
+			topic.compact("second", "third");
+			until(() -> !filter(context).mightContain("first"));
+			assertHolds(ready(context), List.of("second", "third"));
+			topic.messages.add("fourth");
+			until(() -> filter(context).mightContain("fourth"));
+		});
+		topic.messages.add("while it was down");
+		runner.run((context) -> {
+			assertHolds(ready(context), topic.messages);
+			assertThat(topic.scans).hasValue(2);
+
+			topic.messages.clear();
+			until(() -> topic.scans.get() == 3);
+			topic.messages.add("after a loss");
+			until(() -> status(context).state() == BloomFilterState.READY
+					&& filter(context).mightContain("after a loss"));
+		});
+	}
+
+	/** A log of keys, whose position is its generation and an offset. */
+	static final class Topic implements KeySource, SourceKind {
+
+		final AtomicInteger scans = new AtomicInteger();
+
+		volatile List<String> messages = new CopyOnWriteArrayList<>();
+
+		private int generation;
+
+		synchronized void compact(String... left) {
+			messages = new CopyOnWriteArrayList<>(left);
+			generation++;
+		}
+
+		@Override
+		public boolean isNamed(MergedProperties filter, Origin origin) {
+			return filter.name().equals(KEYS);
+		}
+
+		@Override
+		public KeySource create(MergedProperties filter) {
+			return this;
+		}
+
+		@Override
+		public String fingerprint() {
+			return "topic";
+		}
+
+		@Override
+		public String readAll(KeySink sink) {
+			sink.acceptAll(List.copyOf(messages));
+			scans.incrementAndGet();
+			return fingerprint();
+		}
+
+		@Override
+		public boolean canCatchUp() {
+			return true;
+		}
+
+		@Override
+		public synchronized String position(KeySink discard) {
+			return generation + "/" + messages.size();
+		}
+
+		@Override
+		public synchronized Result read(String from, KeySink sink) {
+			List<String> now = List.copyOf(messages);
+			String position = generation + "/" + now.size();
+			if (!from.startsWith(generation + "/")) {
+				return new Replaced(position);
+			}
+			int offset = Integer.parseInt(from.substring(from.indexOf('/') + 1));
+			if (offset > now.size()) {
+				return new PositionLost();
+			}
+			sink.acceptAll(now.subList(offset, now.size()));
+			return new CaughtUp(position);
+		}
+
+	}
+
+}
