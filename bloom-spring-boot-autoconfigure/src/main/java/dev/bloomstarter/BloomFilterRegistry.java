@@ -58,24 +58,6 @@ public interface BloomFilterRegistry {
 	}
 
 	/**
-	 * Returns whether a filter is ready and might contain a key. One that is not ready
-	 * gives {@code false}, whatever its {@code when-unready} setting. For code that skips
-	 * work on "present".
-	 */
-	default boolean isProbablyPresent(String name, Object key) {
-		return status(name).state() == BloomFilterState.READY && get(name).mightContain(key)
-				&& status(name).state() == BloomFilterState.READY;
-	}
-
-	/**
-	 * Returns an opaque value that is equal for all the ways to write one key of a
-	 * filter, such as {@code 1} and {@code "1"}, or in any case with {@code ignore-case}.
-	 */
-	default Object identify(String name, Object key) {
-		return key;
-	}
-
-	/**
 	 * Saves a filter to its snapshot location now, changed or not.
 	 * @throws UncheckedIOException if the save fails; the last good snapshot is kept
 	 */

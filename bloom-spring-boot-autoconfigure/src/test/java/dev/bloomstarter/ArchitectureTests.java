@@ -42,7 +42,9 @@ class ArchitectureTests {
 					~.internal.health    | java.. ~
 					~.jpa             | java..
 					~.cli             | java.. picocli org.springframework.core.io org.springframework.util.. CORE ~.memory ~.store ~.internal.support ~.internal.list
-					~.annotation      | LIBRARIES ~ ~.internal.core ~.internal.hash ~.internal.support reactor..
+					~.annotation      | java..
+					~.internal.tx     | LIBRARIES jakarta.. reactor.. ~.internal.core ~.internal.hash
+					~.internal.advice | LIBRARIES reactor.. ~ ~.annotation ~.internal.core ~.internal.hash ~.internal.support ~.internal.bean ~.internal.tx
 					~.actuate         | LIBRARIES ~ ~.internal.health
 					~.test            | LIBRARIES ~ ~.internal.settings ~.internal.bean
 					""")

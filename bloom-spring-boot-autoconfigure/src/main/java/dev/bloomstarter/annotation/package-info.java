@@ -1,6 +1,4 @@
-/**
- * Method annotations that consult and maintain filters, and their advice.
- */
+/** Method annotations that consult and maintain filters. */
 @NullMarked
 package dev.bloomstarter.annotation;
 

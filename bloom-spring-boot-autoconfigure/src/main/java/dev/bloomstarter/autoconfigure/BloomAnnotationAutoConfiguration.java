@@ -1,7 +1,7 @@
 package dev.bloomstarter.autoconfigure;
 
 import dev.bloomstarter.BloomFilterRegistry;
-import dev.bloomstarter.annotation.BloomAnnotationConfiguration;
+import dev.bloomstarter.internal.advice.BloomAnnotationConfiguration;
 
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.AutoConfigureOrder;

@@ -1,27 +1,30 @@
 package dev.bloomstarter.annotation;
 
+import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-import org.aopalliance.intercept.MethodInterceptor;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.springframework.aop.framework.ProxyFactory;
-import org.springframework.aop.support.AopUtils;
-import org.springframework.boot.test.context.runner.ApplicationContextRunner;
-import org.springframework.context.ApplicationContext;
-
+import com.sun.management.ThreadMXBean;
 import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.BloomFilterRegistry;
 import dev.bloomstarter.BloomFilterSource;
 import dev.bloomstarter.BloomGuardCounts;
 import dev.bloomstarter.memory.BloomFilters;
+import org.aopalliance.intercept.MethodInterceptor;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+import org.springframework.aop.framework.ProxyFactory;
+import org.springframework.aop.support.AopUtils;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.context.ApplicationContext;
 
 import static dev.bloomstarter.annotation.AnnotationContexts.keys;
 import static dev.bloomstarter.annotation.AnnotationContexts.withBean;
@@ -105,6 +108,25 @@ class BloomGuardTests {
 				assertThat(counts(context).measuredFalsePositiveProbability("keys")).isNull();
 				assertThat(finder.optional("a")).isEmpty();
 			});
+	}
+
+	// A whole status would be built for each call that finds nothing.
+	@Test
+	void findingNothingOnAnUnreadyFilterAllocatesLittleMoreThanFindingARow() {
+		runner.withBean("keysSource", BloomFilterSource.class, () -> (sink) -> sink.accept("other")).run((context) -> {
+			context.getBean(BloomFilterRegistry.class).suspend("keys");
+			Finder finder = context.getBean(Finder.class);
+			long found = bytesPerCall(() -> finder.optional("a"));
+			assertThat(bytesPerCall(() -> finder.missing("a", Work::succeed))).isLessThan(found + 128);
+		});
+	}
+
+	private static long bytesPerCall(Runnable call) {
+		ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+		IntStream.range(0, 1000).forEach((i) -> call.run());
+		long before = threads.getCurrentThreadAllocatedBytes();
+		IntStream.range(0, 1000).forEach((i) -> call.run());
+		return (threads.getCurrentThreadAllocatedBytes() - before) / 1000;
 	}
 
 	@ParameterizedTest

@@ -9,9 +9,9 @@ import java.util.function.Supplier;
 import static org.awaitility.Awaitility.await;
 
 /** A call on a thread of its own. */
-record Caller(Thread thread, CompletableFuture<Boolean> outcome) {
+public record Caller(Thread thread, CompletableFuture<Boolean> outcome) {
 
-	static Caller start(Supplier<Boolean> call) {
+	public static Caller start(Supplier<Boolean> call) {
 		CompletableFuture<Void> begin = new CompletableFuture<>();
 		Caller caller = new Caller(new Thread(() -> begin.complete(null)), begin.thenApply((none) -> call.get()));
 		caller.thread().start();
@@ -19,14 +19,14 @@ record Caller(Thread thread, CompletableFuture<Boolean> outcome) {
 	}
 
 	/** Returns once the call waits for a key. */
-	Caller waiting() {
+	public Caller waiting() {
 		await().pollInterval(Duration.ofMillis(2))
 			.until(() -> thread.getState() == Thread.State.TIMED_WAITING && Arrays.stream(thread.getStackTrace())
-				.anyMatch((frame) -> frame.getClassName().equals(KeyClaims.class.getName())));
+				.anyMatch((frame) -> frame.getClassName().endsWith(".KeyClaims")));
 		return this;
 	}
 
-	boolean result() {
+	public boolean result() {
 		return outcome.copy().orTimeout(20, TimeUnit.SECONDS).join();
 	}
 

@@ -1,9 +1,7 @@
 package dev.bloomstarter.annotation;
 
-import java.lang.ref.WeakReference;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicIntegerArray;
@@ -26,7 +24,6 @@ import static dev.bloomstarter.annotation.AnnotationContexts.withBean;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
-import static org.awaitility.Awaitility.await;
 
 @Timeout(30)
 class OnceConcurrencyTests {
@@ -108,35 +105,6 @@ class OnceConcurrencyTests {
 			assertThat(IntStream.range(0, runs.length()).map(runs::get)).containsOnly(2);
 			assertThat(context.getBean(BloomGuardCounts.class).repeatsSkipped("keys")).isEqualTo(2000);
 		});
-	}
-
-	@Test
-	void waitForAHolderThatNeverEndsFails() {
-		KeyClaims<String> claims = new KeyClaims<>(Duration.ofMillis(10));
-		claims.take("key", "stuck", "");
-		assertThatThrownBy(Caller.start(() -> claims.take("key", "waiter", "").isEmpty())::result)
-			.hasCauseInstanceOf(BloomFilterUnavailableException.class)
-			.hasMessageContaining("has not finished");
-	}
-
-	@Test
-	void finishedKeyIsForgotten() {
-		KeyClaims<String> claims = new KeyClaims<>(Duration.ofMinutes(1));
-		WeakReference<Object> key = contendFor(new Object(), claims);
-		await().until(() -> {
-			System.gc();
-			return key.get() == null;
-		});
-		assertThat(claims.take("next", "holder", "")).isEmpty();
-	}
-
-	private static WeakReference<Object> contendFor(Object key, KeyClaims<String> claims) {
-		claims.take(key, "first", "");
-		Caller waiter = Caller.start(() -> claims.take(key, "second", "").isEmpty()).waiting();
-		claims.release(key, "first");
-		assertThat(waiter.result()).isTrue();
-		claims.release(key, "second");
-		return new WeakReference<>(key);
 	}
 
 	static class Handler {

@@ -15,16 +15,13 @@ import dev.bloomstarter.BloomFilterStats;
 import dev.bloomstarter.BloomFilterUnavailableException;
 import dev.bloomstarter.SavedSnapshot;
 import dev.bloomstarter.WritePause;
-import dev.bloomstarter.internal.core.AsyncFilterAccess;
 import dev.bloomstarter.internal.core.HashRun;
-import dev.bloomstarter.internal.core.UncommittedAdds;
 import dev.bloomstarter.internal.hash.KeyHasher;
 import dev.bloomstarter.internal.lifecycle.Backend;
 import dev.bloomstarter.internal.lifecycle.FilterParts;
 import dev.bloomstarter.internal.lifecycle.Freshness;
 import dev.bloomstarter.internal.lifecycle.StateMachine;
 import dev.bloomstarter.internal.settings.FilterSettings;
-import dev.bloomstarter.internal.settings.SourceSettings;
 import dev.bloomstarter.internal.settings.WhenUnready;
 import dev.bloomstarter.internal.snapshot.Saveable;
 import dev.bloomstarter.internal.tx.PendingAdds;
@@ -34,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * The bean of a filter on any back end. It hashes keys, counts calls, and answers by
  * {@code when-unready} where the back end has a doubt.
  */
-class FilterBean implements BloomFilter, AsyncFilterAccess, ConfiguredFilter {
+class FilterBean implements BloomFilter, ConfiguredFilter {
 
 	final FilterSettings settings;
 
@@ -139,16 +136,6 @@ class FilterBean implements BloomFilter, AsyncFilterAccess, ConfiguredFilter {
 	@Override
 	public @Nullable PendingAdds pendingAdds() {
 		return null;
-	}
-
-	@Override
-	public @Nullable UncommittedAdds uncommittedAdds() {
-		SourceSettings source = settings.source();
-		if (source == null) {
-			return null;
-		}
-		// A journal in Redis, and not this instance, remembers adds for its scans.
-		return new RememberedAdds(hasher, backend, settings.hasJournalInRedis() ? source.overlap() : source.grace());
 	}
 
 	@Override

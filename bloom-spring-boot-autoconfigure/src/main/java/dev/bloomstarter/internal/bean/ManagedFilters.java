@@ -187,17 +187,6 @@ public final class ManagedFilters implements BloomFilterRegistry, AutoCloseable 
 	}
 
 	@Override
-	public boolean isProbablyPresent(String name, Object key) {
-		ManagedFilter filter = filter(name);
-		return HashedKey.of(key, filter).isProbablyIn(filter);
-	}
-
-	@Override
-	public Object identify(String name, Object key) {
-		return HashedKey.of(key, filter(name));
-	}
-
-	@Override
 	public SavedSnapshot save(String name) {
 		return filter(name).parts.snapshots().save();
 	}

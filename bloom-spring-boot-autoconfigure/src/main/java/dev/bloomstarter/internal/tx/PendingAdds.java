@@ -4,13 +4,19 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 import dev.bloomstarter.internal.core.HashRun;
+import dev.bloomstarter.internal.hash.KeyHasher;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,9 +26,13 @@ import org.jspecify.annotations.Nullable;
  * In one process it waits until the earlier adds are {@code rebuild.grace} old and their
  * transactions have ended, so no key is kept. Across Redis it cannot see the other
  * instances' transactions, and waits for {@code rebuild.grace} alone. So there a
- * transaction keeps its hashes, and adds them again once they are half that old.
+ * transaction keeps its hashes, and if they are half that old, adds them again before it
+ * commits. It does so once more after a slow commit, but never at each add, which would
+ * take quadratic time.
  */
 public final class PendingAdds {
+
+	private static final Log logger = LogFactory.getLog(PendingAdds.class);
 
 	private final long graceNanos;
 
@@ -37,7 +47,7 @@ public final class PendingAdds {
 	private long committedAt = System.nanoTime();
 
 	private PendingAdds(Duration grace, @Nullable SharedFilter shared) {
-		this.graceNanos = TimeUnit.NANOSECONDS.convert(grace);
+		graceNanos = TimeUnit.NANOSECONDS.convert(grace);
 		this.shared = shared;
 	}
 
@@ -58,8 +68,8 @@ public final class PendingAdds {
 	 * load that has not got the key can begin.
 	 */
 	public void note() {
-		if (!this.addedSinceTick) {
-			this.addedSinceTick = true;
+		if (!addedSinceTick) {
+			addedSinceTick = true;
 		}
 		Transaction transaction = Transaction.onThisThread();
 		if (transaction != null) {
@@ -71,48 +81,80 @@ public final class PendingAdds {
 	public void note(HashRun keys) {
 		Transaction transaction = Transaction.onThisThread();
 		if (transaction != null) {
-			OfTransaction adds = of(transaction);
-			adds.addAgainIfOld();
-			adds.remember(keys);
+			of(transaction).remember(keys);
 		}
 	}
 
-	/** Returns a transaction's adds, and makes loads in this process wait for its end. */
-	public OfTransaction of(Transaction transaction) {
-		OfTransaction known = this.open.get(transaction);
-		return (known != null) ? known : this.open.computeIfAbsent(transaction, (unused) -> {
-			OfTransaction adds = new OfTransaction();
-			transaction.beforeCommit(adds::addAgainIfOld);
-			transaction.afterEnd(() -> this.open.remove(transaction));
-			return adds;
-		});
+	private OfTransaction of(Transaction transaction) {
+		return of(transaction, Runnable::run);
+	}
+
+	/**
+	 * Returns a transaction's adds, and makes loads in this process wait for its end.
+	 * @param threads where keys are added again
+	 */
+	public OfTransaction of(Transaction transaction, Executor threads) {
+		OfTransaction known = open.get(transaction);
+		if (known != null) {
+			return known;
+		}
+		OfTransaction adds = new OfTransaction();
+		known = open.putIfAbsent(transaction, adds);
+		if (known != null) {
+			return known;
+		}
+		if (shared != null) {
+			transaction.beforeCommit(() -> adds.addAgainIfOld(threads));
+			transaction.afterEnd((rolledBack) -> rolledBack ? Transaction.DONE
+					: adds.addAgainIfOld(threads).exceptionally(PendingAdds::warn));
+		}
+		transaction.afterEnd(() -> open.remove(transaction));
+		return adds;
+	}
+
+	// The rows are committed, so the caller must not be told that the call failed.
+	private static <T> @Nullable T warn(Throwable failure) {
+		logger.warn("The keys of a long write could not be added to a Bloom filter again, so a rebuild during it "
+				+ "may have lost them. Rebuild the filter: "
+				+ Objects.requireNonNullElse(failure.getCause(), failure).getMessage());
+		return null;
+	}
+
+	/** Returns whether any transaction has keys that it may have to add again. */
+	public boolean keepsKeys() {
+		return shared != null && !open.isEmpty();
+	}
+
+	/** Returns whether a rebuild may have lost a transaction's keys, or soon could. */
+	public boolean areOld(Transaction transaction) {
+		OfTransaction adds = open.get(transaction);
+		return adds != null && adds.areOld();
 	}
 
 	/** Returns the adds of this thread's transaction, if a rebuild may have lost them. */
 	public @Nullable OfTransaction oldOnThisThread() {
-		Transaction transaction = (this.shared == null || this.open.isEmpty()) ? null : Transaction.onThisThread();
-		OfTransaction adds = (transaction != null) ? this.open.get(transaction) : null;
-		return (adds != null && adds.areOld()) ? adds : null;
+		Transaction transaction = keepsKeys() ? Transaction.onThisThread() : null;
+		return (transaction != null && areOld(transaction)) ? open.get(transaction) : null;
 	}
 
 	public synchronized void tick() {
-		if (this.addedSinceTick) {
-			this.addedSinceTick = false;
-			this.committedAt = System.nanoTime() + this.graceNanos;
+		if (addedSinceTick) {
+			addedSinceTick = false;
+			committedAt = System.nanoTime() + graceNanos;
 		}
 	}
 
 	/** Returns a test of whether all adds made before this call are committed. */
 	public synchronized BooleanSupplier earlierAddsCommitted() {
 		tick();
-		long until = (this.shared != null) ? System.nanoTime() + this.graceNanos : this.committedAt;
-		List<Transaction> transactions = (this.shared != null) ? List.of() : List.copyOf(this.open.keySet());
-		return () -> System.nanoTime() - until >= 0 && transactions.stream().noneMatch(this.open::containsKey);
+		long until = (shared != null) ? System.nanoTime() + graceNanos : committedAt;
+		List<Transaction> transactions = (shared != null) ? List.of() : List.copyOf(open.keySet());
+		return () -> System.nanoTime() - until >= 0 && transactions.stream().noneMatch(open::containsKey);
 	}
 
 	/** Returns whether a load may wait for a transaction that needs this thread. */
 	public boolean holdUpLoadOnThisThread() {
-		return this.shared == null && this.open.keySet().stream().anyMatch(Transaction::needsThisThread);
+		return shared == null && open.keySet().stream().anyMatch(Transaction::needsThisThread);
 	}
 
 	/** One transaction's adds. They are kept only across Redis, at 16 bytes a key. */
@@ -128,39 +170,51 @@ public final class PendingAdds {
 		private OfTransaction() {
 		}
 
-		/** To be called before the keys are added. Never waits. */
-		public synchronized void remember(HashRun keys) {
-			SharedFilter filter = PendingAdds.this.shared;
-			if (this.runs.isEmpty()) {
-				this.addedAt = System.nanoTime();
+		/** To be called before the keys are added. */
+		public void remember(KeyHasher hasher, List<Object> keys) {
+			if (shared != null) {
+				HashRun run = new HashRun(keys.size());
+				run.fill(hasher, keys.iterator());
+				remember(run);
+			}
+		}
+
+		private synchronized void remember(HashRun keys) {
+			SharedFilter filter = shared;
+			if (runs.isEmpty()) {
+				addedAt = System.nanoTime();
 			}
 			for (int i = 0; filter != null && i < keys.size(); i++) {
-				if (this.filling.add(keys.lower(i), keys.upper(i))) {
-					this.runs.add(this.filling);
-					this.filling = new HashRun(Math.min(2 * this.filling.size(), filter.runLength()));
+				if (filling.add(keys.lower(i), keys.upper(i))) {
+					runs.add(filling);
+					filling = new HashRun(Math.min(2 * filling.size(), filter.runLength()));
 				}
 			}
 		}
 
 		// The other half of the grace period is left to the commit.
-		public synchronized boolean areOld() {
-			return !this.runs.isEmpty() && System.nanoTime() - this.addedAt >= PendingAdds.this.graceNanos / 2;
+		private synchronized boolean areOld() {
+			return !runs.isEmpty() && System.nanoTime() - addedAt >= graceNanos / 2;
+		}
+
+		private CompletableFuture<?> addAgainIfOld(Executor threads) {
+			return areOld() ? CompletableFuture.runAsync(this::addAgainIfOld, threads) : Transaction.DONE;
 		}
 
 		// Not under the monitor, which event loops take.
 		public void addAgainIfOld() {
-			SharedFilter filter = PendingAdds.this.shared;
+			SharedFilter filter = shared;
 			if (filter != null && areOld()) {
 				long start = System.nanoTime();
 				allRuns().forEach(filter.addAgain());
 				synchronized (this) {
-					this.addedAt = start;
+					addedAt = start;
 				}
 			}
 		}
 
 		private synchronized List<HashRun> allRuns() {
-			return Stream.concat(this.runs.stream(), Stream.of(this.filling.copy(this.filling.size())))
+			return Stream.concat(runs.stream(), Stream.of(filling.copy(filling.size())))
 				.filter((run) -> run.size() > 0)
 				.toList();
 		}

@@ -1,0 +1,119 @@
+package dev.bloomstarter.internal.advice;
+
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+
+import dev.bloomstarter.internal.tx.ReactiveSynchronization;
+import dev.bloomstarter.internal.tx.Transaction;
+import dev.bloomstarter.internal.tx.Work;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Publisher;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+import org.springframework.core.KotlinDetector;
+import org.springframework.core.ReactiveAdapter;
+import org.springframework.core.ReactiveAdapterRegistry;
+
+/**
+ * Takes a call's steps for each subscription to a method's publisher, and only then calls
+ * the method. Spring turns a suspending function into one, and back. Needs Reactor.
+ */
+final class PublisherDriver {
+
+	private PublisherDriver() {
+	}
+
+	static Object run(Advice advice, @Nullable Object[] arguments, Advice.Body body) throws Throwable {
+		// A thread's transaction may be over by the subscription, and the method is to
+		// run inside it.
+		Transaction ofCaller = (!advice.runsOutsideTransaction() && Transaction.isActiveOnThisThread())
+				? Transaction.current() : null;
+		Work begun = (ofCaller != null && ofCaller.isActual()) ? ofCaller.beginWork() : null;
+		Advice.Body rest = (begun != null) ? alreadyRun(body.run()) : body;
+		EnclosingCalls aroundCaller = EnclosingCalls.onThisThread();
+		Declaration declaration = advice.declaration;
+		Flux<Object> advised = Flux.deferContextual((subscriber) -> {
+			EnclosingCalls around = aroundCaller.and(EnclosingCalls.onThisThread())
+				.and(subscriber.<EnclosingCalls>getOrEmpty(EnclosingCalls.class).orElse(EnclosingCalls.NONE));
+			Transaction reactive = Libraries.TRANSACTIONS ? ReactiveSynchronization.transaction(subscriber) : null;
+			Call call = advice.begin(arguments, (reactive != null) ? new CallScope(reactive, null, around, null)
+					: new CallScope(Objects.requireNonNullElseGet(ofCaller, Transaction::current), begun, around, null));
+			Flux<Object> values = subscription(call, rest, around.inside(call));
+			return (declaration.kind() == ResultKind.ONE && call.needsOutcome())
+					? await(values.singleOrEmpty().contextWrite(subscriber)::toFuture) : values;
+		});
+		if (declaration.kind() == ResultKind.ONE) {
+			return advised.singleOrEmpty();
+		}
+		return KotlinDetector.isSuspendingFunction(declaration.method()) ? advised
+				: adapter(declaration.returnType()).fromPublisher(advised);
+	}
+
+	private static Advice.Body alreadyRun(@Nullable Object result) {
+		return () -> result;
+	}
+
+	private static Flux<Object> subscription(Call call, Advice.Body body, EnclosingCalls enclosing) {
+		Flux<Object> values = await(call::admit)
+			.flatMapMany((runs) -> runs ? observed(inside(enclosing, body), call) : skipped(call));
+		return Flux.usingWhen(Mono.just(call), (same) -> values, (same) -> await(call::completed),
+				(same, failure) -> await(() -> call.failed(failure)), (same) -> await(call::cancelled));
+	}
+
+	// Bound to the thread too, for the methods of other kinds that this one calls.
+	private static Publisher<?> inside(EnclosingCalls enclosing, Advice.Body body) {
+		if (enclosing.isEmpty()) {
+			return publisher(body);
+		}
+		Publisher<Object> bound = (subscriber) -> {
+			try (EnclosingCalls.Binding unused = enclosing.bind()) {
+				Flux.from(publisher(body)).subscribe(subscriber);
+			}
+		};
+		return Flux.from(bound).contextWrite((context) -> context.put(EnclosingCalls.class, enclosing));
+	}
+
+	// As signals, so that an error does not overtake the value before it.
+	private static Flux<Object> observed(Publisher<?> values, Call call) {
+		return Flux.<Object>from(values).materialize().concatMap((signal) -> {
+			Object value = signal.get();
+			return (value != null) ? await(() -> call.emitted(value)).thenReturn(signal) : Mono.just(signal);
+		}).dematerialize();
+	}
+
+	private static Mono<Object> skipped(Call call) {
+		try {
+			return Mono.justOrEmpty(call.skipped());
+		}
+		catch (Throwable ex) {
+			return Mono.error(ex);
+		}
+	}
+
+	// Other advice may answer for a suspending function with a plain value.
+	private static Publisher<?> publisher(Advice.Body body) {
+		try {
+			Object result = body.run();
+			if (result instanceof Publisher<?> publisher) {
+				return publisher;
+			}
+			ReactiveAdapter adapter = ReactiveAdapterRegistry.getSharedInstance().getAdapter(null, result);
+			return (adapter != null) ? adapter.toPublisher(result) : Mono.justOrEmpty(result);
+		}
+		catch (Throwable ex) {
+			return Mono.error(ex);
+		}
+	}
+
+	private static ReactiveAdapter adapter(Class<?> type) {
+		return Objects.requireNonNull(ReactiveAdapterRegistry.getSharedInstance().getAdapter(type));
+	}
+
+	// Never cancelled: a step that has begun runs to its end.
+	private static <T> Mono<T> await(Supplier<? extends CompletableFuture<? extends T>> step) {
+		return Mono.fromFuture(step, true);
+	}
+
+}
