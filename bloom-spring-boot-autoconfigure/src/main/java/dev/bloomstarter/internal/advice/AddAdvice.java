@@ -41,8 +41,7 @@ final class AddAdvice extends Advice {
 	// A thread's transaction may be over by the subscription.
 	@Override
 	@Nullable Object apply(@Nullable Object[] arguments, Body body) throws Throwable {
-		boolean atTheCall = declaration.kind().isPublisher() && !key.usesResult()
-				&& Transaction.isActiveOnThisThread();
+		boolean atTheCall = declaration.kind().isPublisher() && !key.usesResult() && Transaction.isActiveOnThisThread();
 		return atTheCall ? BlockingDriver.run(begin(arguments, CallScope.BLOCKING), body)
 				: super.apply(arguments, body);
 	}
@@ -55,8 +54,7 @@ final class AddAdvice extends Advice {
 	private void warnOfUnseenRows() {
 		if (!warned.getAndSet(true)) {
 			logger.warn(declaration.label() + " was cancelled and not rolled back, so the filter '"
-					+ declaration.filter()
-					+ "' lacks the keys of any rows that it had written but not yet emitted. "
+					+ declaration.filter() + "' lacks the keys of any rows that it had written but not yet emitted. "
 					+ "Rebuild the filter. Take the key from an argument, or let a cancel roll back a transaction. This is logged once.");
 		}
 	}

@@ -70,8 +70,7 @@ final class CallScope {
 
 	// A method would miss its transaction or servlet request on any other thread.
 	private boolean waitsHere() {
-		return isBlocking() || Thread.currentThread().equals(caller)
-				|| CallingThread.hasTransactionOrServletRequest();
+		return isBlocking() || Thread.currentThread().equals(caller) || CallingThread.hasTransactionOrServletRequest();
 	}
 
 }

@@ -86,8 +86,7 @@ final class FutureDriver {
 				fail(failure);
 			}
 			else {
-				after(() -> (value != null) ? call.emitted(value) : Call.DONE, () -> complete(value),
-						this::fail);
+				after(() -> (value != null) ? call.emitted(value) : Call.DONE, () -> complete(value), this::fail);
 			}
 		});
 		if (!call.needsOutcome() && source instanceof Future<?> future) {

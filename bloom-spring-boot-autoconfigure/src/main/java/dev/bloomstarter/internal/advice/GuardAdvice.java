@@ -135,8 +135,7 @@ final class GuardAdvice extends Advice {
 		// One of many values is a row, whatever it is.
 		@Override
 		public CompletableFuture<?> emitted(Object result) {
-			return judge((declaration.kind() == ResultKind.MANY) ? Outcome.FOUND
-					: absence.ofResult(result));
+			return judge((declaration.kind() == ResultKind.MANY) ? Outcome.FOUND : absence.ofResult(result));
 		}
 
 		@Override
@@ -167,7 +166,8 @@ final class GuardAdvice extends Advice {
 		}
 
 		private CompletableFuture<?> countFalsePositive() {
-			// The filter's threads may all be waiting to add, and must not hold up a read.
+			// The filter's threads may all be waiting to add, and must not hold up a
+			// read.
 			if (answeredAtOnce) {
 				named.counts().falsePositives().increment();
 				return DONE;

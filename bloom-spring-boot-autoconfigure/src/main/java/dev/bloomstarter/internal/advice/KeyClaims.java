@@ -49,8 +49,7 @@ final class KeyClaims<H> {
 	// Tries again after each release, since another waiter may have come first.
 	private CompletableFuture<List<H>> take(Object key, H holder, Waiter waiter, long deadline) {
 		while (true) {
-			Claim<H> claim = claims.merge(key,
-					new Claim<>(waiter.owner(), List.of(holder), new CompletableFuture<>()),
+			Claim<H> claim = claims.merge(key, new Claim<>(waiter.owner(), List.of(holder), new CompletableFuture<>()),
 					(held, mine) -> held.owner().equals(waiter.owner()) ? held.with(holder) : held);
 			if (claim.owner().equals(waiter.owner())) {
 				return CompletableFuture.completedFuture(claim.earlierHolders());

@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The advice of {@link BloomOnce}. It runs outside the method's transaction, so that a
- * call holds no connection while it waits or is skipped. {@link CommitObserver} runs inside.
+ * call holds no connection while it waits or is skipped. {@link CommitObserver} runs
+ * inside.
  */
 final class OnceAdvice extends Advice {
 

@@ -38,8 +38,9 @@ final class PublisherDriver {
 			EnclosingCalls around = aroundCaller.and(EnclosingCalls.onThisThread())
 				.and(subscriber.<EnclosingCalls>getOrEmpty(EnclosingCalls.class).orElse(EnclosingCalls.NONE));
 			Transaction reactive = Libraries.TRANSACTIONS ? ReactiveSynchronization.transaction(subscriber) : null;
-			Call call = advice.begin(arguments, (reactive != null) ? new CallScope(reactive, null, around, null)
-					: new CallScope(Objects.requireNonNullElseGet(ofCaller, Transaction::current), begun, around, null));
+			Call call = advice.begin(arguments,
+					(reactive != null) ? new CallScope(reactive, null, around, null) : new CallScope(
+							Objects.requireNonNullElseGet(ofCaller, Transaction::current), begun, around, null));
 			Flux<Object> values = subscription(call, rest, around.inside(call));
 			return (declaration.kind() == ResultKind.ONE && call.needsOutcome())
 					? await(values.singleOrEmpty().contextWrite(subscriber)::toFuture) : values;

@@ -1,4 +1,7 @@
-/** What the method annotations do: one advice each, and a driver for each kind of result. Not API. */
+/**
+ * What the method annotations do: one advice each, and a driver for each kind of result.
+ * Not API.
+ */
 @NullMarked
 package dev.bloomstarter.internal.advice;
 

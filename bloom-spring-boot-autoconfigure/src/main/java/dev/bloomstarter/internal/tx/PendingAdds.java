@@ -106,18 +106,20 @@ public final class PendingAdds {
 		if (shared != null) {
 			transaction.beforeCommit(() -> adds.addAgainIfOld(threads));
 			transaction.afterEnd((rolledBack) -> rolledBack ? Transaction.DONE
-					: adds.addAgainIfOld(threads).exceptionally(PendingAdds::warn));
+					: adds.addAgainIfOld(threads).exceptionally((failure) -> {
+						warn(failure);
+						return null;
+					}));
 		}
 		transaction.afterEnd(() -> open.remove(transaction));
 		return adds;
 	}
 
 	// The rows are committed, so the caller must not be told that the call failed.
-	private static <T> @Nullable T warn(Throwable failure) {
+	private static void warn(Throwable failure) {
 		logger.warn("The keys of a long write could not be added to a Bloom filter again, so a rebuild during it "
 				+ "may have lost them. Rebuild the filter: "
 				+ Objects.requireNonNullElse(failure.getCause(), failure).getMessage());
-		return null;
 	}
 
 	/** Returns whether any transaction has keys that it may have to add again. */

@@ -21,8 +21,8 @@ final class ThreadSynchronization implements TransactionSynchronization {
 
 	/** To be called only while synchronization is active. */
 	static Transaction transaction() {
-		if (TransactionSynchronizationManager.getResource(ThreadSynchronization.class) instanceof ThreadSynchronization bound
-				&& !bound.completed) {
+		if (TransactionSynchronizationManager
+			.getResource(ThreadSynchronization.class) instanceof ThreadSynchronization bound && !bound.completed) {
 			return bound.transaction;
 		}
 		ThreadSynchronization created = new ThreadSynchronization();
