@@ -30,7 +30,7 @@ class EventLoopTests {
 			assertThat(blockingCallsDuring {
 				STYLES.forEach { useEveryRoute(it, "second-$it") }
 				answerAFlood()
-				commitAfterARebuild()
+				commitDuringARebuild(setup)
 			}).isEmpty()
 			assertThat(blockingCallsDuring { callTheFilterOnAnEventLoop(setup) }).anyMatch(::isTheStarters)
 		}
@@ -84,8 +84,8 @@ class EventLoopTests {
 		assertThat(statuses).hasSize(500).containsOnly(404)
 	}
 
-	// With no grace period, only the transaction can bring the key back.
-	private fun Deployment.commitAfterARebuild() {
+	// With no grace period, only the transaction keeps the key: a rebuild waits for it, or on Redis it adds the key again.
+	private fun Deployment.commitDuringARebuild(setup: Setup) {
 		val inserted = CompletableFuture<Boolean>()
 		val mayCommit = Sinks.empty<Void>()
 		val work = bean<ReactorController>().create("late").then()
@@ -93,10 +93,14 @@ class EventLoopTests {
 			.then(mayCommit.asMono().publishOn(Schedulers.parallel()))
 		val commit = bean<TransactionalOperator>().transactional(work).subscribeOn(Schedulers.parallel()).toFuture()
 		inserted.join()
-		filters.rebuild("emails").join()
-		await().until { filters.get("emails").isCertainlyAbsent("late") }
+		val rebuild = filters.rebuild("emails")
+		if (setup == Setup.REDIS) {
+			rebuild.join()
+			await().until { filters.get("emails").isCertainlyAbsent("late") }
+		}
 		mayCommit.tryEmitEmpty()
 		commit.join()
+		rebuild.join()
 		assertThat(send("GET", "/reactor/accounts/late").join()).isEqualTo(200)
 	}
 

@@ -95,7 +95,7 @@ final class AddAdvice extends Advice {
 		@Override
 		public CompletableFuture<Boolean> admit() {
 			CompletableFuture<?> added = add(given);
-			return added.equals(DONE) ? RUN : added.thenApply((done) -> true);
+			return (added.isDone() && !added.isCompletedExceptionally()) ? RUN : added.thenApply((done) -> true);
 		}
 
 		@Override
