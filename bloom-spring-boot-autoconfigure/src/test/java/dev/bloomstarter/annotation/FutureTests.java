@@ -1,16 +1,21 @@
 package dev.bloomstarter.annotation;
 
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 
 import javax.sql.DataSource;
 
+import dev.bloomstarter.BloomFilterRegistry;
+import dev.bloomstarter.BloomFilterSource;
 import dev.bloomstarter.BloomGuardCounts;
 import dev.bloomstarter.WritePause;
 import io.netty.util.concurrent.FastThreadLocalThread;
@@ -111,6 +116,27 @@ class FutureTests {
 			await().until(() -> keys(context).mightContain(7));
 			assertThat(keys(context).mightContain(8)).isFalse();
 		});
+	}
+
+	@Test
+	void rebuildWaitsForTheFutureOfAnAdd() {
+		Set<String> rows = ConcurrentHashMap.newKeySet();
+		runner.withBean("keysSource", BloomFilterSource.class, () -> (sink) -> rows.forEach(sink))
+			.withPropertyValues("bloom.filters.keys.rebuild.grace=0s")
+			.run((context) -> {
+				BloomFilterRegistry registry = context.getBean(BloomFilterRegistry.class);
+				registry.rebuild("keys").join();
+				Service service = context.getBean(Service.class);
+				CompletableFuture<Boolean> write = new CompletableFuture<>();
+				CompletableFuture<Boolean> insert = service.insert("a", () -> write);
+				assertThat(service.insert("failed", () -> failedFuture(new IOException()))).isCompletedExceptionally();
+				CompletableFuture<Void> rebuild = registry.rebuild("keys");
+				await().during(Duration.ofMillis(200)).until(() -> !rebuild.isDone());
+				rows.add("a");
+				write.complete(true);
+				CompletableFuture.allOf(insert, rebuild).join();
+				assertThat(keys(context).mightContainEach(List.of("a", "failed"))).containsExactly(true, false);
+			});
 	}
 
 	@Test

@@ -96,12 +96,13 @@ class ReactiveTransactionTests {
 						.then(service.exists("a")))
 				.toFuture();
 			inserted.join();
-			rebuild(context);
-			assertThat(keys(context).mightContain("a")).as("until the commit").isFalse();
+			CompletableFuture<Void> rebuild = beginRebuild(context);
+			assertThat(keys(context).mightContain("a")).as("until the commit").isTrue();
 			List<Boolean> presentAtCommit = new CopyOnWriteArrayList<>();
 			atEachCommit(() -> presentAtCommit.add(keys(context).mightContain("a")));
 			mayGoOn.tryEmitEmpty();
 			assertThat(seesOwnRow.join()).isTrue();
+			rebuild.join();
 			assertThat(presentAtCommit).containsExactly(true);
 			assertThat(keys(context).mightContainEach(many)).containsOnly(true);
 			assertThat(keys(context).mightContainEach(List.of("a", "b", "c"))).containsExactly(true, true, false);
@@ -111,13 +112,10 @@ class ReactiveTransactionTests {
 	@Test
 	void rebuildDuringASlowCommitLosesNoKey() {
 		runWithSource("0s", (context, service) -> {
-			List<Boolean> presentAfterRebuild = new CopyOnWriteArrayList<>();
-			atEachCommit(() -> {
-				rebuild(context);
-				presentAfterRebuild.add(keys(context).mightContain("a"));
-			});
+			List<CompletableFuture<Void>> rebuilds = new CopyOnWriteArrayList<>();
+			atEachCommit(() -> rebuilds.add(beginRebuild(context)));
 			service.insert(List.of("a")).block();
-			assertThat(presentAfterRebuild).containsExactly(false);
+			rebuilds.get(0).join();
 			assertThat(keys(context).mightContainEach(List.of("a", "b"))).containsExactly(true, false);
 		});
 	}
@@ -138,7 +136,7 @@ class ReactiveTransactionTests {
 	}
 
 	@Test
-	void oldKeyIsAlsoAddedAgainAfterATransactionInsideTheMethod() {
+	void rebuildWaitsForACallWithATransactionInsideTheMethod() {
 		runWithSource("0s", (context, service) -> {
 			Sinks.Empty<Void> mayCommit = Sinks.empty();
 			CompletableFuture<Boolean> inserted = new CompletableFuture<>();
@@ -147,23 +145,38 @@ class ReactiveTransactionTests {
 						service.write("a").doOnSuccess((none) -> inserted.complete(true)).then(mayCommit.asMono())))
 				.toFuture();
 			inserted.join();
-			rebuild(context);
-			assertThat(keys(context).mightContain("a")).isFalse();
+			CompletableFuture<Void> rebuild = beginRebuild(context);
 			mayCommit.tryEmitEmpty();
 			call.join();
-			assertThat(keys(context).mightContain("a")).isTrue();
+			rebuild.join();
+			assertThat(keys(context).mightContainEach(List.of("a", "b"))).containsExactly(true, false);
+		});
+	}
+
+	@Test
+	void cancelledCallOrTransactionNoLongerHoldsUpARebuild() {
+		runWithSource("0s", (context, service) -> {
+			Mono<Void> endless = service.add("a", Mono.never());
+			for (Mono<Void> work : List.of(endless, in(PROPAGATION_REQUIRED, endless))) {
+				CompletableFuture<Void> call = work.toFuture();
+				await().pollInterval(Duration.ofMillis(5)).until(() -> keys(context).mightContain("a"));
+				CompletableFuture<Void> rebuild = beginRebuild(context);
+				call.cancel(true);
+				rebuild.join();
+				assertThat(keys(context).mightContain("a")).isFalse();
+			}
 		});
 	}
 
 	@Test
 	void shortTransactionCountsItsKeyOnceAndSurvivesARebuild() {
-		runWithSource("1h", (context, service) -> {
+		runWithSource("0s", (context, service) -> {
 			service.insert(List.of("a")).block();
 			assertThat(keys(context).estimatedCount("a")).isOne();
-			in(PROPAGATION_REQUIRED,
-					service.insert(List.of("b"))
-						.then(Mono.fromFuture(() -> context.getBean(BloomFilterRegistry.class).rebuild("keys"))))
+			CompletableFuture<Void> rebuild = in(PROPAGATION_REQUIRED,
+					service.insert(List.of("b")).then(Mono.fromSupplier(() -> beginRebuild(context))))
 				.block();
+			rebuild.join();
 			assertThat(keys(context).estimatedCount("b")).isOne();
 			assertThat(keys(context).mightContain("c")).isFalse();
 		});
@@ -277,8 +290,11 @@ class ReactiveTransactionTests {
 		});
 	}
 
-	private static void rebuild(ApplicationContext context) {
-		context.getBean(BloomFilterRegistry.class).rebuild("keys").join();
+	/** Returns a rebuild that has had time to end, and has not. */
+	private static CompletableFuture<Void> beginRebuild(ApplicationContext context) {
+		CompletableFuture<Void> rebuild = context.getBean(BloomFilterRegistry.class).rebuild("keys");
+		await().pollInterval(Duration.ofMillis(20)).during(Duration.ofMillis(200)).until(() -> !rebuild.isDone());
+		return rebuild;
 	}
 
 	private <T> Mono<T> in(int propagation, Mono<T> work) {

@@ -15,6 +15,7 @@ import javax.sql.DataSource;
 
 import dev.bloomstarter.BloomFilterSource;
 import dev.bloomstarter.BloomFilterState;
+import dev.bloomstarter.BloomGuardCounts;
 import dev.bloomstarter.annotation.BloomAdd;
 import dev.bloomstarter.annotation.BloomGuard;
 import dev.bloomstarter.jpa.BloomKey;
@@ -69,7 +70,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 @ExtendWith(RedisRequired.class)
 @Timeout(60)
 @ParameterizedClass
-@ValueSource(strings = { "backend=redis", "journal.store=redis max-staleness=0 source.overlap=0s" })
+@ValueSource(strings = { "backend=redis", "journal.store=redis max-staleness=0" })
 class OldTransactionTests {
 
 	private final String database = UUID.randomUUID().toString();
@@ -140,7 +141,10 @@ class OldTransactionTests {
 			entities.flush();
 			entities.clear();
 			rebuildLosing("a").block();
-			assertThat(context.getBean(Members.class).existsNow("a")).isTrue();
+			Members members = context.getBean(Members.class);
+			assertThat(List.of(members.existsNow("a", entities), members.existsNow("absent", entities))).containsExactly(true, false);
+			entities.clear();
+			assertThat(context.getBean(BloomGuardCounts.class).falsePositives(KEYS)).isZero();
 			entities.persist(new Member("b", () -> rebuildLosing("a").block()));
 		});
 	}
@@ -206,6 +210,7 @@ class OldTransactionTests {
 	// On other threads, which are in no transaction.
 	private Mono<Void> rebuildLosing(String key) {
 		return Mono.fromFuture(() -> CompletableFuture.runAsync(() -> {
+			assertHolds(key);
 			FilterContexts.registry(other).rebuild(KEYS).join();
 			assertThat(isPresent(key)).as("after the rebuild").isFalse();
 		}));
@@ -298,9 +303,9 @@ class OldTransactionTests {
 				.hasElements();
 		}
 
-		@BloomGuard(filter = KEYS)
-		boolean existsNow(String name) {
-			return true;
+		@BloomGuard(filter = KEYS, key = "#name")
+		boolean existsNow(String name, EntityManager entities) {
+			return entities.find(Member.class, name) != null;
 		}
 
 	}
