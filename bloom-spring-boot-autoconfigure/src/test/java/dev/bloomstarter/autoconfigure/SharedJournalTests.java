@@ -181,9 +181,9 @@ class SharedJournalTests extends SharedJournalScenario {
 	}
 
 	@Test
-	void aBeanMayAddWhileItIsDestroyed() {
+	void aBeanMayAddUntilSpringStopsTheConnectionFactory() {
 		RedisInstance a = first();
-		a.context.getDefaultListableBeanFactory().registerDisposableBean("writer", () -> a.filter.add("last"));
+		a.context.getBeanFactory().registerSingleton("writer", new LastWriter(() -> a.filter.add("last")));
 		a.close();
 		promised.add("last");
 		assertRecovers(another());

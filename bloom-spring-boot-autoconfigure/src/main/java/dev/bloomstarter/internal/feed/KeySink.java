@@ -1,5 +1,6 @@
 package dev.bloomstarter.internal.feed;
 
+import java.time.Duration;
 import java.util.List;
 
 /** Takes a source's keys, from any thread. It throws once the read is cancelled. */
@@ -13,6 +14,11 @@ public interface KeySink {
 
 	/** Takes what ends the read from another thread, should it hang. */
 	default void onAbort(Runnable abort) {
+	}
+
+	/** Returns how long the source may go without giving a key; zero for no limit. */
+	default Duration timeout() {
+		return Duration.ZERO;
 	}
 
 	/** Takes many keys at once, which is much faster for a large filter. */

@@ -38,6 +38,8 @@ public final class SourceRead implements KeySink {
 
 	private volatile boolean reading;
 
+	private volatile Duration timeout = Duration.ZERO;
+
 	private final KeyHasher hasher;
 
 	private final HashSink target;
@@ -74,6 +76,7 @@ public final class SourceRead implements KeySink {
 	 */
 	public <T> T run(Reading<T> work, Duration timeout, String setting, SharedThreads threads, Runnable meanwhile)
 			throws Exception {
+		this.timeout = timeout;
 		Future<T> reader = threads.unqueued().submit(() -> {
 			reading = true;
 			try {
@@ -134,6 +137,11 @@ public final class SourceRead implements KeySink {
 	/** Returns whether the source is still at it, and began less than that long ago. */
 	boolean hasRunForLessThan(Duration time) {
 		return reading && System.nanoTime() - startNanos < time.toNanos();
+	}
+
+	@Override
+	public Duration timeout() {
+		return timeout;
 	}
 
 	/** Makes the read fail. */
