@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 
@@ -183,6 +184,16 @@ class ReactiveTransactionTests {
 	}
 
 	@Test
+	void retryOfATransactionalMethodAddsItsResult() {
+		run((context, service) -> {
+			AtomicInteger attempts = new AtomicInteger();
+			Mono<String> work = Mono.defer(() -> (attempts.incrementAndGet() < 3) ? FAILURE.thenReturn("") : Mono.just("a"));
+			assertThat(service.createWith(work).retry(2).block()).isEqualTo("a");
+			assertThat(keys(context).mightContainEach(List.of("a", "b"))).containsExactly(true, false);
+		});
+	}
+
+	@Test
 	void removeWaitsForTheCommitOfItsOwnTransaction() {
 		run((context, service) -> {
 			List<String> all = List.of("a", "b", "c");
@@ -341,6 +352,11 @@ class ReactiveTransactionTests {
 		@BloomAdd(filter = "keys", key = "#result")
 		Mono<String> create(String name) {
 			return write(name).thenReturn(name);
+		}
+
+		@BloomAdd(filter = "keys", key = "#result")
+		Mono<String> createWith(Mono<String> work) {
+			return work;
 		}
 
 		@Transactional(propagation = Propagation.SUPPORTS)

@@ -1,7 +1,6 @@
 package dev.bloomstarter.internal.advice;
 
 import java.util.List;
-import java.util.function.Predicate;
 
 import dev.bloomstarter.internal.tx.SavepointRollbacks;
 
@@ -50,7 +49,7 @@ public final class BloomAnnotationConfiguration {
 	@Bean
 	@Role(BeanDefinition.ROLE_INFRASTRUCTURE)
 	MethodAdvisor bloomGuardAdvisor(AnnotatedMethods methods, BeanFactory beans) {
-		return new MethodAdvisor(methods, Advice::runsOutsideTransaction, () -> guardOrder(beans));
+		return new MethodAdvisor(methods, true, () -> guardOrder(beans));
 	}
 
 	// Inside transactions. They have this order too by default, and of two equals the one
@@ -58,7 +57,7 @@ public final class BloomAnnotationConfiguration {
 	@Bean
 	@Role(BeanDefinition.ROLE_INFRASTRUCTURE)
 	MethodAdvisor bloomWriteAdvisor(AnnotatedMethods methods) {
-		return new MethodAdvisor(methods, Predicate.not(Advice::runsOutsideTransaction),
+		return new MethodAdvisor(methods, false,
 				() -> Ordered.LOWEST_PRECEDENCE);
 	}
 

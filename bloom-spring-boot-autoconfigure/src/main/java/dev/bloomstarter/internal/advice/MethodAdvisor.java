@@ -4,7 +4,6 @@ import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.IntSupplier;
-import java.util.function.Predicate;
 
 import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
@@ -15,14 +14,17 @@ import org.springframework.aop.PointcutAdvisor;
 import org.springframework.aop.ProxyMethodInvocation;
 import org.springframework.aop.interceptor.ExposeInvocationInterceptor;
 import org.springframework.aop.support.StaticMethodMatcherPointcut;
+import org.springframework.core.KotlinDetector;
 import org.springframework.core.Ordered;
 
-/** Runs some kinds of advice around the methods that have them. */
+/** Runs the advice on one side of a method's transaction: outside it, or inside. */
 final class MethodAdvisor extends StaticMethodMatcherPointcut implements PointcutAdvisor, Ordered {
+
+	private static final String INSIDE_REACHED = MethodAdvisor.class.getName() + ".insideReached";
 
 	private final AnnotatedMethods methods;
 
-	private final Predicate<Advice> kinds;
+	private final boolean outside;
 
 	private final IntSupplier order;
 
@@ -31,23 +33,43 @@ final class MethodAdvisor extends StaticMethodMatcherPointcut implements Pointcu
 	// The latest call for each hash of a method's name, which spares a lookup in a map.
 	private final @Nullable Resolved[] recent = new Resolved[64];
 
-	MethodAdvisor(AnnotatedMethods methods, Predicate<Advice> kinds, IntSupplier order) {
+	MethodAdvisor(AnnotatedMethods methods, boolean outside, IntSupplier order) {
 		this.methods = methods;
-		this.kinds = kinds;
+		this.outside = outside;
 		this.order = order;
 		setClassFilter(methods::inspect);
 	}
 
 	@Override
 	public boolean matches(Method method, Class<?> targetClass) {
-		return methods.advice(method, targetClass).stream().anyMatch(kinds);
+		return methods.advice(method, targetClass).stream().anyMatch((each) -> each.runsOutsideTransaction() == outside || (outside && canBeResubscribed(each)));
+	}
+
+	private static boolean canBeResubscribed(Advice advice) {
+		return advice.declaration.kind().isPublisher() && !KotlinDetector.isSuspendingFunction(advice.declaration.method());
 	}
 
 	// Not the ultimate target's class: a repository's annotations are on its proxy's
 	// interface.
 	private @Nullable Object invoke(MethodInvocation call) throws Throwable {
 		Class<?> targetClass = Objects.requireNonNull(call.getThis()).getClass();
-		return proceed(call, advice(call.getMethod(), targetClass), 0);
+		List<Advice> advice = advice(call.getMethod(), targetClass);
+		Advice outermost = advice.isEmpty() ? null : advice.get(0);
+		if (outermost != null && !outermost.runsOutsideTransaction() && canBeResubscribed(outermost)) {
+			ProxyMethodInvocation invocation = (ProxyMethodInvocation) call;
+			if (outside) {
+				return proceedForEachSubscription(invocation, advice);
+			}
+			invocation.setUserAttribute(INSIDE_REACHED, true);
+		}
+		return proceed(call, advice, 0);
+	}
+
+	// A reactive transaction proceeds with one invocation at each subscription, so a retry would pass over the advice inside it. A guard or @BloomOnce prevents that by itself.
+	private @Nullable Object proceedForEachSubscription(ProxyMethodInvocation call, List<Advice> advice) throws Throwable {
+		Object first = proceed(call, advice, 0);
+		return (call.getUserAttribute(INSIDE_REACHED) != null) ? first
+				: PublisherDriver.anewAfterFirst(advice.get(0).declaration, first, () -> proceed(call, advice, 0));
 	}
 
 	@SuppressWarnings("ReferenceEquality")
@@ -64,7 +86,7 @@ final class MethodAdvisor extends StaticMethodMatcherPointcut implements Pointcu
 	private @Nullable Object proceed(MethodInvocation call, List<Advice> advice, int next) throws Throwable {
 		for (int i = next; i < advice.size(); i++) {
 			Advice each = advice.get(i);
-			if (kinds.test(each)) {
+			if (each.runsOutsideTransaction() == outside) {
 				int following = i + 1;
 				return each.apply(call.getArguments(), () -> proceed(call, advice, following));
 			}

@@ -2,6 +2,7 @@ package dev.bloomstarter.internal.advice;
 
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 
 import dev.bloomstarter.internal.tx.ReactiveSynchronization;
@@ -45,6 +46,16 @@ final class PublisherDriver {
 			return (declaration.kind() == ResultKind.ONE && call.needsOutcome())
 					? await(values.singleOrEmpty().contextWrite(subscriber)::toFuture) : values;
 		});
+		return asDeclared(advised, declaration);
+	}
+
+	/** Returns a method's result, which runs the method again for each later subscription. */
+	static Object anewAfterFirst(Declaration declaration, @Nullable Object first, Advice.Body body) {
+		AtomicBoolean subscribed = new AtomicBoolean();
+		return asDeclared(Flux.defer(() -> publisher(subscribed.getAndSet(true) ? body : alreadyRun(first))), declaration);
+	}
+
+	private static Object asDeclared(Flux<?> advised, Declaration declaration) {
 		if (declaration.kind() == ResultKind.ONE) {
 			return advised.singleOrEmpty();
 		}
