@@ -82,10 +82,15 @@ class BloomAddTests {
 
 	@Test
 	void unreadyFilterThatRecordsTheKeyDoesNotFailTheCall() {
+		CountDownLatch begun = new CountDownLatch(1);
 		CountDownLatch loading = new CountDownLatch(1);
 		runner.withPropertyValues("bloom.filters.keys.when-unready=fail")
-			.withBean("keysSource", BloomFilterSource.class, () -> (sink) -> loading.await())
+			.withBean("keysSource", BloomFilterSource.class, () -> (sink) -> {
+				begun.countDown();
+				loading.await();
+			})
 			.run((context) -> {
+				begun.await();
 				context.getBean(Writer.class).store("a");
 				context.getBean(Writer.class).store(List.of("b", "c"));
 				loading.countDown();

@@ -187,7 +187,8 @@ class ReactiveTransactionTests {
 	void retryOfATransactionalMethodAddsItsResult() {
 		run((context, service) -> {
 			AtomicInteger attempts = new AtomicInteger();
-			Mono<String> work = Mono.defer(() -> (attempts.incrementAndGet() < 3) ? FAILURE.thenReturn("") : Mono.just("a"));
+			Mono<String> work = Mono
+				.defer(() -> (attempts.incrementAndGet() < 3) ? FAILURE.thenReturn("") : Mono.just("a"));
 			assertThat(service.createWith(work).retry(2).block()).isEqualTo("a");
 			assertThat(keys(context).mightContainEach(List.of("a", "b"))).containsExactly(true, false);
 		});

@@ -142,7 +142,8 @@ class OldTransactionTests {
 			entities.clear();
 			rebuildLosing("a").block();
 			Members members = context.getBean(Members.class);
-			assertThat(List.of(members.existsNow("a", entities), members.existsNow("absent", entities))).containsExactly(true, false);
+			assertThat(List.of(members.existsNow("a", entities), members.existsNow("absent", entities)))
+				.containsExactly(true, false);
 			entities.clear();
 			assertThat(context.getBean(BloomGuardCounts.class).falsePositives(KEYS)).isZero();
 			entities.persist(new Member("b", () -> rebuildLosing("a").block()));

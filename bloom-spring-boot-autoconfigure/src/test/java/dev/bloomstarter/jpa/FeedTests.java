@@ -10,6 +10,7 @@ import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.BloomFilterRegistry;
 import dev.bloomstarter.BloomFilterSource;
 import dev.bloomstarter.BloomGuardBypass;
+import dev.bloomstarter.WritePause;
 import dev.bloomstarter.autoconfigure.BloomAutoConfiguration;
 import dev.bloomstarter.autoconfigure.BloomJpaAutoConfiguration;
 import dev.bloomstarter.jpa.scanned.Subscriber;
@@ -85,11 +86,14 @@ class FeedTests {
 				App app = App.ready(context);
 				app.registry().suspend(App.KEYS);
 				app.persist(new Account("recorded"));
+				try (WritePause pause = app.filter().pauseWrites()) {
+					assertThatException().isThrownBy(() -> app.persist(new Account("refused")))
+						.withStackTraceContaining("pause");
+				}
 				((AutoCloseable) app.registry()).close();
-				assertThatException().isThrownBy(() -> app.persist(new Account("refused")))
-					.withStackTraceContaining("refuses writes");
+				app.persist(new Account("late"));
 				assertThat(app.jdbc().queryForList("select email from account", String.class))
-					.containsExactly("recorded");
+					.containsExactlyInAnyOrder("recorded", "late");
 			});
 	}
 

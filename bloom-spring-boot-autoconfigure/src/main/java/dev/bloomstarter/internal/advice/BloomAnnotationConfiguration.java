@@ -57,8 +57,7 @@ public final class BloomAnnotationConfiguration {
 	@Bean
 	@Role(BeanDefinition.ROLE_INFRASTRUCTURE)
 	MethodAdvisor bloomWriteAdvisor(AnnotatedMethods methods) {
-		return new MethodAdvisor(methods, false,
-				() -> Ordered.LOWEST_PRECEDENCE);
+		return new MethodAdvisor(methods, false, () -> Ordered.LOWEST_PRECEDENCE);
 	}
 
 	// Just outside caching and transactions, so that access checks still come first.

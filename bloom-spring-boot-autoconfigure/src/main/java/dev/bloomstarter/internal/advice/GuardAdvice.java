@@ -175,7 +175,8 @@ final class GuardAdvice extends Advice {
 			// The filter may have become ready during the call, hence the second lookup.
 			// Inside an old transaction it answers "maybe" for every key.
 			return scope.run(named, () -> {
-				if (named.isReady() && !AddAdvice.mayHaveLostKeys(named, scope) && !named.filter().isCertainlyAbsent(value)) {
+				if (named.isReady() && !AddAdvice.mayHaveLostKeys(named, scope)
+						&& !named.filter().isCertainlyAbsent(value)) {
 					named.counts().falsePositives().increment();
 				}
 			});

@@ -42,11 +42,14 @@ final class MethodAdvisor extends StaticMethodMatcherPointcut implements Pointcu
 
 	@Override
 	public boolean matches(Method method, Class<?> targetClass) {
-		return methods.advice(method, targetClass).stream().anyMatch((each) -> each.runsOutsideTransaction() == outside || (outside && canBeResubscribed(each)));
+		return methods.advice(method, targetClass)
+			.stream()
+			.anyMatch((each) -> each.runsOutsideTransaction() == outside || (outside && canBeResubscribed(each)));
 	}
 
 	private static boolean canBeResubscribed(Advice advice) {
-		return advice.declaration.kind().isPublisher() && !KotlinDetector.isSuspendingFunction(advice.declaration.method());
+		return advice.declaration.kind().isPublisher()
+				&& !KotlinDetector.isSuspendingFunction(advice.declaration.method());
 	}
 
 	// Not the ultimate target's class: a repository's annotations are on its proxy's
@@ -65,8 +68,11 @@ final class MethodAdvisor extends StaticMethodMatcherPointcut implements Pointcu
 		return proceed(call, advice, 0);
 	}
 
-	// A reactive transaction proceeds with one invocation at each subscription, so a retry would pass over the advice inside it. A guard or @BloomOnce prevents that by itself.
-	private @Nullable Object proceedForEachSubscription(ProxyMethodInvocation call, List<Advice> advice) throws Throwable {
+	// A reactive transaction proceeds with one invocation at each subscription, so a
+	// retry would pass over the advice inside it. A guard or @BloomOnce prevents that by
+	// itself.
+	private @Nullable Object proceedForEachSubscription(ProxyMethodInvocation call, List<Advice> advice)
+			throws Throwable {
 		Object first = proceed(call, advice, 0);
 		return (call.getUserAttribute(INSIDE_REACHED) != null) ? first
 				: PublisherDriver.anewAfterFirst(advice.get(0).declaration, first, () -> proceed(call, advice, 0));

@@ -49,10 +49,13 @@ final class PublisherDriver {
 		return asDeclared(advised, declaration);
 	}
 
-	/** Returns a method's result, which runs the method again for each later subscription. */
+	/**
+	 * Returns a method's result, which runs the method again for each later subscription.
+	 */
 	static Object anewAfterFirst(Declaration declaration, @Nullable Object first, Advice.Body body) {
 		AtomicBoolean subscribed = new AtomicBoolean();
-		return asDeclared(Flux.defer(() -> publisher(subscribed.getAndSet(true) ? body : alreadyRun(first))), declaration);
+		return asDeclared(Flux.defer(() -> publisher(subscribed.getAndSet(true) ? body : alreadyRun(first))),
+				declaration);
 	}
 
 	private static Object asDeclared(Flux<?> advised, Declaration declaration) {
