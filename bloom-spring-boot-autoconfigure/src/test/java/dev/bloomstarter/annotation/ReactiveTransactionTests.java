@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 
@@ -96,12 +97,13 @@ class ReactiveTransactionTests {
 						.then(service.exists("a")))
 				.toFuture();
 			inserted.join();
-			rebuild(context);
-			assertThat(keys(context).mightContain("a")).as("until the commit").isFalse();
+			CompletableFuture<Void> rebuild = beginRebuild(context);
+			assertThat(keys(context).mightContain("a")).as("until the commit").isTrue();
 			List<Boolean> presentAtCommit = new CopyOnWriteArrayList<>();
 			atEachCommit(() -> presentAtCommit.add(keys(context).mightContain("a")));
 			mayGoOn.tryEmitEmpty();
 			assertThat(seesOwnRow.join()).isTrue();
+			rebuild.join();
 			assertThat(presentAtCommit).containsExactly(true);
 			assertThat(keys(context).mightContainEach(many)).containsOnly(true);
 			assertThat(keys(context).mightContainEach(List.of("a", "b", "c"))).containsExactly(true, true, false);
@@ -111,13 +113,10 @@ class ReactiveTransactionTests {
 	@Test
 	void rebuildDuringASlowCommitLosesNoKey() {
 		runWithSource("0s", (context, service) -> {
-			List<Boolean> presentAfterRebuild = new CopyOnWriteArrayList<>();
-			atEachCommit(() -> {
-				rebuild(context);
-				presentAfterRebuild.add(keys(context).mightContain("a"));
-			});
+			List<CompletableFuture<Void>> rebuilds = new CopyOnWriteArrayList<>();
+			atEachCommit(() -> rebuilds.add(beginRebuild(context)));
 			service.insert(List.of("a")).block();
-			assertThat(presentAfterRebuild).containsExactly(false);
+			rebuilds.get(0).join();
 			assertThat(keys(context).mightContainEach(List.of("a", "b"))).containsExactly(true, false);
 		});
 	}
@@ -138,7 +137,7 @@ class ReactiveTransactionTests {
 	}
 
 	@Test
-	void oldKeyIsAlsoAddedAgainAfterATransactionInsideTheMethod() {
+	void rebuildWaitsForACallWithATransactionInsideTheMethod() {
 		runWithSource("0s", (context, service) -> {
 			Sinks.Empty<Void> mayCommit = Sinks.empty();
 			CompletableFuture<Boolean> inserted = new CompletableFuture<>();
@@ -147,25 +146,51 @@ class ReactiveTransactionTests {
 						service.write("a").doOnSuccess((none) -> inserted.complete(true)).then(mayCommit.asMono())))
 				.toFuture();
 			inserted.join();
-			rebuild(context);
-			assertThat(keys(context).mightContain("a")).isFalse();
+			CompletableFuture<Void> rebuild = beginRebuild(context);
 			mayCommit.tryEmitEmpty();
 			call.join();
-			assertThat(keys(context).mightContain("a")).isTrue();
+			rebuild.join();
+			assertThat(keys(context).mightContainEach(List.of("a", "b"))).containsExactly(true, false);
+		});
+	}
+
+	@Test
+	void cancelledCallOrTransactionNoLongerHoldsUpARebuild() {
+		runWithSource("0s", (context, service) -> {
+			Mono<Void> endless = service.add("a", Mono.never());
+			for (Mono<Void> work : List.of(endless, in(PROPAGATION_REQUIRED, endless))) {
+				CompletableFuture<Void> call = work.toFuture();
+				await().pollInterval(Duration.ofMillis(5)).until(() -> keys(context).mightContain("a"));
+				CompletableFuture<Void> rebuild = beginRebuild(context);
+				call.cancel(true);
+				rebuild.join();
+				assertThat(keys(context).mightContain("a")).isFalse();
+			}
 		});
 	}
 
 	@Test
 	void shortTransactionCountsItsKeyOnceAndSurvivesARebuild() {
-		runWithSource("1h", (context, service) -> {
+		runWithSource("0s", (context, service) -> {
 			service.insert(List.of("a")).block();
 			assertThat(keys(context).estimatedCount("a")).isOne();
-			in(PROPAGATION_REQUIRED,
-					service.insert(List.of("b"))
-						.then(Mono.fromFuture(() -> context.getBean(BloomFilterRegistry.class).rebuild("keys"))))
+			CompletableFuture<Void> rebuild = in(PROPAGATION_REQUIRED,
+					service.insert(List.of("b")).then(Mono.fromSupplier(() -> beginRebuild(context))))
 				.block();
+			rebuild.join();
 			assertThat(keys(context).estimatedCount("b")).isOne();
 			assertThat(keys(context).mightContain("c")).isFalse();
+		});
+	}
+
+	@Test
+	void retryOfATransactionalMethodAddsItsResult() {
+		run((context, service) -> {
+			AtomicInteger attempts = new AtomicInteger();
+			Mono<String> work = Mono
+				.defer(() -> (attempts.incrementAndGet() < 3) ? FAILURE.thenReturn("") : Mono.just("a"));
+			assertThat(service.createWith(work).retry(2).block()).isEqualTo("a");
+			assertThat(keys(context).mightContainEach(List.of("a", "b"))).containsExactly(true, false);
 		});
 	}
 
@@ -277,8 +302,11 @@ class ReactiveTransactionTests {
 		});
 	}
 
-	private static void rebuild(ApplicationContext context) {
-		context.getBean(BloomFilterRegistry.class).rebuild("keys").join();
+	/** Returns a rebuild that has had time to end, and has not. */
+	private static CompletableFuture<Void> beginRebuild(ApplicationContext context) {
+		CompletableFuture<Void> rebuild = context.getBean(BloomFilterRegistry.class).rebuild("keys");
+		await().pollInterval(Duration.ofMillis(20)).during(Duration.ofMillis(200)).until(() -> !rebuild.isDone());
+		return rebuild;
 	}
 
 	private <T> Mono<T> in(int propagation, Mono<T> work) {
@@ -325,6 +353,11 @@ class ReactiveTransactionTests {
 		@BloomAdd(filter = "keys", key = "#result")
 		Mono<String> create(String name) {
 			return write(name).thenReturn(name);
+		}
+
+		@BloomAdd(filter = "keys", key = "#result")
+		Mono<String> createWith(Mono<String> work) {
+			return work;
 		}
 
 		@Transactional(propagation = Propagation.SUPPORTS)
