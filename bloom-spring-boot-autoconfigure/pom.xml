@@ -417,7 +417,7 @@
 							<executable>${java.home}/bin/java</executable>
 							<classpathScope>test</classpathScope>
 							<workingDirectory>${project.basedir}/target/benchmark</workingDirectory>
-							<commandlineArgs>-classpath %classpath dev.bloomstarter.benchmark.Benchmarks ${benchmark}</commandlineArgs>
+							<commandlineArgs>-Dbenchmark.release=${project.basedir}/../.ci/released/${project.artifactId}-0.2.0.jar -classpath %classpath dev.bloomstarter.benchmark.Benchmarks ${benchmark}</commandlineArgs>
 						</configuration>
 					</plugin>
 				</plugins>

@@ -1,5 +1,6 @@
 package dev.bloomstarter.benchmark;
 
+import java.io.File;
 import java.io.IOException;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -14,6 +15,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.BenchmarkList;
@@ -27,6 +30,7 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 
 /**
  * Runs every {@link Comparison} and prints the report. Arguments are {@code quick} and
+ * {@code release}, which holds each of our contenders against itself in the last release, and
  * the names of groups: {@code lookup} stands for {@link LookupBenchmark}, and so on.
  */
 public final class Benchmarks {
@@ -34,7 +38,11 @@ public final class Benchmarks {
 	private static final String QUICK = "quick";
 
 	// The others first fill filters of 100 million keys or more, or need a server.
-	private static final List<String> QUICK_GROUPS = List.of("add", "guard", "ids", "layers", "lookup", "threads");
+	private static final List<String> QUICK_GROUPS = List.of("add", "bean", "guard", "ids", "layers", "lookup", "threads");
+
+	private static final String RELEASE = "release";
+
+	private static final String CLASS_PATH = System.getProperty("java.class.path");
 
 	private static final int FORKS = 3;
 
@@ -44,9 +52,10 @@ public final class Benchmarks {
 	public static void main(String[] args) throws Exception {
 		Set<String> chosen = new LinkedHashSet<>(List.of(args));
 		boolean quick = chosen.remove(QUICK);
+		boolean againstRelease = chosen.remove(RELEASE);
 		Map<String, Class<?>> groups = groups();
 		if (!groups.keySet().containsAll(chosen)) {
-			System.err.println("Cannot run " + chosen + ". Give '" + QUICK + "' or any of " + groups.keySet());
+			System.err.println("Cannot run " + chosen + ". Give '" + QUICK + "', '" + RELEASE + "' or any of " + groups.keySet());
 			System.exit(2);
 		}
 		if (chosen.isEmpty()) {
@@ -60,7 +69,12 @@ public final class Benchmarks {
 				for (Comparison comparison : method.getAnnotationsByType(Comparison.class)) {
 					if (!(quick && comparison.slow())) {
 						System.out.println("Measuring " + comparison.work());
-						report.add(comparison, measure(method, comparison, quick));
+						if (againstRelease) {
+							measureAgainstRelease(method, comparison, quick, report);
+						}
+						else {
+							report.add(comparison, measure(method, comparison, quick));
+						}
 					}
 				}
 			}
@@ -84,14 +98,43 @@ public final class Benchmarks {
 		Map<String, Result> results = new LinkedHashMap<>();
 		for (int fork = 0; fork < ((quick || comparison.slow()) ? 1 : FORKS); fork++) {
 			for (String contender : contenders(comparison, !quick && fork == 0)) {
-				RunResult run = new Runner(options(method, comparison, contender, fork == 0).build()).runSingle();
-				Result result = results.computeIfAbsent(contender,
-						(name) -> new Result(run.getPrimaryResult().getScoreUnit().replace("/op", "")));
-				result.times().add(run.getPrimaryResult().getStatistics().getPercentile(50));
-				Figures.drainTo(result.figures());
+				run(options(method, comparison, contender, fork == 0), contender, results);
 			}
 		}
 		return results;
+	}
+
+	private static void measureAgainstRelease(Method method, Comparison comparison, boolean quick, Report report)
+			throws IOException, RunnerException {
+		Set<String> ours = new LinkedHashSet<>();
+		Stream.of(comparison.goals()).forEach((goal) -> ours.addAll(List.of(goal.of())));
+		for (String contender : ours) {
+			Map<String, Result> results = new LinkedHashMap<>();
+			for (int fork = 0; fork < ((quick || comparison.slow()) ? 1 : FORKS); fork++) {
+				run(options(method, comparison, contender, false), contender, results);
+				// JMH gives its forks this class path.
+				System.setProperty("java.class.path", classPathOfRelease());
+				run(options(method, comparison, contender, false), RELEASE, results);
+				System.setProperty("java.class.path", CLASS_PATH);
+			}
+			report.addAgainstRelease(comparison.work(), contender, results.get(contender), results.get(RELEASE));
+		}
+	}
+
+	private static String classPathOfRelease() {
+		String jar = System.getProperty("benchmark.release");
+		return Stream.of(CLASS_PATH.split(File.pathSeparator, -1))
+			.map((entry) -> entry.endsWith(File.separator + "classes") ? jar : entry)
+			.collect(Collectors.joining(File.pathSeparator));
+	}
+
+	private static void run(ChainedOptionsBuilder options, String name, Map<String, Result> results)
+			throws IOException, RunnerException {
+		RunResult run = new Runner(options.build()).runSingle();
+		Result result = results.computeIfAbsent(name,
+				(unused) -> new Result(run.getPrimaryResult().getScoreUnit().replace("/op", "")));
+		result.times().add(run.getPrimaryResult().getStatistics().getPercentile(50));
+		Figures.drainTo(result.figures());
 	}
 
 	private static Set<String> contenders(Comparison comparison, boolean withOthers) {

@@ -31,6 +31,15 @@ final class Report {
 		}
 	}
 
+	void addAgainstRelease(String work, String contender, Result now, Result released) {
+		List<Double> byFork = IntStream.range(0, now.times().size())
+			.mapToObj((fork) -> now.times().get(fork) / released.times().get(fork))
+			.toList();
+		times.add(row(work, contender, number(now.time()) + " " + now.unit(), range(now.times()), "", ""));
+		ratios.add(row(work, "time, " + contender + " / the release's", "", number(now.time() / released.time()),
+				range(byFork), ""));
+	}
+
 	private static String judge(String work, Comparison.Goal goal, String contender, Map<String, Result> results) {
 		Result result = results.get(contender);
 		if (!goal.figure().isEmpty()) {

@@ -60,10 +60,30 @@ class NewFeedTests {
 		});
 	}
 
+	@Test
+	void aTemplatesFiltersAreNotAskedForTheirStatusEachSecond() {
+		Topic ofTemplate = new Topic();
+		topic.name = "plain";
+		inMemory("template=true").withPropertyValues("bloom.filters.plain.expected-insertions=10")
+			.withBean("plainKind", SourceKind.class, () -> topic)
+			.withBean("templateKind", SourceKind.class, () -> ofTemplate)
+			.run((context) -> {
+				TemplateContexts.loaded(context, "one");
+				int before = ofTemplate.reports.get();
+				int ticked = topic.reports.get() + 2;
+				until(() -> topic.reports.get() >= ticked);
+				assertThat(ofTemplate.reports).hasValue(before);
+			});
+	}
+
 	/** A log of keys, whose position is its generation and an offset. */
 	static final class Topic implements KeySource, SourceKind {
 
 		final AtomicInteger scans = new AtomicInteger();
+
+		final AtomicInteger reports = new AtomicInteger();
+
+		String name = KEYS;
 
 		volatile List<String> messages = new CopyOnWriteArrayList<>();
 
@@ -76,7 +96,13 @@ class NewFeedTests {
 
 		@Override
 		public boolean isNamed(MergedProperties filter, Origin origin) {
-			return filter.name().equals(KEYS);
+			return filter.name().equals(name);
+		}
+
+		@Override
+		public List<String> warnings() {
+			reports.incrementAndGet();
+			return List.of();
 		}
 
 		@Override

@@ -1,5 +1,7 @@
 package dev.bloomstarter.autoconfigure;
 
+import static org.awaitility.Awaitility.await;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -11,12 +13,12 @@ import com.zaxxer.hikari.HikariDataSource;
 import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.BloomFilterState;
 import dev.bloomstarter.databases.Database;
+import dev.bloomstarter.internal.engine.Backend;
 import dev.bloomstarter.store.SnapshotStore;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-import org.springframework.beans.factory.DisposableBean;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
@@ -72,16 +74,19 @@ class OverlappingOperationsTests extends BackendScenario {
 	@Test
 	void aBuildWaitsForAnAddThatAClosingInstanceMakes() {
 		ApplicationContextRunner runner = sourced(on(Backend.REDIS), table)
-			.withPropertyValues("bloom.defaults.rebuild.grace=30s");
+			.withPropertyValues("bloom.defaults.rebuild.grace=1500ms");
 		runner.run((staying) -> {
 			ready(staying);
 			AtomicReference<BloomFilter> closing = new AtomicReference<>();
-			runner.withPropertyValues("bloom.redis.poll-interval=1s").withBean(DisposableBean.class, () -> () -> {
+			AtomicReference<CompletableFuture<Void>> rebuild = new AtomicReference<>();
+			runner.withBean(LastWriter.class, () -> new LastWriter(() -> {
 				closing.get().add("late");
-				rebuild(staying);
+				rebuild.set(registry(staying).rebuild(KEYS));
+				await().during(Duration.ofMillis(300)).until(() -> table.scans.get() == 1);
 				table.rows.add("late");
-			}).run((leaving) -> closing.set(ready(leaving)));
+			})).run((leaving) -> closing.set(ready(leaving)));
 			assertThat(table.rows).contains("late");
+			rebuild.get().join();
 			assertHolds(ready(staying), table.rows);
 		});
 	}

@@ -127,7 +127,7 @@ class RedisSharingTests extends RedisScenario {
 
 	@Test
 	void callsDoNotJoinTheApplicationsRedisTransaction() {
-		RedisInstance instance = instance().ready();
+		RedisInstance instance = sourceless(CREATE).ready();
 		StringRedisTemplate template = new StringRedisTemplate(instance.context.getBean(RedisConnectionFactory.class));
 		template.setEnableTransactionSupport(true);
 		new TransactionTemplate(new DataSourceTransactionManager(new DriverManagerDataSource("jdbc:h2:mem:")))

@@ -19,10 +19,10 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("EnumOrdinal")
 final class CallCounter {
 
-	private static final int SLOTS = 256;
+	private static final int SLOTS = 32;
 
-	// 128 bytes, so that slots share no cache line.
-	private static final int STRIDE = 16;
+	// Four counts and 64 bytes, so that slots share no cache line.
+	private static final int STRIDE = 12;
 
 	private static final VarHandle COUNT = MethodHandles.arrayElementVarHandle(long[].class);
 
@@ -34,7 +34,7 @@ final class CallCounter {
 
 	private final boolean enabled;
 
-	// All slots take 33 KB, which is too much for each of thousands of small filters.
+	// All slots take 3 KB, which is too much for each of thousands of small filters.
 	CallCounter(boolean enabled, boolean oneOfMany) {
 		this.owners = new AtomicReferenceArray<>(oneOfMany ? 1 : SLOTS);
 		this.counts = new long[owners.length() * STRIDE];

@@ -39,6 +39,8 @@ final class ManagedFilter implements FilterPart {
 
 	private static final Log logger = LogFactory.getLog(ManagedFilter.class);
 
+	private static final int TICKS_BETWEEN_TEMPLATE_FINDINGS = 60;
+
 	final FilterParts parts;
 
 	final FilterBean bean;
@@ -54,6 +56,8 @@ final class ManagedFilter implements FilterPart {
 
 	// The latest step of stopping, behind which the next one queues.
 	private CompletableFuture<?> stopping = CompletableFuture.completedFuture(true);
+
+	private int ticks;
 
 	private boolean running;
 
@@ -205,7 +209,10 @@ final class ManagedFilter implements FilterPart {
 	@Override
 	public void tick() {
 		this.inOrder.forEach(FilterPart::tick);
-		findings(bean.stats());
+		// Findings are collected here only for the log, and a template has many filters.
+		if (!parts.settings().isFromTemplate() || ++ticks % TICKS_BETWEEN_TEMPLATE_FINDINGS == 0) {
+			findings(bean.stats());
+		}
 	}
 
 	@Override
