@@ -3,6 +3,7 @@ package dev.bloomstarter.autoconfigure;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.Executor;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 import dev.bloomstarter.BloomFilter;
@@ -54,27 +55,36 @@ final class FiltersLifecycle implements SmartLifecycle, ApplicationListener<Appl
 		}
 	}
 
-	// Spring destroys a bean that injects a filter before the registry. These are the
-	// dependencies that no injection shows: writers behind an annotation, an entity or an
-	// executor, and a store's client behind a resource loader.
+	// Spring destroys a bean that injects a filter before the registry. Any other bean may
+	// write too, unless it looks like a client that a snapshot store may be using.
 	private static void declareDependencies(ConfigurableListableBeanFactory beans) {
 		String registry = BloomAutoConfiguration.REGISTRY;
+		Set<String> users = new HashSet<>();
+		Set<String> needed = new HashSet<>();
 		for (String name : beans.getSingletonNames()) {
 			Object bean = beans.getSingleton(name);
-			if (name.equals(BloomJpaAutoConfiguration.FEED) || bean instanceof Executor || hasBloomAdvice(bean)) {
-				beans.registerDependentBean(registry, name);
+			if (name.equals(registry) || name.equals(BloomJpaAutoConfiguration.FEED) || bean instanceof Executor
+					|| hasBloomAdvice(bean)) {
+				collect(name, beans::getDependentBeans, users);
 			}
 		}
-		Set<String> users = new HashSet<>();
-		collectDependents(registry, beans, users);
 		Stream.of(beans.getSingletonNames())
 			.filter((name) -> beans.getSingleton(name) instanceof AutoCloseable && !users.contains(name))
 			.forEach((client) -> beans.registerDependentBean(client, registry));
+		collect(registry, beans::getDependenciesForBean, needed);
+		// Dependents are destroyed in the order of their registration, so this keeps
+		// Spring's.
+		String[] names = beans.getSingletonNames();
+		for (int i = names.length - 1; i >= 0; i--) {
+			if (!needed.contains(names[i])) {
+				beans.registerDependentBean(registry, names[i]);
+			}
+		}
 	}
 
-	private static void collectDependents(String name, ConfigurableListableBeanFactory beans, Set<String> found) {
+	private static void collect(String name, Function<String, String[]> neighbours, Set<String> found) {
 		if (found.add(name)) {
-			Stream.of(beans.getDependentBeans(name)).forEach((dependent) -> collectDependents(dependent, beans, found));
+			Stream.of(neighbours.apply(name)).forEach((neighbour) -> collect(neighbour, neighbours, found));
 		}
 	}
 

@@ -13,6 +13,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 
+import static dev.bloomstarter.autoconfigure.FilterContexts.inMemory;
 import static dev.bloomstarter.autoconfigure.FilterContexts.KEYS;
 import static dev.bloomstarter.autoconfigure.FilterContexts.assertHolds;
 import static dev.bloomstarter.autoconfigure.FilterContexts.filter;

@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 
 import dev.bloomstarter.BloomFilterState;
@@ -188,9 +189,13 @@ class SharedJournalFaultTests extends SharedJournalScenario {
 	}
 
 	@Test
-	void aHeapWithRoomForOneCopyReloads(@TempDir Path directory) throws Exception {
-		assertThat(ChildJvm.run(directory, "-Xmx64m", TightHeap.class.getName(), String.valueOf(redis.port())))
-			.contains("given up its copy", "answers [true, false]");
+	void aReloadNeedsRoomForTwoCopiesAndSaysSo(@TempDir Path directory) throws Exception {
+		String port = String.valueOf(redis.port());
+		assertThat(ChildJvm.run(directory, "-Xmx96m", TightHeap.class.getName(), port))
+			.contains("answers [true, false]");
+		redis.run(Jedis::flushAll);
+		assertThat(ChildJvm.run(directory, "-Xmx64m", TightHeap.class.getName(), port))
+			.contains("no room for a second filter", "Raise -Xmx", "answers [true, true]");
 	}
 
 	@Test
@@ -243,9 +248,12 @@ class SharedJournalFaultTests extends SharedJournalScenario {
 					Stream.concat(JOURNAL.stream(), Stream.of(CREATE, "false-positive-probability=", "memory=24MB"))
 						.toArray(String[]::new));
 					Jedis jedis = new Jedis(address.getHostName(), address.getPort())) {
-				instance.ready().filter.add("key");
+				Callable<Boolean> settled = () -> instance.filter.isCertainlyAbsent("never added")
+						|| String.valueOf(instance.status().reason()).contains("no room");
+				until(settled);
+				instance.filter.add("key");
 				jedis.flushAll();
-				until(() -> instance.filter.isCertainlyAbsent("never added"));
+				until(settled);
 				System.out.println(
 						"answers " + Arrays.toString(instance.filter.mightContainEach(List.of("key", "never added"))));
 			}

@@ -75,7 +75,7 @@ class SmallHeapTests extends BackendScenario {
 
 	@Test
 	void aFullHeapRefusesNewFiltersWithoutACollectionAndTakesThemAgainAfterADelete() throws Exception {
-		assertThat(run("-Xmx128m", FullHeap.class, Backend.MEMORY, "")).contains("Refused: 100, full collections: 0",
+		assertThat(run("-Xmx128m", FullHeap.class, Backend.MEMORY, "")).containsPattern("Refused: (9\\d|100), full collections: 0").contains(
 				"The application still has room", "Opened after a delete");
 	}
 

@@ -75,7 +75,7 @@ final class FilterTemplate {
 		this.threads = threads.limited();
 		this.stopping = new LimitedExecutor(threads.unqueued(), STOPPING_AT_ONCE);
 		SnapshotSettings snapshot = settings.common().snapshot();
-		this.claim = (snapshot != null && snapshot.isWritten()) ? new StateFile(settings.common(), snapshot) : null;
+		this.claim = (snapshot != null && snapshot.isWritten()) ? new StateFile(settings.common(), snapshot, true) : null;
 		if (claim != null) {
 			claim.claim();
 		}

@@ -41,6 +41,8 @@ final class FullScan {
 
 	private @Nullable HeapRoom room;
 
+	private boolean waitedForRoom;
+
 	private @Nullable HashedBloomFilter incoming;
 
 	// Set once adds reach the filter that is to be filled.
@@ -77,7 +79,8 @@ final class FullScan {
 	boolean rebuild(boolean unwatched) throws Exception {
 		if (!allocate()) {
 			// Another filter's rebuild gives its room back when it ends.
-			if (this.room == null && HeapRoom.isReserved()) {
+			waitedForRoom = room == null && HeapRoom.isReserved();
+			if (waitedForRoom) {
 				return false;
 			}
 			throw new NoRoom(this.settings, bytesNeeded(this.filter, this.spec));
@@ -87,9 +90,12 @@ final class FullScan {
 
 	private boolean allocate() {
 		if (this.room == null) {
-			HeapRoom reserved = HeapRoom.reserve(bytesNeeded(this.filter, this.spec));
+			HeapRoom reserved = HeapRoom.reserve(bytesNeeded(filter, spec), waitedForRoom);
 			this.room = reserved;
-			this.incoming = (reserved != null) ? HeapRoom.tryAllocate(() -> this.settings.build(this.spec)) : null;
+			this.incoming = (reserved != null) ? HeapRoom.tryAllocate(() -> settings.build(spec)) : null;
+			if (reserved != null && spec.type() != BloomFilterType.SCALABLE) {
+				reserved.allocated();
+			}
 		}
 		return this.incoming != null;
 	}

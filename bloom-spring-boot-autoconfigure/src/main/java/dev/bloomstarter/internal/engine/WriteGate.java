@@ -254,8 +254,9 @@ public final class WriteGate {
 	/** Serves a filter from now on, and drops any load. No writer may be under way. */
 	synchronized void serve(HashedBloomFilter filter) {
 		Route before = this.route;
-		this.route = new Route(filter, null, null, before.onLateWrite);
-		this.state.serve(filter);
+		// Lookups first: an add that takes the new route reaches the new filter alone.
+		state.serve(filter);
+		route = new Route(filter, null, null, before.onLateWrite);
 		for (HashedBloomFilter old : Arrays.asList(before.serving, before.incoming)) {
 			if (old != null && !old.equals(filter)) {
 				HeapRoom.drop(old, old.stats().memoryBytes());

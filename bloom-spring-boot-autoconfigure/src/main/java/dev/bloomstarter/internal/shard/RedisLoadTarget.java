@@ -81,7 +81,7 @@ final class RedisLoadTarget implements LoadTarget {
 			public boolean proceed() throws Exception {
 				try {
 					this.build = (this.build != null) ? this.build : begin(demand, scan);
-					return this.build == null || this.build.proceed(backend.pendingAdds(), (scanned) -> {
+					return this.build == null || this.build.proceed(backend.pendingAdds(), poller::poll, (scanned) -> {
 						if (demand != Demand.REBUILD && state.is(BloomFilterState.READY)) {
 							scan.checkFoundEnough(scanned, backend.stats());
 						}

@@ -62,6 +62,8 @@ final class ShardBuild {
 
 	private @Nullable BooleanSupplier earlierAddsCommitted;
 
+	private boolean waitedForRoom;
+
 	private boolean complete;
 
 	ShardBuild(FilterSettings settings, Shards shards, ControlKey control, String token, Scan scan,
@@ -76,24 +78,27 @@ final class ShardBuild {
 
 	/**
 	 * Does what can be done now, and returns whether the shards have been built.
+	 * @param poll lets this instance see its own announcement before any failure
 	 * @param check may refuse the scanned keys
 	 */
-	boolean proceed(PendingAdds pending, Consumer<BloomFilterStats> check) throws Exception {
+	boolean proceed(PendingAdds pending, Runnable poll, Consumer<BloomFilterStats> check) throws Exception {
 		if (this.earlierAddsCommitted == null) {
 			for (Shard shard : this.targets) {
 				this.scan.checkNotCancelled();
 				this.shards.begin(shard, this.token);
 			}
-			this.control.announce();
+			control.announce();
+			poll.run();
 			this.earlierAddsCommitted = pending.earlierAddsCommitted();
 		}
 		if (!this.scan.mayStart(this.earlierAddsCommitted)) {
 			return false;
 		}
 		long bytes = this.shards.format().layout().bytes(1);
-		try (HeapRoom room = HeapRoom.reserve(bytes)) {
+		try (HeapRoom room = HeapRoom.reserve(bytes, waitedForRoom)) {
 			// Another filter's build gives its room back when it ends.
-			if (room == null && HeapRoom.isReserved()) {
+			waitedForRoom = room == null && HeapRoom.isReserved();
+			if (waitedForRoom) {
 				return false;
 			}
 			HashedBloomFilter local = (room != null)

@@ -26,6 +26,8 @@ public final class StateFile {
 
 	private final SnapshotSettings snapshot;
 
+	private final boolean sharesLock;
+
 	// Held during I/O, so what status needs is volatile.
 	private volatile StateLine found = StateLine.UNKNOWN;
 
@@ -55,6 +57,12 @@ public final class StateFile {
 	private int suspensionChanges;
 
 	public StateFile(FilterSettings settings, SnapshotSettings snapshot) {
+		this(settings, snapshot, settings.isFromTemplate());
+	}
+
+	/** Takes whether to share one lock with all of a template's filters. */
+	public StateFile(FilterSettings settings, SnapshotSettings snapshot, boolean sharesLock) {
+		this.sharesLock = sharesLock;
 		this.settings = settings;
 		this.snapshot = snapshot;
 	}
@@ -71,8 +79,7 @@ public final class StateFile {
 
 	private void claim(Duration timeout) throws IOException {
 		try {
-			// All filters of a template share one lock.
-			this.exclusive = this.settings.isFromTemplate() ? this.snapshot.slot().claimDirectory(timeout)
+			exclusive = sharesLock ? this.snapshot.slot().claimDirectory(timeout)
 					: this.snapshot.slot().claim(timeout);
 			claimed = true;
 			standby = false;

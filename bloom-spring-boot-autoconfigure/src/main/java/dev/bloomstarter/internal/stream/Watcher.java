@@ -3,7 +3,9 @@ package dev.bloomstarter.internal.stream;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
@@ -44,6 +46,8 @@ final class Watcher implements Runnable {
 
 	private final CountDownLatch disconnected = new CountDownLatch(1);
 
+	private @Nullable Future<?> running;
+
 	private volatile boolean ended;
 
 	private Watcher(JournalServer server, String key, Exchanges exchanges) {
@@ -58,14 +62,15 @@ final class Watcher implements Runnable {
 			return null;
 		}
 		Watcher watcher = new Watcher(server, key, exchanges);
-		threads.unqueued().execute(watcher);
+		watcher.running = threads.unqueued().submit(watcher);
 		return watcher;
 	}
 
 	/** Ends it, and gives it time to close its connection before the factory does. */
 	void end() {
 		this.ended = true;
-		this.server.watchers.release();
+		server.watchers.release();
+		Objects.requireNonNull(running).cancel(true);
 		try {
 			if (!this.disconnected.await(END_TIMEOUT_MILLIS, TimeUnit.MILLISECONDS)) {
 				logger.debug("A wait for a journal's entries is left behind");

@@ -46,15 +46,24 @@ public final class HeapRoom implements AutoCloseable {
 
 	private final long bytes;
 
-	private final long collections = countCollections();
+	// How many collections there had been when all of it was allocated, if that is known.
+	private long collections = Long.MAX_VALUE;
 
 	private HeapRoom(long bytes) {
 		this.bytes = bytes;
 	}
 
 	/** Keeps room until it is closed, or returns {@code null} if there is none. */
-	public static synchronized @Nullable HeapRoom reserve(long bytes) {
-		if (!exists(bytes)) {
+	public static @Nullable HeapRoom reserve(long bytes) {
+		return reserve(bytes, false);
+	}
+
+	/**
+	 * Likewise for a load that may have waited for another's room. That comes back in
+	 * pieces, while a filter needs one, so it then wants twice its size.
+	 */
+	public static synchronized @Nullable HeapRoom reserve(long bytes, boolean afterWaiting) {
+		if (!exists(afterWaiting ? 2 * bytes : bytes)) {
 			return null;
 		}
 		reservedBytes += bytes;
@@ -99,11 +108,16 @@ public final class HeapRoom implements AutoCloseable {
 		}
 	}
 
+	/** Hears that all of it is in use, so that the next collection will count it. */
+	public void allocated() {
+		collections = countCollections();
+	}
+
 	@Override
 	public void close() {
 		synchronized (HeapRoom.class) {
 			reservedBytes -= this.bytes;
-			takenBytes = taken() + ((this.collections == takenSince) ? this.bytes : 0);
+			takenBytes = taken() + ((collections >= takenSince) ? bytes : 0);
 		}
 	}
 

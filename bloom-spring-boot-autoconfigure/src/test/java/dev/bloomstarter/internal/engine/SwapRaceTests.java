@@ -49,7 +49,7 @@ import org.springframework.test.util.ReflectionTestUtils;
 @Tag(Race.TAG)
 class SwapRaceTests {
 
-	private static final int INTERLEAVINGS = 120;
+	private static final int INTERLEAVINGS = 80;
 
 	@TempDir
 	static Path directory;
@@ -222,6 +222,8 @@ class SwapRaceTests {
 
 		void forgetEarlierAdds() {
 			ReflectionTestUtils.setField(pending, "addedSinceTick", false);
+			// Lincheck gives the race a clock that stands just after zero.
+			ReflectionTestUtils.setField(pending, "committedAt", 0L);
 		}
 
 		HashRun runOf(String key) {

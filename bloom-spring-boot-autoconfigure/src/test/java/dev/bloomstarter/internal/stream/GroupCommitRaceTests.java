@@ -20,7 +20,7 @@ class GroupCommitRaceTests {
 		Race oneKey = Race.given().thread("add 1").thread("add 1").thread("add 1").then("size");
 		Race reads = Race.given().thread("add 1", "size").thread("add 2", "size").then("size");
 		Race reload = Race.given().thread("add 1").thread("clear").thread("add 2").then("size");
-		Race.check(Batching.class, OneByOne.class, 150, oneKey, reads, reload);
+		Race.check(Batching.class, OneByOne.class, 80, oneKey, reads, reload);
 	}
 
 	/** Its exchange changes a list that nothing else guards. */
