@@ -30,15 +30,16 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 
 /**
  * Runs every {@link Comparison} and prints the report. Arguments are {@code quick} and
- * {@code release}, which holds each of our contenders against itself in the last release, and
- * the names of groups: {@code lookup} stands for {@link LookupBenchmark}, and so on.
+ * {@code release}, which holds each of our contenders against itself in the last release,
+ * and the names of groups: {@code lookup} stands for {@link LookupBenchmark}, and so on.
  */
 public final class Benchmarks {
 
 	private static final String QUICK = "quick";
 
 	// The others first fill filters of 100 million keys or more, or need a server.
-	private static final List<String> QUICK_GROUPS = List.of("add", "bean", "guard", "ids", "layers", "lookup", "threads");
+	private static final List<String> QUICK_GROUPS = List.of("add", "bean", "guard", "ids", "layers", "lookup",
+			"threads");
 
 	private static final String RELEASE = "release";
 
@@ -55,7 +56,8 @@ public final class Benchmarks {
 		boolean againstRelease = chosen.remove(RELEASE);
 		Map<String, Class<?>> groups = groups();
 		if (!groups.keySet().containsAll(chosen)) {
-			System.err.println("Cannot run " + chosen + ". Give '" + QUICK + "', '" + RELEASE + "' or any of " + groups.keySet());
+			System.err.println(
+					"Cannot run " + chosen + ". Give '" + QUICK + "', '" + RELEASE + "' or any of " + groups.keySet());
 			System.exit(2);
 		}
 		if (chosen.isEmpty()) {

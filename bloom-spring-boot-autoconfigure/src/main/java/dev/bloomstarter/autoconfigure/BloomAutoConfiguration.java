@@ -22,8 +22,6 @@ public final class BloomAutoConfiguration {
 
 	static final String REGISTRY = "bloomFilterRegistry";
 
-	
-
 	BloomAutoConfiguration() {
 	}
 

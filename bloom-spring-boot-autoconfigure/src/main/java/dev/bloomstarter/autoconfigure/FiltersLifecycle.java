@@ -55,7 +55,8 @@ final class FiltersLifecycle implements SmartLifecycle, ApplicationListener<Appl
 		}
 	}
 
-	// Spring destroys a bean that injects a filter before the registry. Any other bean may
+	// Spring destroys a bean that injects a filter before the registry. Any other bean
+	// may
 	// write too, unless it looks like a client that a snapshot store may be using.
 	private static void declareDependencies(ConfigurableListableBeanFactory beans) {
 		String registry = BloomAutoConfiguration.REGISTRY;
@@ -111,8 +112,6 @@ final class FiltersLifecycle implements SmartLifecycle, ApplicationListener<Appl
 		running = false;
 		filters.stop(context.isClosed());
 	}
-
-	
 
 	@Override
 	public boolean isRunning() {

@@ -36,14 +36,12 @@ final class RedisOpener {
 
 	private @Nullable Connected connected;
 
-	
-
 	RedisOpener(ConfigurableApplicationContext context, RedisProperties properties, SharedThreads threads) {
 		this.threads = threads;
-		this.beans = context.getBeanFactory();
-		
-		this.settings = properties.resolve();
-		this.factoryName = properties.connectionFactory();
+		beans = context.getBeanFactory();
+
+		settings = properties.resolve();
+		factoryName = properties.connectionFactory();
 	}
 
 	FilterParts open(FilterSettings filter) {
@@ -75,8 +73,8 @@ final class RedisOpener {
 				beans.registerDependentBean(name, BloomAutoConfiguration.REGISTRY);
 			}
 			RedisLink link = new RedisLink(factory, settings);
-			this.filters = new RedisFilterFactory(settings, link, threads);
-			this.journals = new JournalServer(settings, link, factory);
+			filters = new RedisFilterFactory(settings, link, threads);
+			journals = new JournalServer(settings, link, factory);
 		}
 
 		private RedisConnectionFactory factory(String setting, String cure) {

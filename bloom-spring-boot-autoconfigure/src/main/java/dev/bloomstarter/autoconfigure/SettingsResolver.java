@@ -124,10 +124,9 @@ final class SettingsResolver {
 		}
 		Schedule schedule = filter.has(SNAPSHOT_INTERVAL) ? Schedule.every(filter.get(SNAPSHOT_INTERVAL))
 				: filter.cron(SNAPSHOT_CRON, clock);
-		return new SnapshotSettings(slot,
-				Secrets.mask(canonicalLocation(filter)), filter.usesSnapshot(), schedule, filter.get(ON_SHUTDOWN),
-				filter.isPrebuilt(), filter.get(REQUIRED), filter.get(ON_INVALID), filter.get(LOCK_TIMEOUT),
-				filter.usesSnapshot() ? filter.find(REFRESH) : null);
+		return new SnapshotSettings(slot, Secrets.mask(canonicalLocation(filter)), filter.usesSnapshot(), schedule,
+				filter.get(ON_SHUTDOWN), filter.isPrebuilt(), filter.get(REQUIRED), filter.get(ON_INVALID),
+				filter.get(LOCK_TIMEOUT), filter.usesSnapshot() ? filter.find(REFRESH) : null);
 	}
 
 	private static @Nullable JournalSettings journal(MergedProperties filter) {

@@ -62,10 +62,9 @@ final class SqlSourceKind implements SourceKind {
 		String name = dataSource(filter, beans);
 		SqlQueries queries = new SqlQueries(filter.get(SQL), filter.find(CATCH_UP_SQL), filter.find(CURSOR_SQL), name);
 		boolean followed = filter.has(FOLLOW);
-		return JdbcSource.ofQueries(
-				() -> beans.getBean(SqlSourceConfiguration.BEAN_NAME, SqlSourceConfiguration.SqlSources.class)
-					.database(name),
-				queries, followed, filter.get(Settings.OVERLAP));
+		return JdbcSource
+			.ofQueries(() -> beans.getBean(SqlSourceConfiguration.BEAN_NAME, SqlSourceConfiguration.SqlSources.class)
+				.database(name), queries, followed, filter.get(Settings.OVERLAP));
 	}
 
 	/** Returns {@code source.data-source}, and refuses a name that is no such bean's. */

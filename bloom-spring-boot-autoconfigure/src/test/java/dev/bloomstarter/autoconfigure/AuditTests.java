@@ -65,7 +65,8 @@ class AuditTests extends BackendScenario {
 		try (OutputStream out = Files.newOutputStream(file)) {
 			BloomFilters.builder().expectedInsertions(10_000).falsePositiveProbability(1e-9).build().save(out);
 		}
-		on(Backend.MEMORY, "audit.rate=1", "snapshot.location=" + file, "snapshot.read-only=true", "snapshot.refresh=1h")
+		on(Backend.MEMORY, "audit.rate=1", "snapshot.location=" + file, "snapshot.read-only=true",
+				"snapshot.refresh=1h")
 			.withConfiguration(
 					AutoConfigurations.of(AopAutoConfiguration.class, BloomAnnotationAutoConfiguration.class))
 			.withBean(Users.class, () -> new Users(source))

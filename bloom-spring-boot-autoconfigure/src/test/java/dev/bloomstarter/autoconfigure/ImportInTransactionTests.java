@@ -101,15 +101,16 @@ class ImportInTransactionTests extends BackendScenario {
 
 	@Test
 	void waitingForARebuildThatWaitsForTheTransactionFailsWithTheCure() {
-		with(application(Backend.MEMORY), "expected-insertions=1000000", "false-positive-probability=0.01").run((context) -> {
-			BloomFilter filter = ready(context);
-			assertCannotBeAwaitedInside((status) -> {
-				filter.addAll(LongStream.rangeClosed(1, 131_073).toArray());
-				jdbc.execute("insert into users select generate_series(1, 131073)");
-				return registry(context).rebuild(KEYS);
+		with(application(Backend.MEMORY), "expected-insertions=1000000", "false-positive-probability=0.01")
+			.run((context) -> {
+				BloomFilter filter = ready(context);
+				assertCannotBeAwaitedInside((status) -> {
+					filter.addAll(LongStream.rangeClosed(1, 131_073).toArray());
+					jdbc.execute("insert into users select generate_series(1, 131073)");
+					return registry(context).rebuild(KEYS);
+				});
+				assertHolds(filter, List.of("old", 1, 65_536, 131_073));
 			});
-			assertHolds(filter, List.of("old", 1, 65_536, 131_073));
-		});
 	}
 
 	private ApplicationContextRunner application(Backend backend) {

@@ -60,7 +60,7 @@ class RedisRebuildTests extends RedisScenario {
 	@Test
 	void fiftyRebuildsUnderAddsAndLookups() throws Exception {
 		RedisInstance builder = instance("bloom.redis.poll-interval=10ms").ready();
-		RedisInstance writer = instance( "bloom.redis.poll-interval=10ms").ready();
+		RedisInstance writer = instance("bloom.redis.poll-interval=10ms").ready();
 		for (int round = 0; round < 50; round++) {
 			CompletableFuture<Void> rebuild = builder.registry.rebuild(KEYS);
 			for (int i = 0; !rebuild.isDone(); i++) {

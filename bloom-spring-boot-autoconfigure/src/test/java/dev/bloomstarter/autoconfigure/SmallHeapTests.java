@@ -75,8 +75,9 @@ class SmallHeapTests extends BackendScenario {
 
 	@Test
 	void aFullHeapRefusesNewFiltersWithoutACollectionAndTakesThemAgainAfterADelete() throws Exception {
-		assertThat(run("-Xmx128m", FullHeap.class, Backend.MEMORY, "")).containsPattern("Refused: (9\\d|100), full collections: 0").contains(
-				"The application still has room", "Opened after a delete");
+		assertThat(run("-Xmx128m", FullHeap.class, Backend.MEMORY, ""))
+			.containsPattern("Refused: (9\\d|100), full collections: 0")
+			.contains("The application still has room", "Opened after a delete");
 	}
 
 	// The flag also shows an OutOfMemoryError that is caught.

@@ -29,7 +29,7 @@ final class Audit implements BloomFilterAudit, FilterPart {
 
 	Audit(FilterParts parts) {
 		this.parts = parts;
-		this.hasher = parts.configured().hasher();
+		hasher = parts.configured().hasher();
 	}
 
 	@Override
@@ -46,7 +46,7 @@ final class Audit implements BloomFilterAudit, FilterPart {
 		Freshness freshness = parts.backend().freshness();
 		boolean current = freshness == null || freshness.awaitRead();
 		try {
-			Added added = addIfPossible(HashRun.of(this.hasher.hashAny(key), this.hasher.upperHalf()));
+			Added added = addIfPossible(HashRun.of(hasher.hashAny(key), hasher.upperHalf()));
 			boolean wrong = current && added.isNew() && added.unreadyReason() == null;
 			if (wrong) {
 				wrongIn = generation;
@@ -60,25 +60,25 @@ final class Audit implements BloomFilterAudit, FilterPart {
 
 	// A filter whose snapshot is refreshed takes no adds.
 	private Added addIfPossible(HashRun key) {
-		SnapshotSettings snapshot = this.parts.settings().snapshot();
+		SnapshotSettings snapshot = parts.settings().snapshot();
 		if (snapshot == null || snapshot.refresh() == null) {
-			return this.parts.backend().add(key.lower(0), key.upper(0));
+			return parts.backend().add(key.lower(0), key.upper(0));
 		}
 		boolean[] found = new boolean[1];
-		String reason = this.parts.backend().lookUp(key, found, 0, false);
+		String reason = parts.backend().lookUp(key, found, 0, false);
 		return Added.of(!found[0], reason);
 	}
 
 	/** Returns a number that moves whenever the filter is loaded or replaced. */
 	private long generation() {
-		Loader loader = this.parts.loader();
-		Follower follower = this.parts.follower();
+		Loader loader = parts.loader();
+		Follower follower = parts.follower();
 		return (loader != null) ? loader.generation() : (follower != null) ? follower.replacements() : 0;
 	}
 
 	@Override
 	public void report(Findings findings) {
-		if (this.wrongIn == generation()) {
+		if (wrongIn == generation()) {
 			findings.degrade(
 					"The audit has found a false negative: a row whose key the filter called absent. Find the writer that bypasses the filter, then "
 							+ ((parts.settings().source() != null) ? "rebuild it."

@@ -36,8 +36,8 @@ final class CallCounter {
 
 	// All slots take 3 KB, which is too much for each of thousands of small filters.
 	CallCounter(boolean enabled, boolean oneOfMany) {
-		this.owners = new AtomicReferenceArray<>(oneOfMany ? 1 : SLOTS);
-		this.counts = new long[owners.length() * STRIDE];
+		owners = new AtomicReferenceArray<>(oneOfMany ? 1 : SLOTS);
+		counts = new long[owners.length() * STRIDE];
 		this.enabled = enabled;
 		Arrays.setAll(shared, (index) -> new LongAdder());
 	}

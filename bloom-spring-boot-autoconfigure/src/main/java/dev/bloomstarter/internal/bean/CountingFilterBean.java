@@ -12,7 +12,7 @@ final class CountingFilterBean extends FilterBean implements CountingBloomFilter
 
 	CountingFilterBean(FilterParts parts) {
 		super(parts);
-		this.backend = (LocalFilter) parts.backend();
+		backend = (LocalFilter) parts.backend();
 	}
 
 	@Override
@@ -26,7 +26,8 @@ final class CountingFilterBean extends FilterBean implements CountingBloomFilter
 	}
 
 	private boolean remove(long lower, long upper) {
-		boolean removed = !assumesPresent(unreadyReason(), settings.whenUnready(), false) && backend.remove(lower, upper);
+		boolean removed = !assumesPresent(unreadyReason(), settings.whenUnready(), false)
+				&& backend.remove(lower, upper);
 		if (removed) {
 			calls.remove();
 		}
@@ -45,7 +46,7 @@ final class CountingFilterBean extends FilterBean implements CountingBloomFilter
 
 	/** Returns why the counts cannot be trusted, if so. */
 	private @Nullable String unreadyReason() {
-		String stale = (freshness != null) ? this.freshness.unreadyReason() : null;
+		String stale = (freshness != null) ? freshness.unreadyReason() : null;
 		if (stale == null && freshness != null && freshness.isExact() && !freshness.awaitRead()) {
 			return freshness.reasonAfterWaiting();
 		}

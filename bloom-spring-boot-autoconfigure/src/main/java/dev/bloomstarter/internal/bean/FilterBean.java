@@ -58,14 +58,14 @@ class FilterBean implements BloomFilter, ConfiguredFilter {
 	private final @Nullable WriteGate plainGate;
 
 	FilterBean(FilterParts parts) {
-		this.pending = parts.backend().pendingAdds();
-		this.plainGate = (parts.backend() instanceof LocalFilter local) ? local.plainGate() : null;
-		this.settings = parts.settings();
-		this.hasher = parts.configured().hasher();
-		this.calls = new CallCounter(settings.countCalls(), settings.isFromTemplate());
-		this.state = parts.state();
-		this.backend = parts.backend();
-		this.freshness = backend.freshness();
+		pending = parts.backend().pendingAdds();
+		plainGate = (parts.backend() instanceof LocalFilter local) ? local.plainGate() : null;
+		settings = parts.settings();
+		hasher = parts.configured().hasher();
+		calls = new CallCounter(settings.countCalls(), settings.isFromTemplate());
+		state = parts.state();
+		backend = parts.backend();
+		freshness = backend.freshness();
 	}
 
 	/** Is taken before the bits are read. */
@@ -75,12 +75,12 @@ class FilterBean implements BloomFilter, ConfiguredFilter {
 
 	/** Returns whether a ready filter's answer stands without asking the back end. */
 	private boolean settles(long stamp, boolean found) {
-		return this.freshness == null || (this.freshness.settles(stamp, found) && (found || !isInOldTransaction()));
+		return freshness == null || (freshness.settles(stamp, found) && (found || !isInOldTransaction()));
 	}
 
 	// Across Redis, a rebuild may have lost its keys, until it adds them again.
 	private boolean isInOldTransaction() {
-		return this.pending != null && this.pending.oldOnThisThread() != null;
+		return pending != null && pending.oldOnThisThread() != null;
 	}
 
 	@Override
@@ -126,16 +126,16 @@ class FilterBean implements BloomFilter, ConfiguredFilter {
 
 	@Override
 	public boolean isReady() {
-		return this.state.is(BloomFilterState.READY) && settles(stamp(), true);
+		return state.is(BloomFilterState.READY) && settles(stamp(), true);
 	}
 
 	// The answer and the state come from one call, so no change of state falls between.
 	@Override
 	public boolean isProbablyPresent(Object key) {
-		HashRun run = HashRun.of(this.hasher.hashAny(key), this.hasher.upperHalf());
+		HashRun run = HashRun.of(hasher.hashAny(key), hasher.upperHalf());
 		boolean[] found = new boolean[1];
 		try {
-			return this.backend.lookUp(run, found, 0, false) == null && counted(found[0]);
+			return backend.lookUp(run, found, 0, false) == null && counted(found[0]);
 		}
 		catch (BloomFilterUnavailableException ex) {
 			return false;
@@ -144,12 +144,12 @@ class FilterBean implements BloomFilter, ConfiguredFilter {
 
 	@Override
 	public KeyHasher hasher() {
-		return this.hasher;
+		return hasher;
 	}
 
 	@Override
 	public @Nullable PendingAdds pendingAdds() {
-		return this.pending;
+		return pending;
 	}
 
 	@Override
@@ -224,11 +224,11 @@ class FilterBean implements BloomFilter, ConfiguredFilter {
 	}
 
 	private boolean add(long lower, long upper) {
-		WriteGate gate = this.plainGate;
-		if (gate != null && this.state.trusted() != null) {
+		WriteGate gate = plainGate;
+		if (gate != null && state.trusted() != null) {
 			boolean isNew = gate.add(lower, upper);
 			int count = isNew ? 1 : 0;
-			this.calls.adds(count, 1 - count);
+			calls.adds(count, 1 - count);
 			return isNew;
 		}
 		Added added = backend.add(lower, upper);
@@ -320,7 +320,8 @@ class FilterBean implements BloomFilter, ConfiguredFilter {
 	}
 
 	/**
-	 * Applies a policy to a unreadyReason: says whether every key counts as present, or throws.
+	 * Applies a policy to a unreadyReason: says whether every key counts as present, or
+	 * throws.
 	 */
 	final boolean assumesPresent(@Nullable String unreadyReason, WhenUnready policy, boolean keysRecorded) {
 		if (unreadyReason != null && policy == WhenUnready.FAIL) {

@@ -69,13 +69,13 @@ final class FilterTemplate {
 
 	FilterTemplate(TemplateSettings settings, SharedThreads threads) {
 		this.settings = settings;
-		this.name = settings.common().name();
-		this.places = new Semaphore(settings.maxFilters());
-		this.bytesEach = settings.bytesEach();
+		name = settings.common().name();
+		places = new Semaphore(settings.maxFilters());
+		bytesEach = settings.bytesEach();
 		this.threads = threads.limited();
-		this.stopping = new LimitedExecutor(threads.unqueued(), STOPPING_AT_ONCE);
+		stopping = new LimitedExecutor(threads.unqueued(), STOPPING_AT_ONCE);
 		SnapshotSettings snapshot = settings.common().snapshot();
-		this.claim = (snapshot != null && snapshot.isWritten()) ? new StateFile(settings.common(), snapshot, true) : null;
+		claim = (snapshot != null && snapshot.isWritten()) ? new StateFile(settings.common(), snapshot, true) : null;
 		if (claim != null) {
 			claim.claim();
 		}
@@ -101,12 +101,11 @@ final class FilterTemplate {
 			throw refusal("has " + settings.maxFilters() + " filters open, which is its limit",
 					"bloom.filters." + name + ".max-filters");
 		}
-		try (HeapRoom room = HeapRoom.reserve(this.bytesEach)) {
+		try (HeapRoom room = HeapRoom.reserve(bytesEach)) {
 			if (room == null) {
 				throw refusal("finds no room on the heap for another filter of " + bytesEach + " bytes", "-Xmx");
 			}
-			ManagedFilter filter = new ManagedFilter(
-					new LocalFilterFactory(this.settings.byId().apply(id), this.threads).open());
+			ManagedFilter filter = new ManagedFilter(new LocalFilterFactory(settings.byId().apply(id), threads).open());
 			filter.awaitOpen();
 			return filter;
 		}
@@ -126,11 +125,11 @@ final class FilterTemplate {
 	boolean delete(String id) {
 		return withEntry(id, (entry) -> {
 			ManagedFilter filter = entry.filter;
-			boolean stored = deleteStored((filter != null) ? filter.parts.settings() : this.settings.byId().apply(id),
+			boolean stored = deleteStored((filter != null) ? filter.parts.settings() : settings.byId().apply(id),
 					filter);
 			if (filter != null) {
 				entry.filter = null;
-				this.places.release();
+				places.release();
 				filter.retire();
 			}
 			return stored || filter != null;
@@ -145,7 +144,8 @@ final class FilterTemplate {
 		}
 		StateFile closed = new StateFile(settings, snapshot);
 		try {
-			return (open != null) ? open.parts.saver().betweenSaves(Objects.requireNonNull(open.parts.stateFile())::delete)
+			return (open != null)
+					? open.parts.saver().betweenSaves(Objects.requireNonNull(open.parts.stateFile())::delete)
 					: closed.delete();
 		}
 		catch (IOException ex) {
@@ -212,16 +212,15 @@ final class FilterTemplate {
 
 	/** Runs a step of stopping for each filter, in the background. */
 	CompletableFuture<?> enqueue(Consumer<ManagedFilter> step) {
-		return CompletableFuture.allOf(filters().stream()
-			.map((filter) -> filter.enqueue(step, stopping))
-			.toArray(CompletableFuture[]::new));
+		return CompletableFuture.allOf(
+				filters().stream().map((filter) -> filter.enqueue(step, stopping)).toArray(CompletableFuture[]::new));
 	}
 
 	/** Refuses new filters, closes the open ones, and then gives up the directory. */
 	CompletableFuture<?> close(boolean save) {
 		closed = true;
 		return CompletableFuture.runAsync(() -> entries.values().forEach(Entry::awaitFilter), threads.unqueued())
-			.thenCompose((idle) -> enqueue( (filter) -> filter.close(save)))
+			.thenCompose((idle) -> enqueue((filter) -> filter.close(save)))
 			.thenRun(() -> {
 				if (claim != null) {
 					claim.release();

@@ -65,12 +65,12 @@ final class ManagedFilter implements FilterPart {
 
 	ManagedFilter(FilterParts parts) {
 		this.parts = parts;
-		this.bean = beanOf(parts);
-		this.audit = new Audit(parts);
+		bean = beanOf(parts);
+		audit = new Audit(parts);
 		Loader loader = parts.loader();
-		this.commands = (loader == null) ? null : new LoadCommands(parts.settings().label(), loader,
+		commands = (loader == null) ? null : new LoadCommands(parts.settings().label(), loader,
 				Objects.requireNonNull(parts.backend().pendingAdds()));
-		this.inOrder = present(parts.backend(), parts.saver(), loader, parts.follower());
+		inOrder = present(parts.backend(), parts.saver(), loader, parts.follower());
 	}
 
 	private static List<FilterPart> present(@Nullable FilterPart... parts) {
@@ -78,15 +78,15 @@ final class ManagedFilter implements FilterPart {
 	}
 
 	LoadCommands commands(String operation) {
-		if (this.commands == null) {
-			throw this.parts.settings().needsSource(operation);
+		if (commands == null) {
+			throw parts.settings().needsSource(operation);
 		}
-		return this.commands;
+		return commands;
 	}
 
 	CompletableFuture<Void> resume() {
-		Runnable acceptLoss = this.parts.acceptLoss();
-		if (this.commands != null || acceptLoss == null) {
+		Runnable acceptLoss = parts.acceptLoss();
+		if (commands != null || acceptLoss == null) {
 			return commands("resumed").resume();
 		}
 		acceptLoss.run();
@@ -95,7 +95,7 @@ final class ManagedFilter implements FilterPart {
 
 	@Override
 	public void awaitOpen() {
-		this.parts.backend().awaitOpen();
+		parts.backend().awaitOpen();
 		logStart();
 	}
 
@@ -133,18 +133,18 @@ final class ManagedFilter implements FilterPart {
 		Freshness freshness = parts.backend().freshness();
 		BloomFilterStats stats = bean.stats();
 		Findings findings = findings(stats);
-		Loader loader = this.parts.loader();
+		Loader loader = parts.loader();
 		return new FilterStatus(parts.backend().name(), phase.state(), phase.reason(), stats, parts.configured(),
-				findings.warnings(), findings.problems(), parts.saver().status(), (loader != null) ? loader.status() : null,
-				bean.calls.totals(), bean.unreadyAdds.sum(), (freshness != null) ? freshness.staleness() : null,
-				parts.backend().journalStatus());
+				findings.warnings(), findings.problems(), parts.saver().status(),
+				(loader != null) ? loader.status() : null, bean.calls.totals(), bean.unreadyAdds.sum(),
+				(freshness != null) ? freshness.staleness() : null, parts.backend().journalStatus());
 	}
 
 	/** Collects what is amiss, and logs what is new. */
 	private Findings findings(BloomFilterStats stats) {
 		Findings findings = new Findings();
-		this.inOrder.forEach((part) -> part.report(findings));
-		this.audit.report(findings);
+		inOrder.forEach((part) -> part.report(findings));
+		audit.report(findings);
 		if (stats.isOverCapacity()) {
 			findings.warn(
 					"It is over capacity, and errs more than twice as often as configured. Raise expected-insertions.");
@@ -196,19 +196,19 @@ final class ManagedFilter implements FilterPart {
 			stop();
 		}
 		close(false);
-		if (this.parts.backend() instanceof LocalFilter local) {
+		if (parts.backend() instanceof LocalFilter local) {
 			HeapRoom.drop(local.serving(), local.stats().memoryBytes());
 		}
 	}
 
 	@Override
 	public void start() {
-		this.inOrder.forEach(FilterPart::start);
+		inOrder.forEach(FilterPart::start);
 	}
 
 	@Override
 	public void tick() {
-		this.inOrder.forEach(FilterPart::tick);
+		inOrder.forEach(FilterPart::tick);
 		// Findings are collected here only for the log, and a template has many filters.
 		if (!parts.settings().isFromTemplate() || ++ticks % TICKS_BETWEEN_TEMPLATE_FINDINGS == 0) {
 			findings(bean.stats());
@@ -226,15 +226,15 @@ final class ManagedFilter implements FilterPart {
 	}
 
 	private void inReverse(Consumer<FilterPart> step) {
-		for (int i = this.inOrder.size() - 1; i >= 0; i--) {
-			step.accept(this.inOrder.get(i));
+		for (int i = inOrder.size() - 1; i >= 0; i--) {
+			step.accept(inOrder.get(i));
 		}
 	}
 
 	// The back end refuses writes before the last save.
 	@Override
 	public void close(boolean save) {
-		present(this.parts.loader(), this.parts.backend(), this.parts.saver()).forEach((part) -> part.close(save));
+		present(parts.loader(), parts.backend(), parts.saver()).forEach((part) -> part.close(save));
 	}
 
 }

@@ -61,12 +61,12 @@ public final class ManagedFilters implements BloomFilterRegistry, AutoCloseable 
 	public ManagedFilters(Map<String, Supplier<FilterParts>> openers, List<TemplateSettings> templateSettings,
 			boolean inTest, SharedThreads threads) {
 		this.threads = threads;
-		this.ticker = new Job(threads, threads, this::tick);
+		ticker = new Job(threads, threads, this::tick);
 		try {
 			openers.forEach((name, opener) -> filters.put(name, new RenewableFilter(opener, inTest)));
 			templateSettings.forEach((each) -> templates.put(each.common().name(), new FilterTemplate(each, threads)));
 			ticker.start();
-			this.ticker.every(TICK);
+			ticker.every(TICK);
 			configured().forEach(ManagedFilter::awaitOpen);
 		}
 		catch (RuntimeException | Error ex) {
@@ -77,7 +77,7 @@ public final class ManagedFilters implements BloomFilterRegistry, AutoCloseable 
 
 	private void tick() {
 		configured().forEach(ManagedFilter::tick);
-		this.templates.values().forEach((template) -> template.filters().forEach(ManagedFilter::tick));
+		templates.values().forEach((template) -> template.filters().forEach(ManagedFilter::tick));
 	}
 
 	public synchronized void start() {
@@ -103,15 +103,13 @@ public final class ManagedFilters implements BloomFilterRegistry, AutoCloseable 
 			configured().forEach(ManagedFilter::stop);
 			templates.values().forEach(FilterTemplate::stop);
 			// One filter's failure or hung disk must not cost the others their last save.
-			Consumer<ManagedFilter> step = (filter) -> filter.finishStop(this.started);
-			CompletableFuture<?> stopped = allOf(configured().map((filter) -> filter.enqueue(step, this.threads)),
-					this.templates.values().stream().map((template) -> template.enqueue(step)));
+			Consumer<ManagedFilter> step = (filter) -> filter.finishStop(started);
+			CompletableFuture<?> stopped = allOf(configured().map((filter) -> filter.enqueue(step, threads)),
+					templates.values().stream().map((template) -> template.enqueue(step)));
 			(closing ? stopped.copy().completeOnTimeout(null, STOP_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS) : stopped)
 				.join();
 		}
 	}
-
-	
 
 	@Override
 	public synchronized void close() {
@@ -124,8 +122,6 @@ public final class ManagedFilters implements BloomFilterRegistry, AutoCloseable 
 			threads.close();
 		}
 	}
-
-	
 
 	private static CompletableFuture<?> allOf(Stream<CompletableFuture<?>> some, Stream<CompletableFuture<?>> more) {
 		return CompletableFuture.allOf(Stream.concat(some, more).toArray(CompletableFuture[]::new));

@@ -26,9 +26,9 @@ final class RenewableFilter {
 
 	RenewableFilter(Supplier<FilterParts> opener, boolean inTest) {
 		this.opener = opener;
-		this.current = new ManagedFilter(opener.get());
-		this.bean = inTest ? (BloomFilter) standIn(() -> current.bean) : current.bean;
-		this.audit = inTest ? (BloomFilterAudit) standIn(() -> current.audit) : current.audit;
+		current = new ManagedFilter(opener.get());
+		bean = inTest ? (BloomFilter) standIn(() -> current.bean) : current.bean;
+		audit = inTest ? (BloomFilterAudit) standIn(() -> current.audit) : current.audit;
 	}
 
 	ManagedFilter current() {
@@ -42,8 +42,8 @@ final class RenewableFilter {
 		old.stop();
 		old.finishStop(false);
 		old.close(false);
-		this.current.awaitOpen();
-		this.current.start();
+		current.awaitOpen();
+		current.start();
 	}
 
 	private static Object standIn(Supplier<Object> target) {

@@ -21,8 +21,8 @@ public final class HashRun {
 	private int size;
 
 	public HashRun(int capacity) {
-		this.lower = new long[capacity];
-		this.upper = new long[capacity];
+		lower = new long[capacity];
+		upper = new long[capacity];
 	}
 
 	public static HashRun of(long lowerHalf, long upperHalf) {

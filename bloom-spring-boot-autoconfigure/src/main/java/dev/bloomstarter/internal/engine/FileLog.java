@@ -77,30 +77,30 @@ final class FileLog implements ChangeLog, WriteGate.Writer, Checkpoints {
 	public Added add(long lower, long upper) {
 		boolean isNew;
 		try {
-			isNew = this.gate.add(lower, upper, this);
+			isNew = gate.add(lower, upper, this);
 		}
 		catch (NoRoom ex) {
-			isNew = withRoom(() -> this.gate.add(lower, upper, this));
+			isNew = withRoom(() -> gate.add(lower, upper, this));
 		}
-		check(this.journal.awaitDurable());
+		check(journal.awaitDurable());
 		return Added.of(isNew, null);
 	}
 
 	@Override
 	public @Nullable String add(HashRun keys, boolean[] isNew) {
 		withRoom(() -> {
-			this.gate.add(keys, isNew, this);
+			gate.add(keys, isNew, this);
 			return true;
 		});
-		check(this.journal.awaitDurable());
+		check(journal.awaitDurable());
 		return null;
 	}
 
 	@Override
 	public boolean remove(long lower, long upper) {
-		boolean removed = withRoom(() -> this.gate.remove(lower, upper, this));
+		boolean removed = withRoom(() -> gate.remove(lower, upper, this));
 		// A remove that is lost leaves a count too high. A retry would leave it too low.
-		this.journal.awaitDurable();
+		journal.awaitDurable();
 		return removed;
 	}
 
@@ -111,7 +111,7 @@ final class FileLog implements ChangeLog, WriteGate.Writer, Checkpoints {
 				return change.getAsBoolean();
 			}
 			catch (NoRoom ex) {
-				check(this.journal.awaitRoom());
+				check(journal.awaitRoom());
 			}
 		}
 	}
@@ -203,7 +203,7 @@ final class FileLog implements ChangeLog, WriteGate.Writer, Checkpoints {
 	@Override
 	public boolean saveUnlogged() {
 		try {
-			Objects.requireNonNull(this.saver).save();
+			Objects.requireNonNull(saver).save();
 			return true;
 		}
 		catch (UncheckedIOException ex) {
@@ -215,7 +215,7 @@ final class FileLog implements ChangeLog, WriteGate.Writer, Checkpoints {
 	@Override
 	public void saveWith(Saver saver) {
 		this.saver = saver;
-		this.journal.saveWith(() -> {
+		journal.saveWith(() -> {
 			if (!saver.isBackingOff()) {
 				saver.saveIfChanged();
 			}

@@ -44,7 +44,8 @@ record FileRecovery(RestoredFilter restored, @Nullable FileJournal journal, Chec
 	 * Restores a snapshot whose place is claimed, and replays any journal beside it,
 	 * whether or not this run keeps one.
 	 */
-	static FileRecovery of(FilterSettings settings, SnapshotSettings snapshot, StateFile stateFile, SharedThreads threads) {
+	static FileRecovery of(FilterSettings settings, SnapshotSettings snapshot, StateFile stateFile,
+			SharedThreads threads) {
 		SnapshotRestorer restorer = new SnapshotRestorer(settings, snapshot, stateFile);
 		// A template keeps no journal, and listing its large directory for one is slow.
 		JournalFiles files = snapshot.file()
@@ -122,9 +123,8 @@ record FileRecovery(RestoredFilter restored, @Nullable FileJournal journal, Chec
 	private static FileRecovery recording(FilterSettings settings, RestoredFilter restored, JournalFiles files,
 			JournalHead head, SharedThreads threads) {
 		JournalSettings journal = Objects.requireNonNull(settings.journal());
-		return new FileRecovery(restored,
-				new FileJournal(journal, files, head, journal.maxBytesFor(restored.filter().stats().memoryBytes()), threads),
-				Checkpoints.NONE);
+		return new FileRecovery(restored, new FileJournal(journal, files, head,
+				journal.maxBytesFor(restored.filter().stats().memoryBytes()), threads), Checkpoints.NONE);
 	}
 
 }

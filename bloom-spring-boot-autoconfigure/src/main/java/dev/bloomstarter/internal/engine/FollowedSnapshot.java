@@ -29,7 +29,7 @@ final class FollowedSnapshot implements Follower.Target {
 
 	@Override
 	public String position() {
-		return this.position;
+		return position;
 	}
 
 	@Override
@@ -39,21 +39,21 @@ final class FollowedSnapshot implements Follower.Target {
 
 	@Override
 	public void advance(String from, String to, long startNanos) {
-		this.position = to;
+		position = to;
 	}
 
 	@Override
 	public boolean replace(String position) throws IOException {
-		this.feed.load(!position.isEmpty(), (next) -> {
-			Scan.checkFoundEnough(next.stats(), this.filter.stats(), "restart the application");
-			this.filter.serve(next, this.spec, List.of());
+		feed.load(!position.isEmpty(), (next) -> {
+			Scan.checkFoundEnough(next.stats(), filter.stats(), "restart the application");
+			filter.serve(next, spec, List.of());
 		});
 		return true;
 	}
 
 	@Override
 	public void startOver() {
-		this.position = "";
+		position = "";
 	}
 
 }

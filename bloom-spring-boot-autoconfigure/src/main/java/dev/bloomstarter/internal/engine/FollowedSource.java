@@ -47,47 +47,47 @@ final class FollowedSource implements Follower.Target {
 	// An unready filter is being loaded already, and tried again if that fails.
 	@Override
 	public @Nullable String position() {
-		boolean byCursor = this.filter.settings.isFollowed();
-		if (this.filter.unreadyReason() != null || (!byCursor && this.loader.status().running())) {
+		boolean byCursor = filter.settings.isFollowed();
+		if (filter.unreadyReason() != null || (!byCursor && loader.status().running())) {
 			return null;
 		}
-		Provenance provenance = this.filter.provenance();
-		return Objects.requireNonNullElse(
-				byCursor ? provenance.cursor() : (this.editionUnknown ? null : provenance.source()), "");
+		Provenance provenance = filter.provenance();
+		return Objects
+			.requireNonNullElse(byCursor ? provenance.cursor() : (editionUnknown ? null : provenance.source()), "");
 	}
 
 	@Override
 	public SourceRead newRead() {
-		return new SourceRead(this.spec.hasher(), this.filter.committedKeys());
+		return new SourceRead(spec.hasher(), filter.committedKeys());
 	}
 
 	@Override
 	public void advance(String from, String to, long startNanos) {
-		this.filter.advance(from, to, startNanos);
+		filter.advance(from, to, startNanos);
 		// The good edition may have been put back, which needs no load.
-		if (this.replacementFailed) {
-			this.replacementFailed = false;
-			this.loader.forgetFailure();
+		if (replacementFailed) {
+			replacementFailed = false;
+			loader.forgetFailure();
 		}
 	}
 
 	@Override
 	public boolean replace(String position) {
-		this.replacementFailed = this.loader.request(LoadTarget.Demand.SCHEDULED_REBUILD)
+		replacementFailed = loader.request(LoadTarget.Demand.SCHEDULED_REBUILD)
 			.handle((done, failure) -> failure != null)
 			.join();
-		this.editionUnknown &= this.replacementFailed;
-		return !this.replacementFailed;
+		editionUnknown &= replacementFailed;
+		return !replacementFailed;
 	}
 
 	// The state file too, or a restart would rely on the stored cursor.
 	@Override
 	public void startOver() {
-		this.load.scanAgain("its source's cursor has gone backwards, and it is loading all keys");
-		if (this.stateFile != null) {
-			this.stateFile.forgetFacts();
+		load.scanAgain("its source's cursor has gone backwards, and it is loading all keys");
+		if (stateFile != null) {
+			stateFile.forgetFacts();
 		}
-		this.loader.wake();
+		loader.wake();
 	}
 
 }

@@ -50,8 +50,8 @@ final class FullScan {
 
 	FullScan(LocalFilter filter, FilterSpec spec, Scan scan, Sharing sharing) {
 		this.filter = filter;
-		this.settings = filter.settings;
-		this.source = Objects.requireNonNull(filter.settings.source());
+		settings = filter.settings;
+		source = Objects.requireNonNull(filter.settings.source());
 		this.spec = spec;
 		this.scan = scan;
 		this.sharing = sharing;
@@ -64,11 +64,11 @@ final class FullScan {
 	 */
 	boolean complete(boolean afresh) throws Exception {
 		// Counting a key twice would keep it past its remove.
-		if (this.earlierAddsCommitted == null && (afresh || this.filter.needsResize()
-				|| (this.spec.type() == BloomFilterType.COUNTING && this.filter.stats().fillRatio() > 0))) {
+		if (earlierAddsCommitted == null && (afresh || filter.needsResize()
+				|| (spec.type() == BloomFilterType.COUNTING && filter.stats().fillRatio() > 0))) {
 			allocate();
 		}
-		return fill(this.source.keepsCursor(), false);
+		return fill(source.keepsCursor(), false);
 	}
 
 	/**
@@ -83,51 +83,50 @@ final class FullScan {
 			if (waitedForRoom) {
 				return false;
 			}
-			throw new NoRoom(this.settings, bytesNeeded(this.filter, this.spec));
+			throw new NoRoom(settings, bytesNeeded(filter, spec));
 		}
 		return fill(false, unwatched);
 	}
 
 	private boolean allocate() {
-		if (this.room == null) {
+		if (room == null) {
 			HeapRoom reserved = HeapRoom.reserve(bytesNeeded(filter, spec), waitedForRoom);
-			this.room = reserved;
-			this.incoming = (reserved != null) ? HeapRoom.tryAllocate(() -> settings.build(spec)) : null;
+			room = reserved;
+			incoming = (reserved != null) ? HeapRoom.tryAllocate(() -> settings.build(spec)) : null;
 			if (reserved != null && spec.type() != BloomFilterType.SCALABLE) {
 				reserved.allocated();
 			}
 		}
-		return this.incoming != null;
+		return incoming != null;
 	}
 
 	private boolean fill(boolean takeCursor, boolean unwatched) throws Exception {
-		HashedBloomFilter next = this.incoming;
-		if (this.earlierAddsCommitted == null) {
-			if (!this.filter.tryBegin(this, next)) {
+		HashedBloomFilter next = incoming;
+		if (earlierAddsCommitted == null) {
+			if (!filter.tryBegin(this, next)) {
 				return false;
 			}
-			this.earlierAddsCommitted = (next != null)
-					? Objects.requireNonNull(this.filter.pendingAdds()).earlierAddsCommitted()
-					: this.sharing::lostAddsCommitted;
+			earlierAddsCommitted = (next != null) ? Objects.requireNonNull(filter.pendingAdds()).earlierAddsCommitted()
+					: sharing::lostAddsCommitted;
 		}
-		if (!this.scan.mayStart(this.earlierAddsCommitted)) {
+		if (!scan.mayStart(earlierAddsCommitted)) {
 			return false;
 		}
-		String cursor = takeCursor ? this.scan.run(this.source.keys()::position, SourceRead.discarding()) : null;
-		String fingerprint = this.scan.load(this.source.keys()::readAll, this.spec.hasher(),
-				HashSink.into((next != null) ? next : this.filter.serving()));
+		String cursor = takeCursor ? scan.run(source.keys()::position, SourceRead.discarding()) : null;
+		String fingerprint = scan.load(source.keys()::readAll, spec.hasher(),
+				HashSink.into((next != null) ? next : filter.serving()));
 		if (unwatched && next != null) {
-			this.scan.checkFoundEnough(next.stats(), this.filter.stats());
+			scan.checkFoundEnough(next.stats(), filter.stats());
 		}
-		this.scan.await(() -> this.filter.tryCommit(this, this.source.grace(), (before) -> new Provenance(fingerprint,
-				(takeCursor || !this.source.keepsCursor()) ? cursor : before.cursor())));
+		scan.await(() -> filter.tryCommit(this, source.grace(), (before) -> new Provenance(fingerprint,
+				(takeCursor || !source.keepsCursor()) ? cursor : before.cursor())));
 		return true;
 	}
 
 	void end() {
-		this.filter.end(this);
-		if (this.room != null) {
-			this.room.close();
+		filter.end(this);
+		if (room != null) {
+			room.close();
 		}
 	}
 

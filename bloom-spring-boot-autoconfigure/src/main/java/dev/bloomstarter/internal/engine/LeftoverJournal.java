@@ -20,8 +20,8 @@ final class LeftoverJournal implements Checkpoints {
 	private volatile boolean deleted;
 
 	LeftoverJournal(JournalFiles files, JournalHead found) {
-		this.head = new StoredHead(files, found);
-		this.end = found.forced();
+		head = new StoredHead(files, found);
+		end = found.forced();
 	}
 
 	@Override

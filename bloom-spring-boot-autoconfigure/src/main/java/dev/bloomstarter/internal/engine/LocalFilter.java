@@ -76,15 +76,15 @@ public final class LocalFilter implements Backend {
 		this.gate = gate;
 		this.log = log;
 		this.pending = pending;
-		this.followed = (follow != null) ? new Freshness(follow, "source") : null;
-		this.freshness = (follow != null) ? this.followed : log.freshness();
-		this.sizingDifferences = restored.sizingDifferences();
-		this.provenance = (source != null) ? restored.lastRun().provenance() : Provenance.NONE;
+		followed = (follow != null) ? new Freshness(follow, "source") : null;
+		freshness = (follow != null) ? followed : log.freshness();
+		sizingDifferences = restored.sizingDifferences();
+		provenance = (source != null) ? restored.lastRun().provenance() : Provenance.NONE;
 		if (follow != null) {
 			// The source's keys are covered by its cursor, and by no journal.
 			log.beginUnlogged(follow);
 		}
-		this.resize.beginIfNeeded(restored.configured(), restored.successor());
+		resize.beginIfNeeded(restored.configured(), restored.successor());
 	}
 
 	/**
@@ -94,11 +94,11 @@ public final class LocalFilter implements Backend {
 	public void saveWith(Saver saver, @Nullable StateFile stateFile) {
 		this.saver = saver;
 		this.stateFile = stateFile;
-		this.log.saveWith(saver);
+		log.saveWith(saver);
 	}
 
 	Saver saver() {
-		return Objects.requireNonNull(this.saver);
+		return Objects.requireNonNull(saver);
 	}
 
 	@Override
@@ -108,36 +108,36 @@ public final class LocalFilter implements Backend {
 
 	@Override
 	public int runLength() {
-		return this.log.runLength();
+		return log.runLength();
 	}
 
 	public HashedBloomFilter serving() {
-		return this.gate.serving();
+		return gate.serving();
 	}
 
 	/** Returns the gate, if a ready filter's adds need nothing else. */
 	public @Nullable WriteGate plainGate() {
-		return (this.log instanceof NoLog && this.freshness == null) ? this.gate : null;
+		return (log instanceof NoLog && freshness == null) ? gate : null;
 	}
 
 	@Override
 	public @Nullable Freshness freshness() {
-		return this.freshness;
+		return freshness;
 	}
 
 	@Override
 	public @Nullable PendingAdds pendingAdds() {
-		return this.pending;
+		return pending;
 	}
 
 	/** Returns why it may lack keys, apart from those that its freshness stands for. */
 	public @Nullable String unreadyReason() {
-		return this.state.phase().reason();
+		return state.phase().reason();
 	}
 
 	@Override
 	public @Nullable String lookUp(HashRun keys, boolean[] found, int offset, boolean evenIfUnready) {
-		Freshness bound = this.freshness;
+		Freshness bound = freshness;
 		long stamp = (bound != null) ? bound.stamp() : 0;
 		String reason = lookUp(keys, found, offset);
 		if (bound == null || reason != null) {
@@ -156,7 +156,7 @@ public final class LocalFilter implements Backend {
 	// A filter and the trust in it are read as one, since a load may replace both.
 	private @Nullable String lookUp(HashRun keys, boolean[] found, int offset) {
 		while (true) {
-			HashedBloomFilter trusted = this.state.trusted();
+			HashedBloomFilter trusted = state.trusted();
 			String reason = (trusted != null) ? null : unreadyReason();
 			if (trusted != null || reason != null) {
 				((trusted != null) ? trusted : serving()).containsRun(keys, found, offset);
@@ -169,34 +169,34 @@ public final class LocalFilter implements Backend {
 	// An add never waits for a read: it is often made for each row of a transaction.
 	@Override
 	public Added add(long lower, long upper) {
-		long stamp = (this.followed != null) ? this.followed.stamp() : 0;
+		long stamp = (followed != null) ? followed.stamp() : 0;
 		String before = unreadyReason();
-		Added added = this.log.add(lower, upper);
+		Added added = log.add(lower, upper);
 		return Added.of(added.isNew(), unreadyReason(before, added.unreadyReason(), stamp));
 	}
 
 	@Override
 	public @Nullable String add(HashRun keys, boolean[] isNew) {
-		long stamp = (this.followed != null) ? this.followed.stamp() : 0;
+		long stamp = (followed != null) ? followed.stamp() : 0;
 		String before = unreadyReason();
-		return unreadyReason(before, this.log.add(keys, isNew), stamp);
+		return unreadyReason(before, log.add(keys, isNew), stamp);
 	}
 
 	private @Nullable String unreadyReason(@Nullable String before, @Nullable String inLog, long stamp) {
 		if (before != null || inLog != null) {
 			return (before != null) ? before : inLog;
 		}
-		return (this.followed != null) ? this.followed.unreadyReason(stamp) : null;
+		return (followed != null) ? followed.unreadyReason(stamp) : null;
 	}
 
 	/** Takes back an add of a counting filter, and returns whether it did. */
 	public boolean remove(long lower, long upper) {
-		return this.log.remove(lower, upper);
+		return log.remove(lower, upper);
 	}
 
 	/** Returns where the keys of committed rows go, which any later scan will see. */
 	HashSink committedKeys() {
-		return (lower, upper) -> this.gate.apply((serving, incoming) -> {
+		return (lower, upper) -> gate.apply((serving, incoming) -> {
 			serving.addHash(lower, upper);
 			if (incoming != null) {
 				incoming.addHash(lower, upper);
@@ -211,34 +211,34 @@ public final class LocalFilter implements Backend {
 
 	@Override
 	public void intersect(BloomFilter other) {
-		this.log.checkTakes("intersect");
-		if (this.settings.source() != null) {
-			throw new UnsupportedOperationException(this.settings.label()
+		log.checkTakes("intersect");
+		if (settings.source() != null) {
+			throw new UnsupportedOperationException(settings.label()
 					+ " has a source, whose keys an intersection would drop. Intersect a copy made with save and load.");
 		}
 		changeUnlisted("intersect", (filter) -> filter.intersect(other));
 	}
 
 	private void changeUnlisted(String operation, Consumer<HashedBloomFilter> change) {
-		this.log.checkTakes(operation);
-		this.log.beginUnlogged(change);
+		log.checkTakes(operation);
+		log.beginUnlogged(change);
 		try {
-			this.gate.changeUnlisted(change, () -> new IllegalStateException(
-					this.settings.label() + " is being rebuilt. Try again when that has finished."));
+			gate.changeUnlisted(change, () -> new IllegalStateException(
+					settings.label() + " is being rebuilt. Try again when that has finished."));
 		}
 		finally {
-			this.log.endUnlogged(change);
+			log.endUnlogged(change);
 		}
 		saveUnlogged();
 	}
 
 	boolean saveUnlogged() {
-		return this.log.saveUnlogged();
+		return log.saveUnlogged();
 	}
 
 	@Override
 	public WritePause pauseWrites() {
-		return this.gate.pause();
+		return gate.pause();
 	}
 
 	@Override
@@ -248,8 +248,8 @@ public final class LocalFilter implements Backend {
 
 	/** As {@link WriteGate#tryBegin}. */
 	boolean tryBegin(Object load, @Nullable HashedBloomFilter incoming) {
-		this.log.beginUnlogged(load);
-		return this.gate.tryBegin(load, incoming);
+		log.beginUnlogged(load);
+		return gate.tryBegin(load, incoming);
 	}
 
 	/**
@@ -258,51 +258,51 @@ public final class LocalFilter implements Backend {
 	 */
 	synchronized boolean tryCommit(Object load, Duration grace, UnaryOperator<Provenance> loaded) {
 		HashedBloomFilter old = serving();
-		if (!this.gate.tryCommit(load, grace)) {
+		if (!gate.tryCommit(load, grace)) {
 			return false;
 		}
-		this.provenance = loaded.apply(this.provenance);
-		this.loads = this.loads + 1;
+		provenance = loaded.apply(provenance);
+		loads = loads + 1;
 		replaced(old, List.of());
 		return true;
 	}
 
 	/** Ends a load, committed or not. */
 	void end(Object load) {
-		this.gate.abandon(load);
-		this.log.endUnlogged(load);
+		gate.abandon(load);
+		log.endUnlogged(load);
 	}
 
 	/** Makes a load that is under way fail, since it has missed changes. */
 	public void dropLoad() {
-		this.gate.serve(serving());
+		gate.serve(serving());
 	}
 
 	/** Returns how many loads have been committed. */
 	public long loads() {
-		return this.loads;
+		return loads;
 	}
 
 	/** Serves a filter that was read from a snapshot, and drops any load. */
 	public synchronized void serve(HashedBloomFilter filter, FilterSpec configured, List<String> differences) {
 		HashedBloomFilter old = serving();
-		this.gate.serve(filter);
+		gate.serve(filter);
 		replaced(old, differences);
-		this.resize.beginIfNeeded(configured, null);
+		resize.beginIfNeeded(configured, null);
 	}
 
 	// A load counts as a change: even one that added nothing is worth a snapshot for its
 	// time.
 	private void replaced(HashedBloomFilter old, List<String> differences) {
-		this.earlierChanges++;
+		earlierChanges++;
 		if (!old.equals(serving())) {
-			this.earlierChanges += old.stats().changes();
-			this.sizingDifferences = differences;
+			earlierChanges += old.stats().changes();
+			sizingDifferences = differences;
 		}
 	}
 
 	synchronized Provenance provenance() {
-		return this.provenance;
+		return provenance;
 	}
 
 	/**
@@ -310,82 +310,82 @@ public final class LocalFilter implements Backend {
 	 * overtaken it.
 	 */
 	synchronized void advance(String from, String to, long startNanos) {
-		if (from.equals(this.provenance.cursor())) {
-			this.provenance = new Provenance(this.provenance.source(), to);
-			if (this.followed != null) {
-				this.followed.renew(startNanos);
+		if (from.equals(provenance.cursor())) {
+			provenance = new Provenance(provenance.source(), to);
+			if (followed != null) {
+				followed.renew(startNanos);
 			}
 		}
 	}
 
 	/** Returns whether the serving filter's sizing differs from the settings. */
 	public boolean needsResize() {
-		return !this.sizingDifferences.isEmpty();
+		return !sizingDifferences.isEmpty();
 	}
 
 	@Override
 	public synchronized long changes() {
-		return this.earlierChanges + this.resize.changes() + stats().changes();
+		return earlierChanges + resize.changes() + stats().changes();
 	}
 
 	@Override
 	public synchronized @Nullable Image image() {
-		Freshness shared = this.log.freshness();
+		Freshness shared = log.freshness();
 		return (unreadyReason() != null || (shared != null && shared.unreadyReason() != null)) ? null
-				: new Image(changes(), this.provenance, this.resize.withSuccessor(serving()::save));
+				: new Image(changes(), provenance, resize.withSuccessor(serving()::save));
 	}
 
 	@Override
 	public Checkpoints checkpoints() {
-		return this.log.checkpoints();
+		return log.checkpoints();
 	}
 
 	@Override
 	public @Nullable JournalStatus journalStatus() {
-		return this.log.status();
+		return log.status();
 	}
 
 	@Override
 	public void awaitOpen() {
-		this.log.awaitOpen();
+		log.awaitOpen();
 	}
 
 	@Override
 	public void start() {
-		this.log.start();
+		log.start();
 	}
 
 	@Override
 	public void tick() {
 		WriterSlots.sweep();
-		this.log.tick();
-		this.resize.tick();
-		if (this.pending != null) {
-			this.pending.tick();
+		log.tick();
+		resize.tick();
+		if (pending != null) {
+			pending.tick();
 		}
 	}
 
 	@Override
 	public void finishStop(boolean save) {
-		this.log.finishStop(save);
+		log.finishStop(save);
 	}
 
 	/** Takes no more writes that the last save could miss unnoticed. */
 	@Override
 	public void close(boolean save) {
-		StateFile stored = this.stateFile;
-		boolean sourceHasLateAdds = this.settings.source() != null && !this.state.isRetired();
+		StateFile stored = stateFile;
+		boolean sourceHasLateAdds = settings.source() != null && !state.isRetired();
 		if (sourceHasLateAdds && stored != null) {
-			this.gate.close(stored::countAsCrashed);
+			gate.close(stored::countAsCrashed);
 		}
-		else if (!sourceHasLateAdds && (stored != null || this.settings.isFromTemplate())) {
-			this.gate.close(this::refuseLateWrite);
+		else if (!sourceHasLateAdds && (stored != null || settings.isFromTemplate())) {
+			gate.close(this::refuseLateWrite);
 		}
-		this.log.close(save);
+		log.close(save);
 	}
 
 	private void refuseLateWrite() {
-		throw new BloomFilterUnavailableException(this.settings.label() + (this.settings.isFromTemplate()
+		throw new BloomFilterUnavailableException(settings.label() + (settings.isFromTemplate()
 				? " has been deleted, or closed with its application, and refuses writes. Call getOrCreate for each use."
 				: " has taken its last snapshot and refuses writes. Stop this writer before the application closes."),
 				false, null);
@@ -393,7 +393,7 @@ public final class LocalFilter implements Backend {
 
 	@Override
 	public void report(Findings findings) {
-		List<String> differences = this.sizingDifferences;
+		List<String> differences = sizingDifferences;
 		if (!differences.isEmpty()) {
 			findings.warn("Its sizing is the snapshot's: " + String.join("; ", differences) + ". " + resizeOutlook());
 		}
@@ -401,15 +401,14 @@ public final class LocalFilter implements Backend {
 			findings.degrade(
 					"Its clock has jumped back. Keys expire at the usual pace again, but if the clock had been ahead, older ones were forgotten early.");
 		}
-		this.log.report(findings);
+		log.report(findings);
 	}
 
 	private String resizeOutlook() {
-		if (this.settings.source() != null || this.resize.isUnderWay()) {
-			return this.resize.isUnderWay() ? "It will have the new size after one window."
-					: "A rebuild will resize it.";
+		if (settings.source() != null || resize.isUnderWay()) {
+			return resize.isUnderWay() ? "It will have the new size after one window." : "A rebuild will resize it.";
 		}
-		return this.settings.hasJournalInRedis() ? "To resize it, give it a source or a new name."
+		return settings.hasJournalInRedis() ? "To resize it, give it a source or a new name."
 				: "To resize it, give it a source, or delete the snapshot.";
 	}
 

@@ -50,26 +50,27 @@ public final class LocalFilterFactory {
 
 	/** Restores a filter, or builds an empty one. It is safe to use when this returns. */
 	public FilterParts open() {
-		SnapshotSettings snapshot = this.settings.snapshot();
+		SnapshotSettings snapshot = settings.snapshot();
 		if (snapshot == null) {
-			return assemble(FileRecovery.withoutJournal(RestoredFilter.empty(this.settings,
-					this.settings.shape().withDefaults(), StateLine.UNKNOWN, null)), null);
+			return assemble(
+					FileRecovery.withoutJournal(
+							RestoredFilter.empty(settings, settings.shape().withDefaults(), StateLine.UNKNOWN, null)),
+					null);
 		}
-		StateFile stateFile = new StateFile(this.settings, snapshot);
+		StateFile stateFile = new StateFile(settings, snapshot);
 		Duration refresh = snapshot.refresh();
 		if (refresh != null) {
 			return openRefreshed(snapshot, stateFile, refresh);
 		}
 		if (!snapshot.isWritten()) {
-			return assemble(
-					FileRecovery.withoutJournal(new SnapshotRestorer(this.settings, snapshot, stateFile).restore()),
+			return assemble(FileRecovery.withoutJournal(new SnapshotRestorer(settings, snapshot, stateFile).restore()),
 					null);
 		}
 		// Bad settings are refused even while a snapshot would stand in for them.
-		this.settings.bytesFor(this.settings.shape().withDefaults());
+		settings.bytesFor(settings.shape().withDefaults());
 		try {
 			stateFile.claim();
-			FileRecovery recovery = FileRecovery.of(this.settings, snapshot, stateFile, this.threads);
+			FileRecovery recovery = FileRecovery.of(settings, snapshot, stateFile, threads);
 			FilterParts parts = assemble(recovery, stateFile);
 			FileJournal journal = recovery.journal();
 			stateFile.begin(journal != null && journal.exists());
@@ -85,34 +86,33 @@ public final class LocalFilterFactory {
 	private FilterParts openRefreshed(SnapshotSettings snapshot, StateFile stateFile, Duration interval) {
 		// Before the read, so that a replacement during it is noticed.
 		String position = SnapshotFeed.position(snapshot);
-		RestoredFilter restored = new SnapshotRestorer(this.settings, snapshot, stateFile).restore();
-		StateMachine state = new StateMachine(this.settings.label(), StateMachine.Phase.COMPLETE);
+		RestoredFilter restored = new SnapshotRestorer(settings, snapshot, stateFile).restore();
+		StateMachine state = new StateMachine(settings.label(), StateMachine.Phase.COMPLETE);
 		WriteGate gate = new WriteGate(restored.filter(), state, null);
 		gate.close(() -> {
 			throw new UnsupportedOperationException(
-					this.settings.label() + " takes no changes: with snapshot.refresh, the next snapshot would undo them."
+					settings.label() + " takes no changes: with snapshot.refresh, the next snapshot would undo them."
 							+ " Put the keys into the snapshot, or into a second filter.");
 		});
-		LocalFilter filter = new LocalFilter(this.settings, state, restored, gate,
+		LocalFilter filter = new LocalFilter(settings, state, restored, gate,
 				new NoLog(gate, HashRun.LENGTH, Checkpoints.NONE), null);
-		SnapshotFeed feed = new SnapshotFeed(this.settings, snapshot, restored);
-		Saver saver = ReadOnlyTarget.saver(this.settings, snapshot.location(), feed::serving, this.threads);
+		SnapshotFeed feed = new SnapshotFeed(settings, snapshot, restored);
+		Saver saver = ReadOnlyTarget.saver(settings, snapshot.location(), feed::serving, threads);
 		filter.saveWith(saver, null);
 		Follower.Target target = new FollowedSnapshot(filter, restored.configured(), feed,
 				(restored.report().snapshot() != null) ? position : "");
-		return new FilterParts(this.settings, restored.configured(), origin(restored), state, filter, saver, null, null,
-				new Follower(this.settings.label(), feed, target, interval, SNAPSHOT_CHECK_TIMEOUT, null, this.threads),
-				null);
+		return new FilterParts(settings, restored.configured(), origin(restored), state, filter, saver, null, null,
+				new Follower(settings.label(), feed, target, interval, SNAPSHOT_CHECK_TIMEOUT, null, threads), null);
 	}
 
 	private FilterParts assemble(FileRecovery recovery, @Nullable StateFile stateFile) {
 		RestoredFilter restored = recovery.restored();
-		SourceSettings source = this.settings.source();
+		SourceSettings source = settings.source();
 		LoadPlan missing = (source != null) ? plan(restored, source) : null;
-		StateMachine state = new StateMachine(this.settings.label(), firstPhase(restored, missing, stateFile != null));
+		StateMachine state = new StateMachine(settings.label(), firstPhase(restored, missing, stateFile != null));
 		PendingAdds pending = (source != null) ? PendingAdds.inOneProcess(source.grace()) : null;
 		WriteGate gate = new WriteGate(restored.filter(), state, pending);
-		LocalFilter filter = new LocalFilter(this.settings, state, restored, gate, log(recovery, gate), pending);
+		LocalFilter filter = new LocalFilter(settings, state, restored, gate, log(recovery, gate), pending);
 		Duration editions = (source != null) ? source.keys().editionInterval() : null;
 		Saver saver = saver(filter, stateFile,
 				(missing != null || editions != null) ? restored.report().madeUpFor() : restored.report());
@@ -124,18 +124,18 @@ public final class LocalFilterFactory {
 			LocalLoad load = new LocalLoad(filter, restored.configured(), missing,
 					(snapshot != null) ? snapshot.startedAt().minus(source.overlap()) : Instant.EPOCH,
 					(suspended) -> stateFile != null && stateFile.setSuspended(suspended));
-			loader = new Loader(this.settings, source, state, load, this.threads);
+			loader = new Loader(settings, source, state, load, threads);
 			FollowSettings follow = source.follow();
 			Duration interval = (follow != null) ? follow.interval() : editions;
 			// A clean stop and a journal each name their snapshot.
 			boolean editionUnknown = missing == null && restored.report().outcome() != SnapshotStatus.Restore.CLEAN
 					&& !(stateFile != null && restored.lastRun().expectsJournal());
 			follower = (interval == null) ? null
-					: new Follower(this.settings.label(), source.keys(),
+					: new Follower(settings.label(), source.keys(),
 							new FollowedSource(filter, restored.configured(), load, loader, stateFile, editionUnknown),
-							interval, source.timeout(), filter.freshness(), this.threads);
+							interval, source.timeout(), filter.freshness(), threads);
 		}
-		return new FilterParts(this.settings, restored.configured(), origin(restored), state, filter, saver, stateFile,
+		return new FilterParts(settings, restored.configured(), origin(restored), state, filter, saver, stateFile,
 				loader, follower, null);
 	}
 
@@ -151,7 +151,7 @@ public final class LocalFilterFactory {
 	}
 
 	private StateMachine.Phase firstPhase(RestoredFilter restored, @Nullable LoadPlan missing, boolean writer) {
-		if (this.settings.source() == null && restored.lastRun().awaitsRebuild()) {
+		if (settings.source() == null && restored.lastRun().awaitsRebuild()) {
 			throw new InvalidSettingException("source",
 					"is missing, yet the filter's snapshot still waits to be rebuilt from one",
 					"Restore the source, and resume the filter if it is suspended. To accept the missing keys, "
@@ -167,26 +167,26 @@ public final class LocalFilterFactory {
 	private ChangeLog log(FileRecovery recovery, WriteGate gate) {
 		FileJournal journal = recovery.journal();
 		if (journal != null) {
-			return new FileLog(this.settings, gate, journal, recovery.restored().report().snapshot() != null);
+			return new FileLog(settings, gate, journal, recovery.restored().report().snapshot() != null);
 		}
-		SourceSettings source = this.settings.source();
+		SourceSettings source = settings.source();
 		FollowSettings follow = (source != null) ? source.follow() : null;
 		return new NoLog(gate, (follow != null && follow.maxStaleness().isZero()) ? EXACT_RUN_LENGTH : HashRun.LENGTH,
 				recovery.leftover());
 	}
 
 	private Saver saver(LocalFilter filter, @Nullable StateFile stateFile, RestoreReport report) {
-		SnapshotSettings snapshot = this.settings.snapshot();
+		SnapshotSettings snapshot = settings.snapshot();
 		if (snapshot != null && stateFile != null) {
-			return StoreTarget.saver(this.settings, snapshot, filter, stateFile, report, this.threads);
+			return StoreTarget.saver(settings, snapshot, filter, stateFile, report, threads);
 		}
-		return ReadOnlyTarget.saver(this.settings,
-				(snapshot != null && snapshot.enabled()) ? snapshot.location() : null, () -> report, this.threads);
+		return ReadOnlyTarget.saver(settings, (snapshot != null && snapshot.enabled()) ? snapshot.location() : null,
+				() -> report, threads);
 	}
 
 	private String origin(RestoredFilter restored) {
 		SavedSnapshot saved = restored.report().snapshot();
-		SnapshotSettings snapshot = this.settings.snapshot();
+		SnapshotSettings snapshot = settings.snapshot();
 		return (saved != null && snapshot != null)
 				? "restored from " + snapshot.location() + " as of " + saved.startedAt() : "not restored";
 	}

@@ -60,11 +60,11 @@ public final class LocalLoad implements LoadTarget {
 	private volatile @Nullable String catchUpError;
 
 	public LocalLoad(LocalFilter filter, FilterSpec spec, @Nullable LoadPlan missing, Instant since, Sharing sharing) {
-		this.settings = filter.settings;
-		this.source = Objects.requireNonNull(filter.settings.source());
+		settings = filter.settings;
+		source = Objects.requireNonNull(filter.settings.source());
 		this.spec = spec;
 		this.filter = filter;
-		this.state = filter.state;
+		state = filter.state;
 		this.missing = missing;
 		this.since = since;
 		this.sharing = sharing;
@@ -72,22 +72,22 @@ public final class LocalLoad implements LoadTarget {
 
 	@Override
 	public synchronized void sourceOpened() {
-		if (this.settings.isFollowed() && !this.source.keys().canCatchUp()) {
-			throw new InvalidSettingException("bloom.filters." + this.settings.name() + ".source.follow",
+		if (settings.isFollowed() && !source.keys().canCatchUp()) {
+			throw new InvalidSettingException("bloom.filters." + settings.name() + ".source.follow",
 					"is set, but the source bean cannot list its recent keys",
 					"Have it implement IncrementalBloomFilterSource.");
 		}
-		LoadPlan plan = this.missing;
-		if (plan != null && plan.read() == Read.RECENT_IF_POSSIBLE && !this.source.keys().canCatchUp()) {
-			this.missing = null;
-			this.state.fire(StateMachine.Event.COMPLETE, null);
+		LoadPlan plan = missing;
+		if (plan != null && plan.read() == Read.RECENT_IF_POSSIBLE && !source.keys().canCatchUp()) {
+			missing = null;
+			state.fire(StateMachine.Event.COMPLETE, null);
 		}
 	}
 
 	@Override
 	public void report(Findings findings) {
-		String error = this.catchUpError;
-		if (error != null && this.state.is(BloomFilterState.READY) && !this.settings.isFollowed()) {
+		String error = catchUpError;
+		if (error != null && state.is(BloomFilterState.READY) && !settings.isFollowed()) {
 			findings.warn(
 					"Its catch-up (source.catch-up-sql or forEachKeySince) fails, so a full scan stands in at every start: "
 							+ error);
@@ -96,19 +96,19 @@ public final class LocalLoad implements LoadTarget {
 
 	@Override
 	public boolean needsLoad() {
-		return this.missing != null || (this.filter.needsResize() && !this.resizeRefused);
+		return missing != null || (filter.needsResize() && !resizeRefused);
 	}
 
 	@Override
 	public boolean claim(Scan scan) {
-		return this.sharing.receivesAllAdds();
+		return sharing.receivesAllAdds();
 	}
 
 	@Override
 	public Load plan(Demand demand, Scan scan) {
-		LoadPlan plan = this.missing;
-		this.supplying = plan;
-		FullScan fullScan = new FullScan(this.filter, this.spec, scan, this.sharing);
+		LoadPlan plan = missing;
+		supplying = plan;
+		FullScan fullScan = new FullScan(filter, spec, scan, sharing);
 		return new Load() {
 
 			private boolean planned;
@@ -136,8 +136,8 @@ public final class LocalLoad implements LoadTarget {
 			return false;
 		}
 		if (plan != null && (plan.read() == Read.RECENT || plan.read() == Read.RECENT_IF_POSSIBLE)
-				&& demand == Demand.REPAIR && this.source.keys().canCatchUp()) {
-			scan.begin("is catching up from its source" + (this.source.keepsCursor() ? "" : ", since " + this.since));
+				&& demand == Demand.REPAIR && source.keys().canCatchUp()) {
+			scan.begin("is catching up from its source" + (source.keepsCursor() ? "" : ", since " + since));
 			if (catchesUp(scan, () -> catchUp(scan))) {
 				return false;
 			}
@@ -147,28 +147,28 @@ public final class LocalLoad implements LoadTarget {
 	}
 
 	private boolean catchUp(Scan scan) throws Exception {
-		HashSink keys = HashSink.into(this.filter.serving());
+		HashSink keys = HashSink.into(filter.serving());
 		try {
-			scan.await(() -> this.filter.tryBegin(scan, null));
-			boolean complete = this.source.keepsCursor()
-					? readFromCursor((reading) -> scan.load(reading, this.spec.hasher(), keys)) : scan.load((sink) -> {
-						this.source.keys().readSince(this.since, sink);
+			scan.await(() -> filter.tryBegin(scan, null));
+			boolean complete = source.keepsCursor()
+					? readFromCursor((reading) -> scan.load(reading, spec.hasher(), keys)) : scan.load((sink) -> {
+						source.keys().readSince(since, sink);
 						return true;
-					}, this.spec.hasher(), keys);
-			scan.await(() -> this.filter.tryCommit(scan, this.source.grace(), UnaryOperator.identity()));
+					}, spec.hasher(), keys);
+			scan.await(() -> filter.tryCommit(scan, source.grace(), UnaryOperator.identity()));
 			return complete;
 		}
 		finally {
-			this.filter.end(scan);
+			filter.end(scan);
 		}
 	}
 
 	/** Returns whether the source could still tell which keys are recent. */
 	private boolean readFromCursor(Runner runner) throws Exception {
-		String from = Objects.requireNonNullElse(this.filter.provenance().cursor(), "");
+		String from = Objects.requireNonNullElse(filter.provenance().cursor(), "");
 		long start = System.nanoTime();
-		if (runner.run((sink) -> this.source.keys().catchUp(from, sink)) instanceof Feed.CaughtUp caughtUp) {
-			this.filter.advance(from, caughtUp.position(), start);
+		if (runner.run((sink) -> source.keys().catchUp(from, sink)) instanceof Feed.CaughtUp caughtUp) {
+			filter.advance(from, caughtUp.position(), start);
 			return true;
 		}
 		return false;
@@ -179,14 +179,14 @@ public final class LocalLoad implements LoadTarget {
 			return false;
 		}
 		// The scan may have taken longer than max-staleness. The follower tries again.
-		if (this.settings.isFollowed()) {
+		if (settings.isFollowed()) {
 			catchesUp(scan, () -> readFromCursor(
-					(reading) -> scan.run(reading, new SourceRead(this.spec.hasher(), this.filter.committedKeys()))));
+					(reading) -> scan.run(reading, new SourceRead(spec.hasher(), filter.committedKeys()))));
 		}
 		// Or a mistake in it would show only at the next start.
-		else if (!this.catchUpTried) {
+		else if (!catchUpTried) {
 			catchesUp(scan, () -> scan.run((sink) -> {
-				this.source.keys().checkCatchUp(sink);
+				source.keys().checkCatchUp(sink);
 				return true;
 			}, SourceRead.discarding()));
 		}
@@ -195,46 +195,48 @@ public final class LocalLoad implements LoadTarget {
 
 	private boolean rebuild(Demand demand, FullScan fullScan) throws Exception {
 		try {
-			this.resizeRefused = false;
+			resizeRefused = false;
 			return fullScan.rebuild(demand != Demand.REBUILD);
 		}
 		catch (FullScan.NoRoom ex) {
-			this.resizeRefused = true;
+			resizeRefused = true;
 			throw ex;
 		}
 	}
 
 	private boolean catchesUp(Scan scan, Callable<Boolean> attempt) {
-		this.catchUpTried = true;
+		catchUpTried = true;
 		try {
 			boolean complete = attempt.call();
-			this.catchUpError = null;
+			catchUpError = null;
 			return complete;
 		}
 		catch (Exception ex) {
 			scan.checkNotCancelled();
-			this.catchUpError = Secrets.describe(ex);
+			catchUpError = Secrets.describe(ex);
 			return false;
 		}
 	}
 
-	/** Makes the filter unready until a full scan that begins after this call has ended. */
+	/**
+	 * Makes the filter unready until a full scan that begins after this call has ended.
+	 */
 	public synchronized void scanAgain(String reason) {
-		LoadPlan before = this.missing;
-		this.missing = new LoadPlan((before != null && before.read() == Read.ALL_AFRESH) ? Read.ALL_AFRESH : Read.ALL,
+		LoadPlan before = missing;
+		missing = new LoadPlan((before != null && before.read() == Read.ALL_AFRESH) ? Read.ALL_AFRESH : Read.ALL,
 				reason);
-		this.state.fire(StateMachine.Event.FIND_KEYS_MISSING, reason);
+		state.fire(StateMachine.Event.FIND_KEYS_MISSING, reason);
 	}
 
 	@Override
 	public synchronized void conclude(Scan scan, @Nullable String error) {
-		boolean current = this.supplying != null && this.supplying.equals(this.missing);
+		boolean current = supplying != null && supplying.equals(missing);
 		if (current && error == null && scan.hasBegun()) {
-			this.missing = null;
-			this.state.fire(StateMachine.Event.COMPLETE, null);
+			missing = null;
+			state.fire(StateMachine.Event.COMPLETE, null);
 		}
 		else if (current && !scan.isCancelled()) {
-			this.state.fire(StateMachine.Event.FAIL, "its source failed: " + error);
+			state.fire(StateMachine.Event.FAIL, "its source failed: " + error);
 		}
 	}
 
@@ -242,15 +244,15 @@ public final class LocalLoad implements LoadTarget {
 	// its snapshot.
 	@Override
 	public void save() {
-		if (!this.state.is(BloomFilterState.READY) || !this.filter.saveUnlogged()) {
-			this.filter.saver().saveSoon();
+		if (!state.is(BloomFilterState.READY) || !filter.saveUnlogged()) {
+			filter.saver().saveSoon();
 		}
 	}
 
 	@Override
 	public void checkRebuild() {
-		if (this.state.is(BloomFilterState.READY)) {
-			FullScan.checkRoom(this.filter, this.spec);
+		if (state.is(BloomFilterState.READY)) {
+			FullScan.checkRoom(filter, spec);
 		}
 	}
 
@@ -259,21 +261,21 @@ public final class LocalLoad implements LoadTarget {
 	@Override
 	public void suspend() {
 		if (!note(true, "suspended")) {
-			logger.warn(this.settings.label()
-					+ " writes no snapshot beside which to note a suspension, so a restart ends it");
+			logger
+				.warn(settings.label() + " writes no snapshot beside which to note a suspension, so a restart ends it");
 		}
 		suspended(true);
 	}
 
 	@Override
 	public boolean isSuspended() {
-		return this.state.is(BloomFilterState.SUSPENDED);
+		return state.is(BloomFilterState.SUSPENDED);
 	}
 
 	@Override
 	public void resume() {
 		note(false, "resumed");
-		if (!this.sharing.isSuspendedAgain()) {
+		if (!sharing.isSuspendedAgain()) {
 			suspended(false);
 		}
 	}
@@ -281,22 +283,22 @@ public final class LocalLoad implements LoadTarget {
 	/** Hears of a suspension or a resume, by this instance or another. */
 	public synchronized void suspended(boolean suspended) {
 		if (suspended) {
-			this.state.suspend();
+			state.suspend();
 		}
 		else if (isSuspended()) {
 			LoadPlan imported = new LoadPlan(Read.ALL_AFRESH, "it was resumed and is being rebuilt from its source");
-			this.missing = imported;
-			this.state.fire(StateMachine.Event.RESUME, imported.reason());
+			missing = imported;
+			state.fire(StateMachine.Event.RESUME, imported.reason());
 		}
 	}
 
 	private boolean note(boolean suspended, String operation) {
 		try {
-			return this.sharing.noteSuspended(suspended);
+			return sharing.noteSuspended(suspended);
 		}
 		catch (IOException ex) {
 			String reason = Secrets.describe(ex);
-			throw new UncheckedIOException(this.settings.label() + " cannot be " + operation + ": " + reason,
+			throw new UncheckedIOException(settings.label() + " cannot be " + operation + ": " + reason,
 					new IOException(reason, Secrets.ifHarmless(ex)));
 		}
 	}

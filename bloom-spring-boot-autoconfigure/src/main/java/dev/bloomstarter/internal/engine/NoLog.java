@@ -13,18 +13,18 @@ record NoLog(WriteGate gate, int runLength, Checkpoints checkpoints) implements 
 
 	@Override
 	public Added add(long lower, long upper) {
-		return Added.of(this.gate.add(lower, upper), null);
+		return Added.of(gate.add(lower, upper), null);
 	}
 
 	@Override
 	public @Nullable String add(HashRun keys, boolean[] isNew) {
-		this.gate.add(keys, isNew, WriteGate.Writer.DIRECT);
+		gate.add(keys, isNew, WriteGate.Writer.DIRECT);
 		return null;
 	}
 
 	@Override
 	public boolean remove(long lower, long upper) {
-		return this.gate.remove(lower, upper, WriteGate.Writer.DIRECT);
+		return gate.remove(lower, upper, WriteGate.Writer.DIRECT);
 	}
 
 }

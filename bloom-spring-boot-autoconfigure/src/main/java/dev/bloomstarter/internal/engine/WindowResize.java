@@ -37,55 +37,55 @@ final class WindowResize {
 	 * @param restored what an earlier run has begun
 	 */
 	void beginIfNeeded(FilterSpec spec, @Nullable Successor restored) {
-		FilterSettings settings = this.filter.settings;
-		this.successor = null;
-		if (spec.type() != BloomFilterType.WINDOWED || settings.source() != null || !this.filter.needsResize()) {
+		FilterSettings settings = filter.settings;
+		successor = null;
+		if (spec.type() != BloomFilterType.WINDOWED || settings.source() != null || !filter.needsResize()) {
 			return;
 		}
 		Successor next = (restored != null) ? restored : HeapRoom.allocateNow(settings.bytesFor(spec),
 				() -> new Successor(settings.build(spec), settings.clock().instant()));
-		if (next != null && this.filter.tryBegin(this, next.filter())) {
-			this.successor = next;
-			this.window = spec.window();
-			this.begun++;
+		if (next != null && filter.tryBegin(this, next.filter())) {
+			successor = next;
+			window = spec.window();
+			begun++;
 		}
 	}
 
 	boolean isUnderWay() {
-		return this.successor != null;
+		return successor != null;
 	}
 
 	// Its beginning is worth a snapshot, or a run without adds would not count.
 	long changes() {
-		return this.begun;
+		return begun;
 	}
 
 	void tick() {
 		if (!isUnderWay()) {
 			return;
 		}
-		synchronized (this.filter) {
-			Successor next = this.successor;
-			Instant now = this.filter.settings.clock().instant();
+		synchronized (filter) {
+			Successor next = successor;
+			Instant now = filter.settings.clock().instant();
 			if (next != null && now.isBefore(next.since())) {
-				this.successor = new Successor(next.filter(), now);
+				successor = new Successor(next.filter(), now);
 			}
-			else if (next != null && now.isAfter(next.since().plus(this.window))
-					&& this.filter.tryCommit(this, Duration.ZERO, UnaryOperator.identity())) {
-				this.successor = null;
-				this.filter.end(this);
-				this.filter.saver().saveSoon();
+			else if (next != null && now.isAfter(next.since().plus(window))
+					&& filter.tryCommit(this, Duration.ZERO, UnaryOperator.identity())) {
+				successor = null;
+				filter.end(this);
+				filter.saver().saveSoon();
 			}
 		}
 	}
 
 	/** Has the new filter's snapshot follow the serving one's, in the same file. */
 	Saveable.Content withSuccessor(Saveable.Content serving) {
-		Successor next = this.successor;
+		Successor next = successor;
 		return (next == null) ? serving : (out) -> {
 			SavedSnapshot saved = serving.writeTo(out);
 			// An add that the journal has cut may still be on its way to the successor.
-			this.filter.pauseWrites().close();
+			filter.pauseWrites().close();
 			next.writeTo(out);
 			return saved;
 		};

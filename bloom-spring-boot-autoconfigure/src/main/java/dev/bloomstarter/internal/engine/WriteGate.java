@@ -64,27 +64,27 @@ public final class WriteGate {
 	public WriteGate(HashedBloomFilter filter, StateMachine state, @Nullable PendingAdds pending) {
 		this.state = state;
 		this.pending = pending;
-		this.route = new Route(filter, null, null, null);
+		route = new Route(filter, null, null, null);
 		state.serve(filter);
 	}
 
 	public HashedBloomFilter serving() {
-		return this.route.serving;
+		return route.serving;
 	}
 
 	/** Adds a key that no journal has to take first. */
 	@SuppressWarnings("ReferenceEquality")
 	public boolean add(long lower, long upper) {
-		Route before = this.route;
+		Route before = route;
 		int slot = WriterSlots.mine();
 		if (before.incoming != null || before.onLateWrite != null || slot == WriterSlots.NONE) {
 			return add(lower, upper, Writer.DIRECT);
 		}
-		WriterSlots.enter(slot, this.id);
+		WriterSlots.enter(slot, id);
 		try {
 			boolean isNew = before.serving.addHash(lower, upper);
 			noteAdd();
-			return (this.route == before) ? isNew : add(lower, upper, new Repeat(before.serving, isNew));
+			return (route == before) ? isNew : add(lower, upper, new Repeat(before.serving, isNew));
 		}
 		finally {
 			WriterSlots.leave(slot);
@@ -94,7 +94,7 @@ public final class WriteGate {
 	boolean add(long lower, long upper, Writer writer) {
 		int stripe = enter();
 		try {
-			Route now = this.route;
+			Route now = route;
 			boolean isNew = now.admit(writer).add(now.serving, lower, upper);
 			if (now.incoming != null) {
 				now.incoming.addHash(lower, upper);
@@ -103,14 +103,14 @@ public final class WriteGate {
 			return isNew;
 		}
 		finally {
-			this.stripes.unlock(stripe);
+			stripes.unlock(stripe);
 		}
 	}
 
 	void add(HashRun keys, boolean[] isNew, Writer writer) {
 		int stripe = enter();
 		try {
-			Route now = this.route;
+			Route now = route;
 			now.admit(writer).add(now.serving, keys, isNew);
 			if (now.incoming != null) {
 				now.incoming.addRun(keys, new boolean[keys.size()], 0);
@@ -118,7 +118,7 @@ public final class WriteGate {
 			noteAdd();
 		}
 		finally {
-			this.stripes.unlock(stripe);
+			stripes.unlock(stripe);
 		}
 	}
 
@@ -127,13 +127,13 @@ public final class WriteGate {
 	boolean remove(long lower, long upper, Writer writer) {
 		int stripe = enter();
 		try {
-			Route now = this.route;
-			return now.admit(writer).equals(writer) && this.state.is(BloomFilterState.READY)
-					&& System.nanoTime() - this.removesIgnoredUntil >= 0
+			Route now = route;
+			return now.admit(writer).equals(writer) && state.is(BloomFilterState.READY)
+					&& System.nanoTime() - removesIgnoredUntil >= 0
 					&& writer.remove((HashedBloomFilter.Counting) now.serving, lower, upper);
 		}
 		finally {
-			this.stripes.unlock(stripe);
+			stripes.unlock(stripe);
 		}
 	}
 
@@ -141,25 +141,27 @@ public final class WriteGate {
 	public void apply(BiConsumer<HashedBloomFilter, @Nullable HashedBloomFilter> toServingAndIncoming) {
 		int stripe = enter();
 		try {
-			Route now = this.route;
+			Route now = route;
 			toServingAndIncoming.accept(now.serving, now.incoming);
 		}
 		finally {
-			this.stripes.unlock(stripe);
+			stripes.unlock(stripe);
 		}
 	}
 
-	/** Changes the serving filter by keys that cannot be listed, and so follow no load. */
+	/**
+	 * Changes the serving filter by keys that cannot be listed, and so follow no load.
+	 */
 	void changeUnlisted(Consumer<HashedBloomFilter> change, Supplier<RuntimeException> ifRebuilding) {
 		hold(1);
 		try {
-			if (this.route.incoming != null) {
+			if (route.incoming != null) {
 				throw ifRebuilding.get();
 			}
-			this.route.admit(Writer.DIRECT);
+			route.admit(Writer.DIRECT);
 			change.accept(serving());
 			noteAdd();
-			this.route.admit(Writer.DIRECT);
+			route.admit(Writer.DIRECT);
 		}
 		finally {
 			hold(-1);
@@ -167,7 +169,7 @@ public final class WriteGate {
 	}
 
 	private void noteAdd() {
-		PendingAdds adds = this.pending;
+		PendingAdds adds = pending;
 		if (adds != null) {
 			adds.note();
 		}
@@ -175,20 +177,20 @@ public final class WriteGate {
 
 	@SuppressWarnings("deprecation")
 	private int enter() {
-		int stripe = this.stripes.stripeOf((int) Thread.currentThread().getId());
-		this.stripes.lock(stripe);
+		int stripe = stripes.stripeOf((int) Thread.currentThread().getId());
+		stripes.lock(stripe);
 		return stripe;
 	}
 
 	/** Returns once no pause keeps writers out. */
 	public void awaitNoPause() {
-		this.stripes.unlock(enter());
+		stripes.unlock(enter());
 	}
 
 	// The gate comes first, so that no writer waits for the filter while it has a stripe.
 	WritePause pause() {
 		hold(1);
-		WritePause gate = this.stripes.pauseAll();
+		WritePause gate = stripes.pauseAll();
 		WritePause filter = serving().pauseWrites();
 		AtomicBoolean open = new AtomicBoolean(true);
 		return () -> {
@@ -201,7 +203,7 @@ public final class WriteGate {
 	}
 
 	private synchronized void hold(int step) {
-		this.holds += step;
+		holds += step;
 	}
 
 	/**
@@ -210,11 +212,11 @@ public final class WriteGate {
 	 * the serving one is being filled
 	 */
 	synchronized boolean tryBegin(Object load, @Nullable HashedBloomFilter incoming) {
-		if (this.holds > 0) {
+		if (holds > 0) {
 			return false;
 		}
-		try (WritePause closed = this.stripes.pauseAll()) {
-			this.route = new Route(serving(), incoming, load, this.route.onLateWrite);
+		try (WritePause closed = stripes.pauseAll()) {
+			route = new Route(serving(), incoming, load, route.onLateWrite);
 			return true;
 		}
 	}
@@ -225,20 +227,21 @@ public final class WriteGate {
 	 * @param grace how long removes are ignored from now on
 	 */
 	synchronized boolean tryCommit(Object load, Duration grace) {
-		Route before = this.route;
+		Route before = route;
 		if (!load.equals(before.load)) {
 			throw new IllegalStateException("The filter has been reloaded from Redis during the scan");
 		}
-		if (this.holds > 0) {
+		if (holds > 0) {
 			return false;
 		}
-		try (WritePause closed = this.stripes.pauseAll()) {
-			// Whoever has set a bit has held a stripe of the filter, so its slot shows now.
+		try (WritePause closed = stripes.pauseAll()) {
+			// Whoever has set a bit has held a stripe of the filter, so its slot shows
+			// now.
 			before.serving.pauseWrites().close();
-			if (before.incoming != null && WriterSlots.isAnyIn(this.id)) {
+			if (before.incoming != null && WriterSlots.isAnyIn(id)) {
 				return false;
 			}
-			this.removesIgnoredUntil = System.nanoTime() + TimeUnit.NANOSECONDS.convert(grace);
+			removesIgnoredUntil = System.nanoTime() + TimeUnit.NANOSECONDS.convert(grace);
 			serve(Objects.requireNonNullElse(before.incoming, before.serving));
 			return true;
 		}
@@ -246,14 +249,14 @@ public final class WriteGate {
 
 	/** Lets go of a load's filter, unless the load has been committed. */
 	synchronized void abandon(Object load) {
-		if (load.equals(this.route.load)) {
+		if (load.equals(route.load)) {
 			serve(serving());
 		}
 	}
 
 	/** Serves a filter from now on, and drops any load. No writer may be under way. */
 	synchronized void serve(HashedBloomFilter filter) {
-		Route before = this.route;
+		Route before = route;
 		// Lookups first: an add that takes the new route reaches the new filter alone.
 		state.serve(filter);
 		route = new Route(filter, null, null, before.onLateWrite);
@@ -270,8 +273,8 @@ public final class WriteGate {
 	 */
 	void close(Runnable onLateWrite) {
 		synchronized (this) {
-			Route before = this.route;
-			this.route = new Route(before.serving, before.incoming, before.load, onLateWrite);
+			Route before = route;
+			route = new Route(before.serving, before.incoming, before.load, onLateWrite);
 		}
 		pause().close();
 	}
@@ -301,7 +304,7 @@ public final class WriteGate {
 
 		@Override
 		public boolean add(HashedBloomFilter filter, long lower, long upper) {
-			return filter.equals(this.reached) ? this.isNew : filter.addHash(lower, upper);
+			return filter.equals(reached) ? isNew : filter.addHash(lower, upper);
 		}
 
 	}
@@ -311,10 +314,10 @@ public final class WriteGate {
 
 		// A late write passes the journal by, which has been closed.
 		Writer admit(Writer writer) {
-			if (this.onLateWrite == null) {
+			if (onLateWrite == null) {
 				return writer;
 			}
-			this.onLateWrite.run();
+			onLateWrite.run();
 			return (writer instanceof Repeat) ? writer : Writer.DIRECT;
 		}
 

@@ -35,11 +35,11 @@ public final class Editions {
 	 */
 	public Feed.Result check(String from, Optional<String> version, Function<String, @Nullable String> positionOf)
 			throws IOException {
-		boolean changed = version.isPresent() && !version.equals(this.seen);
-		this.seen = version;
-		this.unversioned = version.isEmpty();
-		this.changesInARow = changed ? this.changesInARow + 1 : 0;
-		if (this.changesInARow >= MOST_CHANGES_IN_A_ROW) {
+		boolean changed = version.isPresent() && !version.equals(seen);
+		seen = version;
+		unversioned = version.isEmpty();
+		changesInARow = changed ? changesInARow + 1 : 0;
+		if (changesInARow >= MOST_CHANGES_IN_A_ROW) {
 			throw new IOException(
 					"it changes between any two looks. Have it published whole, by a rename, and served with a steady ETag or time");
 		}
@@ -51,7 +51,7 @@ public final class Editions {
 	}
 
 	public List<String> warnings(Feed feed) {
-		return this.unversioned
+		return unversioned
 				? List.of("Its " + feed.name() + " has no ETag and no time of change, so it is fetched at every look.")
 				: List.of();
 	}

@@ -83,101 +83,101 @@ public final class Follower implements FilterPart {
 		this.longestTimeout = longestTimeout;
 		this.freshness = freshness;
 		this.threads = threads;
-		this.job = new Job(threads, threads.unqueued(), this::follow);
+		job = new Job(threads, threads.unqueued(), this::follow);
 		if (freshness != null) {
-			freshness.renewWith(this.job);
+			freshness.renewWith(job);
 		}
 	}
 
 	@Override
 	public void start() {
-		this.pause = Duration.ZERO;
-		this.job.start();
-		this.job.every(() -> this.pause);
+		pause = Duration.ZERO;
+		job.start();
+		job.every(() -> pause);
 	}
 
 	// A checkpointed process may come back with a clock that has not moved.
 	@Override
 	public void stop() {
-		this.job.stop();
+		job.stop();
 		expire();
 	}
 
 	@Override
 	public void finishStop(boolean save) {
-		this.reading.lock();
+		reading.lock();
 		try {
 			expire();
-			this.feed.endReads();
+			feed.endReads();
 		}
 		finally {
-			this.reading.unlock();
+			reading.unlock();
 		}
 	}
 
 	private void expire() {
-		if (this.freshness != null) {
-			this.freshness.expire();
+		if (freshness != null) {
+			freshness.expire();
 		}
 	}
 
 	@Override
 	public void tick() {
-		if (this.freshness == null || !this.job.isStarted() || this.target.position() == null) {
+		if (freshness == null || !job.isStarted() || target.position() == null) {
 			return;
 		}
-		String reason = this.freshness.unreadyReason();
-		if (reason != null && !this.warned && System.nanoTime() - this.nextWarning >= 0) {
-			this.warned = true;
-			this.nextWarning = System.nanoTime() + WARNING_NANOS;
-			logger.warn(this.label + " is UNAVAILABLE: " + reason);
+		String reason = freshness.unreadyReason();
+		if (reason != null && !warned && System.nanoTime() - nextWarning >= 0) {
+			warned = true;
+			nextWarning = System.nanoTime() + WARNING_NANOS;
+			logger.warn(label + " is UNAVAILABLE: " + reason);
 		}
-		else if (reason == null && this.warned) {
-			this.warned = false;
-			logger.info(this.label + " is READY");
+		else if (reason == null && warned) {
+			warned = false;
+			logger.info(label + " is READY");
 		}
 	}
 
 	@Override
 	public void report(Findings findings) {
-		String problem = (this.readError != null) ? this.readError : this.replaceError;
+		String problem = (readError != null) ? readError : replaceError;
 		if (problem != null) {
-			findings.degrade(
-					"Its " + this.feed.name() + " cannot be taken over, and the old filter keeps serving: " + problem);
+			findings
+				.degrade("Its " + feed.name() + " cannot be taken over, and the old filter keeps serving: " + problem);
 		}
 	}
 
 	/** Returns how often it has had the filter replaced. */
 	public long replacements() {
-		return this.replacements.get();
+		return replacements.get();
 	}
 
 	private void follow() {
-		this.pause = this.interval;
-		String from = this.target.position();
+		pause = interval;
+		String from = target.position();
 		long start = System.nanoTime();
 		Feed.Result result = (from != null) ? read(from, start) : null;
 		if (from != null && result instanceof Feed.Replaced replaced) {
 			replace(from, replaced.position(), start);
 		}
 		else if (result != null) {
-			this.failedReplacements = 0;
-			this.readsToSkip = 0;
+			failedReplacements = 0;
+			readsToSkip = 0;
 		}
 	}
 
 	private Feed.@Nullable Result read(String from, long start) {
-		this.reading.lock();
+		reading.lock();
 		try {
 			// Reads that ignore an interrupt must not pile up.
-			if (!this.job.isStarted() || (this.latest != null && this.latest.hasRunForLessThan(this.longestTimeout))) {
+			if (!job.isStarted() || (latest != null && latest.hasRunForLessThan(longestTimeout))) {
 				return null;
 			}
-			this.latest = this.target.newRead();
-			Feed.Result result = this.latest.run((sink) -> this.feed.read(from, sink), timeout(),
-					"the time-out for following", this.threads, this::checkStarted);
-			this.failedReads = 0;
-			this.readError = null;
+			latest = target.newRead();
+			Feed.Result result = latest.run((sink) -> feed.read(from, sink), timeout(), "the time-out for following",
+					threads, this::checkStarted);
+			failedReads = 0;
+			readError = null;
 			apply(from, result, start);
 			return result;
 		}
@@ -186,66 +186,66 @@ public final class Follower implements FilterPart {
 			return null;
 		}
 		finally {
-			this.reading.unlock();
+			reading.unlock();
 		}
 	}
 
 	private void apply(String from, Feed.Result result, long start) {
 		if (result instanceof Feed.CaughtUp caughtUp) {
-			this.replaceError = null;
-			this.target.advance(from, caughtUp.position(), start);
+			replaceError = null;
+			target.advance(from, caughtUp.position(), start);
 		}
 		else if (result instanceof Feed.PositionLost) {
-			this.target.startOver();
+			target.startOver();
 		}
 		else if (result instanceof Feed.Unsettled unsettled) {
-			this.pause = Collections.min(List.of(this.interval, unsettled.within()));
+			pause = Collections.min(List.of(interval, unsettled.within()));
 		}
 	}
 
 	private void failed(Throwable failure) {
-		if (this.freshness == null) {
-			this.readError = this.job.isStarted() ? Secrets.describe(failure) : null;
+		if (freshness == null) {
+			readError = job.isStarted() ? Secrets.describe(failure) : null;
 			return;
 		}
-		this.freshness.fail(Secrets.describe(failure));
+		freshness.fail(Secrets.describe(failure));
 		// A kept connection may have been closed while it was idle.
-		if (++this.failedReads == 1) {
-			logger.debug(this.label + " could not read its source's recent keys", Secrets.ifHarmless(failure));
-			this.job.runSoon();
+		if (++failedReads == 1) {
+			logger.debug(label + " could not read its source's recent keys", Secrets.ifHarmless(failure));
+			job.runSoon();
 		}
 	}
 
 	// A damaged file stays damaged, but a download or a full heap may do better later.
 	private void replace(String from, String to, long start) {
-		if (this.readsToSkip > 0) {
-			this.readsToSkip--;
+		if (readsToSkip > 0) {
+			readsToSkip--;
 			return;
 		}
-		this.readsToSkip = (1 << Math.min(this.failedReplacements++, MOST_DOUBLINGS)) - 1;
+		readsToSkip = (1 << Math.min(failedReplacements++, MOST_DOUBLINGS)) - 1;
 		try {
-			if (this.target.replace(to)) {
-				this.replacements.incrementAndGet();
-				this.failedReplacements = 0;
-				this.readsToSkip = 0;
-				this.replaceError = null;
-				this.target.advance(from, to, start);
+			if (target.replace(to)) {
+				replacements.incrementAndGet();
+				failedReplacements = 0;
+				readsToSkip = 0;
+				replaceError = null;
+				target.advance(from, to, start);
 			}
 		}
 		catch (IOException | RuntimeException ex) {
-			this.replaceError = Secrets.describe(ex);
+			replaceError = Secrets.describe(ex);
 		}
 	}
 
 	// It grows, or a source that is slow with a backlog would never be caught up with.
 	private Duration timeout() {
-		Duration first = (this.freshness != null) ? Collections.max(List.of(SHORTEST_TIMEOUT, this.freshness.bound()))
-				: this.longestTimeout;
-		return Collections.min(List.of(first.multipliedBy(Math.max(1, this.failedReads)), this.longestTimeout));
+		Duration first = (freshness != null) ? Collections.max(List.of(SHORTEST_TIMEOUT, freshness.bound()))
+				: longestTimeout;
+		return Collections.min(List.of(first.multipliedBy(Math.max(1, failedReads)), longestTimeout));
 	}
 
 	private void checkStarted() {
-		if (!this.job.isStarted()) {
+		if (!job.isStarted()) {
 			throw new CancellationException("the application has stopped");
 		}
 	}

@@ -49,10 +49,10 @@ public final class Freshness {
 	/** Takes what messages call the feed that the filter follows. */
 	public Freshness(FollowSettings follow, String feed) {
 		this.feed = feed;
-		this.bound = follow.maxStaleness();
-		this.exact = this.bound.isZero();
-		this.limitNanos = Math.min(LONG_AGO / 2, TimeUnit.NANOSECONDS.convert(this.exact
-				? follow.interval().multipliedBy(FollowSettings.USUAL_INTERVALS).plus(READ_TIMEOUT) : this.bound));
+		bound = follow.maxStaleness();
+		exact = bound.isZero();
+		limitNanos = Math.min(LONG_AGO / 2, TimeUnit.NANOSECONDS.convert(
+				exact ? follow.interval().multipliedBy(FollowSettings.USUAL_INTERVALS).plus(READ_TIMEOUT) : bound));
 	}
 
 	/** Takes the job whose runs renew it. */
@@ -61,16 +61,16 @@ public final class Freshness {
 	}
 
 	Duration bound() {
-		return this.bound;
+		return bound;
 	}
 
 	public long stamp() {
-		return this.stamp.get();
+		return stamp.get();
 	}
 
 	/** Returns whether an answer stands as it is, which was read after that stamp. */
 	public boolean settles(long taken, boolean found) {
-		return (found || !this.exact) && System.nanoTime() - taken <= this.limitNanos;
+		return (found || !exact) && System.nanoTime() - taken <= limitNanos;
 	}
 
 	/** Returns why a copy with that stamp is not trusted now, if it is not. */
@@ -78,7 +78,7 @@ public final class Freshness {
 		if (settles(taken, true)) {
 			return null;
 		}
-		return Objects.requireNonNullElse(this.trouble, STALE + "no recent read of its " + this.feed + " has ended");
+		return Objects.requireNonNullElse(trouble, STALE + "no recent read of its " + feed + " has ended");
 	}
 
 	public @Nullable String unreadyReason() {
@@ -87,16 +87,16 @@ public final class Freshness {
 
 	/** Returns the reason for a caller whose {@link #awaitRead} has failed. */
 	public String reasonAfterWaiting() {
-		return "its " + this.feed + " could not be read within a second";
+		return "its " + feed + " could not be read within a second";
 	}
 
 	/** Returns whether an "absent" has to wait for a read. */
 	public boolean isExact() {
-		return this.exact;
+		return exact;
 	}
 
 	public Duration staleness() {
-		long since = this.currentAt;
+		long since = currentAt;
 		return Duration.ofNanos(System.nanoTime() - since);
 	}
 
@@ -108,12 +108,12 @@ public final class Freshness {
 		long before = stamp();
 		long start = System.nanoTime();
 		try {
-			Objects.requireNonNull(this.reader).request().get(READ_TIMEOUT.toNanos(), TimeUnit.NANOSECONDS);
+			Objects.requireNonNull(reader).request().get(READ_TIMEOUT.toNanos(), TimeUnit.NANOSECONDS);
 		}
 		catch (TimeoutException | ExecutionException ex) {
 			// Spares later callers the wait.
-			if (this.exact) {
-				this.stamp.compareAndSet(before, System.nanoTime() - LONG_AGO);
+			if (exact) {
+				stamp.compareAndSet(before, System.nanoTime() - LONG_AGO);
 			}
 		}
 		catch (InterruptedException ex) {
@@ -125,26 +125,26 @@ public final class Freshness {
 
 	/** Hears that all keys of a read which began at that time are in the filter. */
 	public void renew(long startNanos) {
-		this.trouble = null;
-		this.currentAt = startNanos;
-		this.stamp.set(startNanos);
+		trouble = null;
+		currentAt = startNanos;
+		stamp.set(startNanos);
 	}
 
 	/** Ends the trust in the copy until the next renewal. */
 	public void withhold(String reason) {
-		this.trouble = reason;
+		trouble = reason;
 		expire();
 	}
 
 	public void fail(String error) {
-		this.trouble = STALE + "its " + this.feed + " fails: " + error;
-		if (this.exact) {
+		trouble = STALE + "its " + feed + " fails: " + error;
+		if (exact) {
 			expire();
 		}
 	}
 
 	void expire() {
-		this.stamp.set(System.nanoTime() - LONG_AGO);
+		stamp.set(System.nanoTime() - LONG_AGO);
 	}
 
 }

@@ -61,11 +61,11 @@ public final class SourceRead implements KeySink {
 	}
 
 	public long keys() {
-		return this.keys.get();
+		return keys.get();
 	}
 
 	public long nulls() {
-		return this.nulls.get();
+		return nulls.get();
 	}
 
 	/**

@@ -82,17 +82,17 @@ public final class FileJournal {
 	public FileJournal(JournalSettings settings, JournalFiles files, JournalHead found, long maxBytes,
 			SharedThreads threads) {
 		this.settings = settings;
-		this.head = new StoredHead(files, found);
-		this.parts = new MappedParts(files, found, Math.min(maxBytes / 4, LARGEST_PART_BYTES));
-		this.syncer = new JournalSyncer(parts, settings.sync(), this::force, this::refresh, threads);
-		this.upkeep = new Job(threads, threads.unqueued(), this::keepUp);
-		this.saving = new Job(threads, threads.unqueued(), this::saveIfNeeded);
-		this.maxRecords = maxBytes / parts.recordSize;
-		this.start = found.bases().get(0).start();
+		head = new StoredHead(files, found);
+		parts = new MappedParts(files, found, Math.min(maxBytes / 4, LARGEST_PART_BYTES));
+		syncer = new JournalSyncer(parts, settings.sync(), this::force, this::refresh, threads);
+		upkeep = new Job(threads, threads.unqueued(), this::keepUp);
+		saving = new Job(threads, threads.unqueued(), this::saveIfNeeded);
+		maxRecords = maxBytes / parts.recordSize;
+		start = found.bases().get(0).start();
 		keepUp();
-		this.upkeep.start();
-		this.saving.start();
-		this.syncer.start(!settings.sync().isZero());
+		upkeep.start();
+		saving.start();
+		syncer.start(!settings.sync().isZero());
 	}
 
 	/** Takes what saves a snapshot, and returns when it has tried. */
@@ -181,9 +181,9 @@ public final class FileJournal {
 
 	/** Has the background work done that is due. */
 	public void tick() {
-		this.upkeep.runSoon();
+		upkeep.runSoon();
 		if (isSaveDue()) {
-			this.saving.runSoon();
+			saving.runSoon();
 		}
 	}
 
@@ -308,10 +308,10 @@ public final class FileJournal {
 		long index = parts.end();
 		syncer.request();
 		String failure = await(() -> syncer.hasForced(index), this::diskFault);
-		this.closed = true;
-		this.syncer.stop();
-		this.upkeep.stop();
-		this.saving.stop();
+		closed = true;
+		syncer.stop();
+		upkeep.stop();
+		saving.stop();
 		refresh();
 		// Not for ever: the disk may hang.
 		boolean idle = Interrupts.setAside(this::awaitIdle);

@@ -43,10 +43,10 @@ final class JournalSyncer {
 		this.parts = parts;
 		this.disk = disk;
 		this.changed = changed;
-		this.fsyncs = new Job(threads, threads.unqueued(), this::force);
-		this.beats = new Job(threads, Runnable::run, this::onBeat);
-		this.beat = Collections.max(List.of(SHORTEST_BEAT, sync.dividedBy(2)));
-		this.forced = parts.end();
+		fsyncs = new Job(threads, threads.unqueued(), this::force);
+		beats = new Job(threads, Runnable::run, this::onBeat);
+		beat = Collections.max(List.of(SHORTEST_BEAT, sync.dividedBy(2)));
+		forced = parts.end();
 	}
 
 	/**
@@ -55,30 +55,30 @@ final class JournalSyncer {
 	 * @param scheduled {@code false} to start them on request only
 	 */
 	void start(boolean scheduled) {
-		this.fsyncs.start();
+		fsyncs.start();
 		if (scheduled) {
-			this.beats.start();
-			this.beats.every(this.beat);
+			beats.start();
+			beats.every(beat);
 		}
 	}
 
 	void stop() {
-		this.beats.stop();
-		this.fsyncs.stop();
+		beats.stop();
+		fsyncs.stop();
 	}
 
 	private void onBeat() {
-		this.due = this.dueNext;
-		this.dueNext = this.parts.end();
+		due = dueNext;
+		dueNext = parts.end();
 		request();
 		if (isBehind()) {
-			this.changed.run();
+			changed.run();
 		}
 	}
 
 	void request() {
 		if (!hasForced(parts.end())) {
-			this.fsyncs.runSoon();
+			fsyncs.runSoon();
 		}
 	}
 

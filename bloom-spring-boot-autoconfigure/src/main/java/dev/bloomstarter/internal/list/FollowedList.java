@@ -31,24 +31,24 @@ public final class FollowedList implements KeySource {
 	private volatile @Nullable Edition latest;
 
 	public FollowedList(ListLocation location, ListFormat format, Duration interval) {
-		this.list = new TextFileSource(location, format, true);
+		list = new TextFileSource(location, format, true);
 		this.interval = interval;
-		this.identity = format.fingerprintOf(List.of(location.identity())) + ".";
+		identity = format.fingerprintOf(List.of(location.identity())) + ".";
 	}
 
 	@Override
 	public Duration editionInterval() {
-		return this.interval;
+		return interval;
 	}
 
 	@Override
 	public String name() {
-		return "list " + this.list.location.name();
+		return "list " + list.location.name();
 	}
 
 	@Override
 	public Result read(String from, KeySink sink) throws IOException {
-		return this.editions.check(from, version(), this::fingerprintAt);
+		return editions.check(from, version(), this::fingerprintAt);
 	}
 
 	/** Returns a text that changes with the list, or nothing if only a read can tell. */
@@ -98,7 +98,7 @@ public final class FollowedList implements KeySource {
 		// A server may date a list anew for each request, and must still give a first
 		// one.
 		if ((list.location.isLocal() || latest != null) && !before.equals(versionIfAny())) {
-			throw new IOException("The key file " + this.list.location.name() + " changed while it was read."
+			throw new IOException("The key file " + list.location.name() + " changed while it was read."
 					+ " It is read again once it has settled.");
 		}
 		String version = before.orElse("");
@@ -120,7 +120,7 @@ public final class FollowedList implements KeySource {
 
 	@Override
 	public List<String> warnings() {
-		return Stream.concat(this.list.warnings().stream(), this.editions.warnings(this).stream()).toList();
+		return Stream.concat(list.warnings().stream(), editions.warnings(this).stream()).toList();
 	}
 
 	private record Edition(String version, String fingerprint) {

@@ -47,13 +47,13 @@ final class ComparisonCheck {
 	 * @param wanted whether the answer is still wanted
 	 */
 	void run(BooleanSupplier wanted) {
-		if (this.missingSettings != null || !wanted.getAsBoolean()) {
+		if (missingSettings != null || !wanted.getAsBoolean()) {
 			return;
 		}
 		try {
 			Set<Leniency> leniencies = SourceRead.discarding()
-				.run(this.source.keys()::leniencies, Collections.min(List.of(TIMEOUT, this.source.timeout())),
-						"the limit of a probe", this.threads, () -> {
+				.run(source.keys()::leniencies, Collections.min(List.of(TIMEOUT, source.timeout())),
+						"the limit of a probe", threads, () -> {
 							if (!wanted.getAsBoolean()) {
 								throw new CancellationException("The filter has been stopped");
 							}

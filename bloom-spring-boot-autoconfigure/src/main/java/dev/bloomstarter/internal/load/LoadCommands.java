@@ -28,20 +28,20 @@ public final class LoadCommands {
 	public LoadCommands(String label, Loader loader, PendingAdds pendingAdds) {
 		this.label = label;
 		this.loader = loader;
-		this.target = loader.target();
+		target = loader.target();
 		this.pendingAdds = pendingAdds;
 	}
 
 	public CompletableFuture<Void> rebuild() {
-		this.target.checkRebuild();
+		target.checkRebuild();
 		return request(LoadTarget.Demand.REBUILD);
 	}
 
 	public void suspend() {
 		oneAtATime(() -> {
-			this.suspensions.incrementAndGet();
-			this.target.suspend();
-			this.loader.cancel();
+			suspensions.incrementAndGet();
+			target.suspend();
+			loader.cancel();
 			return true;
 		});
 	}
@@ -53,9 +53,9 @@ public final class LoadCommands {
 			return oneAtATime(this::resumeNow);
 		}
 		checkSuspended();
-		int suspension = this.suspensions.get();
+		int suspension = suspensions.get();
 		AtomicBoolean ended = new AtomicBoolean();
-		LoadFuture<Void> outcome = new LoadFuture<>(this.label, () -> !ended.get() && transaction.needsThisThread());
+		LoadFuture<Void> outcome = new LoadFuture<>(label, () -> !ended.get() && transaction.needsThisThread());
 		transaction.afterEnd(() -> {
 			ended.set(true);
 			outcome.follow(resumeAfter(suspension));
@@ -66,30 +66,30 @@ public final class LoadCommands {
 	// A later suspension is another import's, which this resume must not end.
 	private CompletableFuture<Void> resumeAfter(int suspension) {
 		try {
-			return oneAtATime(() -> (this.suspensions.get() == suspension) ? resumeNow()
-					: CompletableFuture.failedFuture(new CancellationException(this.label + " was suspended again")));
+			return oneAtATime(() -> (suspensions.get() == suspension) ? resumeNow()
+					: CompletableFuture.failedFuture(new CancellationException(label + " was suspended again")));
 		}
 		catch (RuntimeException ex) {
-			LogFactory.getLog(LoadCommands.class).error(this.label + " could not be resumed: " + Secrets.describe(ex));
+			LogFactory.getLog(LoadCommands.class).error(label + " could not be resumed: " + Secrets.describe(ex));
 			return CompletableFuture.failedFuture(ex);
 		}
 	}
 
 	private CompletableFuture<Void> resumeNow() {
 		checkSuspended();
-		this.target.resume();
+		target.resume();
 		return request(LoadTarget.Demand.REPAIR);
 	}
 
 	private CompletableFuture<Void> request(LoadTarget.Demand demand) {
-		LoadFuture<Void> outcome = new LoadFuture<>(this.label, this.pendingAdds::holdUpLoadOnThisThread);
-		outcome.follow(this.loader.request(demand));
+		LoadFuture<Void> outcome = new LoadFuture<>(label, pendingAdds::holdUpLoadOnThisThread);
+		outcome.follow(loader.request(demand));
 		return outcome;
 	}
 
 	private void checkSuspended() {
-		if (!this.target.isSuspended()) {
-			throw new IllegalStateException(this.label + " cannot be resumed: it is not suspended.");
+		if (!target.isSuspended()) {
+			throw new IllegalStateException(label + " cannot be resumed: it is not suspended.");
 		}
 	}
 

@@ -57,12 +57,12 @@ final class LoadFuture<T> extends CompletableFuture<T> {
 
 	@Override
 	public <U> CompletableFuture<U> newIncompleteFuture() {
-		return new LoadFuture<>(this.label, this.waitsForThisThread);
+		return new LoadFuture<>(label, waitsForThisThread);
 	}
 
 	private void checkCanEnd() {
-		if (!isDone() && this.waitsForThisThread.getAsBoolean()) {
-			throw new IllegalStateException(this.label + " is rebuilt only once this thread's transaction has ended, "
+		if (!isDone() && waitsForThisThread.getAsBoolean()) {
+			throw new IllegalStateException(label + " is rebuilt only once this thread's transaction has ended, "
 					+ "so that the scan sees its rows. Wait for it after the transaction.");
 		}
 	}

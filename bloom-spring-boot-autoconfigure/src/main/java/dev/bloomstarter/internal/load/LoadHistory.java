@@ -21,43 +21,43 @@ final class LoadHistory {
 	private boolean repairFailed;
 
 	void succeeded(Scan scan, Instant time) {
-		this.latest = scan.progress();
-		this.lastSuccess = time;
-		this.lastError = null;
-		this.failing = false;
+		latest = scan.progress();
+		lastSuccess = time;
+		lastError = null;
+		failing = false;
 	}
 
 	void cancelled(Scan scan) {
-		this.latest = scan.progress();
+		latest = scan.progress();
 	}
 
 	void failed(Scan scan, String error, boolean repair) {
-		this.latest = scan.progress();
-		this.lastError = error;
-		this.failing = true;
-		this.repairFailed = repair;
+		latest = scan.progress();
+		lastError = error;
+		failing = true;
+		repairFailed = repair;
 	}
 
 	void noLoadIsNeeded() {
-		this.failing &= !this.repairFailed;
+		failing &= !repairFailed;
 	}
 
 	void forgetFailure() {
-		this.failing = false;
+		failing = false;
 	}
 
 	SourceStatus status(@Nullable Scan current) {
 		boolean running = current != null && current.hasBegun();
-		Scan.Progress progress = (current != null && running) ? current.progress() : this.latest;
-		return new Report(running, progress.keys(), progress.nulls(), progress.keysPerSecond(), this.failing,
-				this.lastSuccess, this.lastError);
+		Scan.Progress progress = (current != null && running) ? current.progress() : latest;
+		return new Report(running, progress.keys(), progress.nulls(), progress.keysPerSecond(), failing, lastSuccess,
+				lastError);
 	}
 
 	void report(Findings findings, boolean ready) {
-		if (this.failing && ready) {
-			findings.degrade("Its latest rebuild failed, and the old filter keeps serving: " + this.lastError);
+		if (failing && ready) {
+			findings.degrade("Its latest rebuild failed, and the old filter keeps serving: " + lastError);
 		}
-		if (this.latest.keys() == 0 && this.latest.nulls() > 0) {
+		if (latest.keys() == 0 && latest.nulls() > 0) {
 			findings.warn("Its source gave only NULL, and so no key. Check the column that it selects.");
 		}
 	}

@@ -49,12 +49,12 @@ public final class LoadPlan {
 	}
 
 	public Read read() {
-		return this.read;
+		return read;
 	}
 
 	/** Returns why the filter is unready meanwhile. */
 	public String reason() {
-		return this.reason;
+		return reason;
 	}
 
 	/** Which keys are read. */

@@ -77,28 +77,28 @@ public final class Loader implements FilterPart {
 		this.state = state;
 		this.target = target;
 		this.threads = threads;
-		this.loads = new Job(threads, (task) -> source.keys().queue(threads).execute(task), this::work);
-		this.schedule = new Job(threads, threads, this::rebuildOnSchedule);
-		this.comparison = new ComparisonCheck(settings, source, threads);
+		loads = new Job(threads, (task) -> source.keys().queue(threads).execute(task), this::work);
+		schedule = new Job(threads, threads, this::rebuildOnSchedule);
+		comparison = new ComparisonCheck(settings, source, threads);
 	}
 
 	@Override
 	public void start() {
-		this.source.keys().open();
-		this.target.sourceOpened();
-		this.loads.start();
-		this.loads.runSoon();
-		Schedule rebuilds = this.source.rebuildSchedule();
+		source.keys().open();
+		target.sourceOpened();
+		loads.start();
+		loads.runSoon();
+		Schedule rebuilds = source.rebuildSchedule();
 		if (rebuilds != null) {
-			this.schedule.start();
-			this.schedule.at(rebuilds::next, this.settings.clock());
+			schedule.start();
+			schedule.at(rebuilds::next, settings.clock());
 		}
 	}
 
 	@Override
 	public void stop() {
-		this.schedule.stop();
-		this.loads.stop();
+		schedule.stop();
+		loads.stop();
 		cancel();
 	}
 
@@ -109,56 +109,56 @@ public final class Loader implements FilterPart {
 
 	@Override
 	public synchronized void close(boolean save) {
-		this.closed = true;
+		closed = true;
 		cancel();
 	}
 
 	public synchronized SourceStatus status() {
-		return this.history.status((this.attempt != null) ? this.attempt.scan : null);
+		return history.status((attempt != null) ? attempt.scan : null);
 	}
 
 	@Override
 	public synchronized void report(Findings findings) {
-		this.history.report(findings, this.state.is(BloomFilterState.READY));
-		this.target.report(findings);
-		this.comparison.report(findings);
-		this.source.keys().warnings().forEach(findings::warn);
+		history.report(findings, state.is(BloomFilterState.READY));
+		target.report(findings);
+		comparison.report(findings);
+		source.keys().warnings().forEach(findings::warn);
 	}
 
 	LoadTarget target() {
-		return this.target;
+		return target;
 	}
 
 	/** Returns why the latest load failed, unless none has been needed since. */
 	public @Nullable String obstacle() {
-		return this.loads.tally().error();
+		return loads.tally().error();
 	}
 
 	/** Hears that a failure is out of date, as when any instance has begun a load. */
 	public synchronized void forgetFailure() {
-		this.history.forgetFailure();
-		this.generation++;
+		history.forgetFailure();
+		generation++;
 	}
 
 	/** Returns a number that moves whenever the filter is loaded. */
 	public synchronized long generation() {
-		return this.generation;
+		return generation;
 	}
 
 	/** Begins a load if there is reason for one. */
 	public synchronized void wake() {
-		if (obstacle() != null && !this.target.needsLoad()) {
-			this.history.noLoadIsNeeded();
-			this.loads.forgetFailure();
+		if (obstacle() != null && !target.needsLoad()) {
+			history.noLoadIsNeeded();
+			loads.forgetFailure();
 		}
-		if (this.attempt == null && hasWork()) {
-			this.loads.runSoon();
+		if (attempt == null && hasWork()) {
+			loads.runSoon();
 		}
 	}
 
 	private boolean hasWork() {
-		return this.request != null || (!this.loads.isBackingOff() && !this.state.is(BloomFilterState.SUSPENDED)
-				&& this.target.needsLoad());
+		return request != null
+				|| (!loads.isBackingOff() && !state.is(BloomFilterState.SUSPENDED) && target.needsLoad());
 	}
 
 	/**
@@ -166,16 +166,15 @@ public final class Loader implements FilterPart {
 	 * cares about, so a request always waits for the next.
 	 */
 	public synchronized CompletableFuture<Void> request(LoadTarget.Demand demand) {
-		if (this.closed) {
-			throw new IllegalStateException(this.settings.label() + " has been closed with its application.");
+		if (closed) {
+			throw new IllegalStateException(settings.label() + " has been closed with its application.");
 		}
-		if (this.state.is(BloomFilterState.SUSPENDED)) {
-			throw new IllegalStateException(
-					this.settings.label() + " is suspended. Resume it, which also rebuilds it.");
+		if (state.is(BloomFilterState.SUSPENDED)) {
+			throw new IllegalStateException(settings.label() + " is suspended. Resume it, which also rebuilds it.");
 		}
 		Request earlier = takeRequest();
 		Request merged = new Request(Collections.max(List.of(earlier.demand, demand)), earlier.result);
-		this.request = merged;
+		request = merged;
 		wake();
 		return merged.result.copy();
 	}
@@ -183,14 +182,14 @@ public final class Loader implements FilterPart {
 	@SuppressWarnings("FutureReturnValueIgnored")
 	private void rebuildOnSchedule() {
 		try {
-			Instant next = Objects.requireNonNull(this.source.rebuildSchedule())
-				.next(this.settings.clock().instant().plus(SCHEDULE_MARGIN));
-			if (this.target.takesScheduledRebuild(next) && this.state.is(BloomFilterState.READY)) {
+			Instant next = Objects.requireNonNull(source.rebuildSchedule())
+				.next(settings.clock().instant().plus(SCHEDULE_MARGIN));
+			if (target.takesScheduledRebuild(next) && state.is(BloomFilterState.READY)) {
 				request(LoadTarget.Demand.SCHEDULED_REBUILD);
 			}
 		}
 		catch (IllegalStateException ex) {
-			logger.warn(this.settings.label() + " skips a scheduled rebuild: " + ex.getMessage());
+			logger.warn(settings.label() + " skips a scheduled rebuild: " + ex.getMessage());
 		}
 	}
 
@@ -198,9 +197,9 @@ public final class Loader implements FilterPart {
 	void cancel() {
 		Request cancelled;
 		synchronized (this) {
-			if (this.attempt != null) {
-				this.attempt.scan.cancel();
-				this.threads.unqueued().execute(() -> endCancelled(this.source.timeout()));
+			if (attempt != null) {
+				attempt.scan.cancel();
+				threads.unqueued().execute(() -> endCancelled(source.timeout()));
 			}
 			cancelled = takeRequest();
 		}
@@ -210,7 +209,7 @@ public final class Loader implements FilterPart {
 	// An attempt that is waiting has no thread to notice that it was cancelled.
 	private void endCancelled(Duration timeout) {
 		try {
-			if (this.working.tryLock(TimeUnit.NANOSECONDS.convert(timeout), TimeUnit.NANOSECONDS)) {
+			if (working.tryLock(TimeUnit.NANOSECONDS.convert(timeout), TimeUnit.NANOSECONDS)) {
 				try {
 					Attempt waiting = currentAttempt();
 					if (waiting != null && waiting.scan.isCancelled()) {
@@ -218,7 +217,7 @@ public final class Loader implements FilterPart {
 					}
 				}
 				finally {
-					this.working.unlock();
+					working.unlock();
 				}
 			}
 		}
@@ -228,12 +227,12 @@ public final class Loader implements FilterPart {
 	}
 
 	private synchronized @Nullable Attempt currentAttempt() {
-		return this.attempt;
+		return attempt;
 	}
 
 	private synchronized Request takeRequest() {
-		Request taken = (this.request != null) ? this.request : Request.none();
-		this.request = null;
+		Request taken = (request != null) ? request : Request.none();
+		request = null;
 		return taken;
 	}
 
@@ -244,10 +243,10 @@ public final class Loader implements FilterPart {
 
 	private void work() {
 		// Another instance may have suspended the filter since the request.
-		if (this.state.is(BloomFilterState.SUSPENDED)) {
+		if (state.is(BloomFilterState.SUSPENDED)) {
 			cancel();
 		}
-		this.working.lock();
+		working.lock();
 		try {
 			Attempt next = nextAttempt();
 			if (next != null) {
@@ -255,46 +254,46 @@ public final class Loader implements FilterPart {
 			}
 		}
 		finally {
-			this.working.unlock();
+			working.unlock();
 		}
 		if (currentAttempt() == null && obstacle() == null) {
-			this.comparison.run(this.loads::isStarted);
+			comparison.run(loads::isStarted);
 		}
 	}
 
 	private synchronized @Nullable Attempt nextAttempt() {
-		if (this.attempt == null && this.loads.isStarted() && hasWork()) {
-			this.attempt = new Attempt(new Scan(this.settings.label(), this.source, this.threads));
+		if (attempt == null && loads.isStarted() && hasWork()) {
+			attempt = new Attempt(new Scan(settings.label(), source, threads));
 		}
-		return this.attempt;
+		return attempt;
 	}
 
 	private void proceed(Attempt attempt) {
 		Scan scan = attempt.scan;
 		try {
 			if (attempt.served == null) {
-				if (!this.target.claim(scan)) {
+				if (!target.claim(scan)) {
 					record(scan, null, LoadTarget.Demand.REPAIR);
 					return;
 				}
 				attempt.served = takeRequestFor(scan);
-				attempt.load = this.target.plan(attempt.served.demand, scan);
+				attempt.load = target.plan(attempt.served.demand, scan);
 			}
 			if (!attempt.proceed()) {
-				this.loads.runAfter(WAITING_POLL);
+				loads.runAfter(WAITING_POLL);
 				return;
 			}
-			this.target.conclude(scan, record(scan, null, attempt.served.demand));
-			attempt.served.end(scan.hasBegun() ? save() : null, this.threads);
+			target.conclude(scan, record(scan, null, attempt.served.demand));
+			attempt.served.end(scan.hasBegun() ? save() : null, threads);
 		}
 		catch (Exception | Error ex) {
 			Request served = (attempt.served != null) ? attempt.served : takeRequestFor(scan);
-			this.target.conclude(scan, record(scan, ex, served.demand));
+			target.conclude(scan, record(scan, ex, served.demand));
 			if (scan.isCancelled()) {
 				served.result.completeExceptionally(scan.cancellation());
 			}
 			else {
-				served.end(ex, this.threads);
+				served.end(ex, threads);
 			}
 		}
 		wake();
@@ -302,7 +301,7 @@ public final class Loader implements FilterPart {
 
 	private @Nullable Throwable save() {
 		try {
-			this.target.save();
+			target.save();
 			return null;
 		}
 		catch (BloomFilterUnavailableException ex) {
@@ -312,26 +311,26 @@ public final class Loader implements FilterPart {
 
 	/** Notes how an attempt has ended, and returns what went wrong. */
 	private synchronized @Nullable String record(Scan scan, @Nullable Throwable failure, LoadTarget.Demand demand) {
-		this.attempt = null;
+		attempt = null;
 		if (failure == null) {
 			if (scan.hasBegun()) {
-				this.history.succeeded(scan, this.settings.clock().instant());
-				this.loads.succeeded();
-				this.generation++;
-				logger.info(this.settings.label() + " has loaded " + scan);
+				history.succeeded(scan, settings.clock().instant());
+				loads.succeeded();
+				generation++;
+				logger.info(settings.label() + " has loaded " + scan);
 			}
 			return null;
 		}
 		String error = Secrets.describe(failure);
 		if (scan.isCancelled()) {
-			this.history.cancelled(scan);
+			history.cancelled(scan);
 			return error;
 		}
-		this.history.failed(scan, error, demand == LoadTarget.Demand.REPAIR);
-		boolean retried = this.target.needsLoad();
-		boolean repeated = retried && this.loads.failed(error).failuresInARow() > 1;
+		history.failed(scan, error, demand == LoadTarget.Demand.REPAIR);
+		boolean retried = target.needsLoad();
+		boolean repeated = retried && loads.failed(error).failuresInARow() > 1;
 		logger.warn(
-				this.settings.label() + " could not load from its source; what is ready keeps serving"
+				settings.label() + " could not load from its source; what is ready keeps serving"
 						+ (retried ? ", and it will try again. " : ". ") + error,
 				repeated ? null : Secrets.ifHarmless(failure));
 		return error;
@@ -346,9 +345,8 @@ public final class Loader implements FilterPart {
 
 		// From another thread: a callback may wait for the load's turn at the database.
 		void end(@Nullable Throwable failure, Executor threads) {
-			threads.execute((failure == null) ? () -> this.result.complete(null)
-					: () -> this.result.completeExceptionally(Objects.requireNonNullElseGet(Secrets.ifHarmless(failure),
-							() -> new IOException(Secrets.describe(failure)))));
+			threads.execute((failure == null) ? () -> result.complete(null) : () -> result.completeExceptionally(Objects
+				.requireNonNullElseGet(Secrets.ifHarmless(failure), () -> new IOException(Secrets.describe(failure)))));
 		}
 
 	}
@@ -367,10 +365,10 @@ public final class Loader implements FilterPart {
 
 		/** Returns whether the load has finished. Unless it is waiting, it is ended. */
 		boolean proceed() throws Exception {
-			LoadTarget.Load steps = Objects.requireNonNull(this.load);
+			LoadTarget.Load steps = Objects.requireNonNull(load);
 			boolean waiting = false;
 			try {
-				this.scan.checkNotCancelled();
+				scan.checkNotCancelled();
 				waiting = !steps.proceed();
 			}
 			finally {
@@ -379,7 +377,7 @@ public final class Loader implements FilterPart {
 				}
 			}
 			if (!waiting) {
-				this.scan.checkNotCancelled();
+				scan.checkNotCancelled();
 			}
 			return !waiting;
 		}

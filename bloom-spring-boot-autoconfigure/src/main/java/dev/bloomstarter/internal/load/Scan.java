@@ -54,8 +54,8 @@ public final class Scan {
 
 	/** Says that there is something to load, as the rest of a line in the log. */
 	public void begin(String what) {
-		logger.info(this.label + " " + what);
-		this.begun = true;
+		logger.info(label + " " + what);
+		begun = true;
 	}
 
 	/**
@@ -66,16 +66,14 @@ public final class Scan {
 		if (earlierAddsCommitted.getAsBoolean()) {
 			return true;
 		}
-		if (this.waitingSince == null) {
-			this.waitingSince = System.nanoTime();
-			logger.info(this.label + " waits for the rows of earlier adds to be committed: for rebuild.grace ("
-					+ this.source.grace().toMillis() + " ms) at most, and for transactions that have added keys");
+		if (waitingSince == null) {
+			waitingSince = System.nanoTime();
+			logger.info(label + " waits for the rows of earlier adds to be committed: for rebuild.grace ("
+					+ source.grace().toMillis() + " ms) at most, and for transactions that have added keys");
 		}
-		if (Duration.ofNanos(System.nanoTime() - this.waitingSince)
-			.minus(this.source.grace())
-			.compareTo(this.source.timeout()) > 0) {
+		if (Duration.ofNanos(System.nanoTime() - waitingSince).minus(source.grace()).compareTo(source.timeout()) > 0) {
 			throw new SourceException("a transaction that has added keys has been open for over "
-					+ this.source.timeout().toMillis() + " ms (source.timeout), and a scan would miss its rows");
+					+ source.timeout().toMillis() + " ms (source.timeout), and a scan would miss its rows");
 		}
 		return false;
 	}
@@ -83,20 +81,20 @@ public final class Scan {
 	/** Reads the keys that the status counts. */
 	public <T> T load(SourceRead.Reading<T> reading, KeyHasher hasher, HashSink target) throws Exception {
 		SourceRead read = new SourceRead(hasher, target);
-		this.startNanos = System.nanoTime();
-		this.loggedNanos = this.startNanos;
-		this.counted = read;
+		startNanos = System.nanoTime();
+		loggedNanos = startNanos;
+		counted = read;
 		return run(reading, read);
 	}
 
 	/** Asks the source for something else, under the same time-out. */
 	public <T> T run(SourceRead.Reading<T> reading, SourceRead read) throws Exception {
 		checkNotCancelled();
-		return read.run(reading, this.source.timeout(), "source.timeout", this.threads, () -> {
+		return read.run(reading, source.timeout(), "source.timeout", threads, () -> {
 			checkNotCancelled();
-			if (System.nanoTime() - this.loggedNanos >= LOG_NANOS) {
-				this.loggedNanos = System.nanoTime();
-				logger.info(this.label + " is loading: " + this);
+			if (System.nanoTime() - loggedNanos >= LOG_NANOS) {
+				loggedNanos = System.nanoTime();
+				logger.info(label + " is loading: " + this);
 			}
 		});
 	}
@@ -124,39 +122,39 @@ public final class Scan {
 	}
 
 	public void cancel() {
-		this.cancelled = true;
+		cancelled = true;
 	}
 
 	public boolean isCancelled() {
-		return this.cancelled;
+		return cancelled;
 	}
 
 	public void checkNotCancelled() {
-		if (this.cancelled) {
+		if (cancelled) {
 			throw cancellation();
 		}
 	}
 
 	CancellationException cancellation() {
 		return new CancellationException(
-				this.label + " gave up a load, because it was suspended or stopped or lost its lease");
+				label + " gave up a load, because it was suspended or stopped or lost its lease");
 	}
 
 	public boolean hasBegun() {
-		return this.begun;
+		return begun;
 	}
 
 	Progress progress() {
-		SourceRead read = this.counted;
+		SourceRead read = counted;
 		return (read == null) ? new Progress(0, 0, 0) : new Progress(read.keys(), read.nulls(),
-				read.keys() * 1e9 / Math.max(1.0, (double) (System.nanoTime() - this.startNanos)));
+				read.keys() * 1e9 / Math.max(1.0, (double) (System.nanoTime() - startNanos)));
 	}
 
 	@Override
 	public String toString() {
 		Progress progress = progress();
-		return progress.keys + " keys in " + TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - this.startNanos)
-				+ " ms, " + Math.round(progress.keysPerSecond) + " a second";
+		return progress.keys + " keys in " + TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos) + " ms, "
+				+ Math.round(progress.keysPerSecond) + " a second";
 	}
 
 	record Progress(long keys, long nulls, double keysPerSecond) {

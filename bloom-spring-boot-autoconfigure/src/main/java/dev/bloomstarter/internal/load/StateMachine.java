@@ -30,7 +30,7 @@ public final class StateMachine {
 
 	public StateMachine(String label, Phase initial) {
 		this.label = label;
-		this.phase = initial;
+		phase = initial;
 	}
 
 	public Phase phase() {
@@ -80,11 +80,11 @@ public final class StateMachine {
 	/** Makes a filter that has been deleted unready, which is no cause for a warning. */
 	public synchronized void retire() {
 		trusted = null;
-		this.phase = Phase.DELETED;
+		phase = Phase.DELETED;
 	}
 
 	public boolean isRetired() {
-		return this.phase.equals(Phase.DELETED);
+		return phase.equals(Phase.DELETED);
 	}
 
 	/** The transitions: where each event leads, and from which states. */

@@ -47,12 +47,12 @@ public final class RedisLink {
 	private final AtomicInteger users = new AtomicInteger();
 
 	public RedisLink(RedisConnectionFactory factory, RedisSettings settings) {
-		this.threads = new ThreadPoolExecutor(THREADS, THREADS, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(),
+		threads = new ThreadPoolExecutor(THREADS, THREADS, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(),
 				SharedThreads.daemons("bloom-redis-"));
-		this.threads.allowCoreThreadTimeOut(true);
-		this.transport = (LETTUCE_PRESENT && LettuceTransport.supports(factory))
-				? new LettuceTransport(factory, threads) : new BlockingTransport(factory, threads);
-		this.verify = RedisLink.ascii(settings.verifyReplicationId() ? 1 : 0);
+		threads.allowCoreThreadTimeOut(true);
+		transport = (LETTUCE_PRESENT && LettuceTransport.supports(factory)) ? new LettuceTransport(factory, threads)
+				: new BlockingTransport(factory, threads);
+		verify = RedisLink.ascii(settings.verifyReplicationId() ? 1 : 0);
 	}
 
 	/**
@@ -61,7 +61,7 @@ public final class RedisLink {
 	 */
 	public void open() {
 		if (users.getAndIncrement() == 0) {
-			await(this.transport.connect().thenApply((connection) -> new byte[0]), CONNECT_TIMEOUT);
+			await(transport.connect().thenApply((connection) -> new byte[0]), CONNECT_TIMEOUT);
 		}
 	}
 

@@ -17,6 +17,4 @@ import org.jspecify.annotations.Nullable;
 public record RedisSettings(String keyPrefix, Duration timeout, Duration pollInterval, Duration lease,
 		Duration settleTime, boolean verifyReplicationId, @Nullable Instant createEmptyUntil) {
 
-	
-
 }

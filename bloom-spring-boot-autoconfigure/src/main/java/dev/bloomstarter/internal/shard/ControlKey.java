@@ -19,9 +19,9 @@ import org.jspecify.annotations.Nullable;
  * This instance's side of the control key, through which instances agree on who builds,
  * and whether the filter is suspended.
  * <p>
- * Every call also renews this instance's lease, and offers the
- * latest suspend or resume that it knows of, so that a live instance restores what Redis
- * has lost. Calls run one at a time, which keeps their views in order.
+ * Every call also renews this instance's lease, and offers the latest suspend or resume
+ * that it knows of, so that a live instance restores what Redis has lost. Calls run one
+ * at a time, which keeps their views in order.
  */
 final class ControlKey {
 
@@ -39,8 +39,6 @@ final class ControlKey {
 
 	private final RedisSettings settings;
 
-	
-
 	private String lease = NONE;
 
 	private Runnable onLeaseLost = () -> {
@@ -54,7 +52,7 @@ final class ControlKey {
 		this.link = link;
 		this.format = format;
 		this.settings = settings;
-		
+
 	}
 
 	/** Returns 16 characters that no other build or instance has. */
@@ -70,8 +68,6 @@ final class ControlKey {
 	synchronized View checkIn() {
 		return call(Operation.CHECK_IN);
 	}
-
-	
 
 	/** Tries to become the one instance that builds. */
 	synchronized boolean claim(String token, Runnable onLost) {
@@ -146,7 +142,7 @@ final class ControlKey {
 	 * schedule.
 	 */
 	synchronized boolean isFirstFor(Instant occasion) {
-		return call(Operation.SCHEDULE, occasion).scheduler().equals(this.id);
+		return call(Operation.SCHEDULE, occasion).scheduler().equals(id);
 	}
 
 	private View call(Operation operation) {
@@ -154,8 +150,8 @@ final class ControlKey {
 	}
 
 	private View call(Operation operation, Instant occasion) {
-		List<?> arguments = List.of(operation, this.id, this.view.suspension(), view.suspended(),
-				lease, settings.lease().toMillis(), occasion.toEpochMilli(), source);
+		List<?> arguments = List.of(operation, id, view.suspension(), view.suspended(), lease,
+				settings.lease().toMillis(), occasion.toEpochMilli(), source);
 		byte[] reply = RedisLink
 			.await(link.send(ShardScript.CONTROL.lua, new byte[][] { RedisLink.ascii(format.controlKey()) },
 					RedisLink.ascii(format.description()), arguments), settings.timeout())
@@ -165,7 +161,7 @@ final class ControlKey {
 			throw new MismatchException(format.differences(text.substring(1)));
 		}
 		String[] fields = text.split(" ", -1);
-		this.view = new View(Long.parseLong(fields[1]), Boolean.parseBoolean(fields[2]), fields[3], fields[4], fields[5],
+		view = new View(Long.parseLong(fields[1]), Boolean.parseBoolean(fields[2]), fields[3], fields[4], fields[5],
 				fields[6]);
 		if (!lease.equals(NONE) && !lease.equals(view.lease())) {
 			lease = NONE;
@@ -174,10 +170,9 @@ final class ControlKey {
 		return view;
 	}
 
-	
-
 	/**
 	 * What the control key held.
+	 *
 	 * @param suspension rises with every suspend and resume
 	 * @param lease the token of the build that has the lease
 	 * @param build the token of the latest build that was announced

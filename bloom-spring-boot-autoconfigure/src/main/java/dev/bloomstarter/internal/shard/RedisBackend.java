@@ -47,15 +47,13 @@ final class RedisBackend implements Backend {
 
 	private final RedisLink link;
 
-	
-
-	RedisBackend(FilterSettings settings, StateMachine state, Shards shards, KeyCalls calls,
-			Duration grace, ShardPoller poller, RedisLink link) {
+	RedisBackend(FilterSettings settings, StateMachine state, Shards shards, KeyCalls calls, Duration grace,
+			ShardPoller poller, RedisLink link) {
 		this.settings = settings;
 		this.state = state;
 		this.shards = shards;
 		this.calls = calls;
-		this.pending = PendingAdds.acrossRedis(grace, RUN_LENGTH, (keys) -> orUnavailable(() -> calls.add(keys)));
+		pending = PendingAdds.acrossRedis(grace, RUN_LENGTH, (keys) -> orUnavailable(() -> calls.add(keys)));
 		this.poller = poller;
 		this.link = link;
 	}
@@ -67,7 +65,7 @@ final class RedisBackend implements Backend {
 
 	@Override
 	public PendingAdds pendingAdds() {
-		return this.pending;
+		return pending;
 	}
 
 	@Override
@@ -105,7 +103,7 @@ final class RedisBackend implements Backend {
 		if (mismatch != null) {
 			throw settings.unready(mismatch, false);
 		}
-		this.pending.note(keys);
+		pending.note(keys);
 		StateMachine.Phase phase = state.phase();
 		KeyCalls.Answers answers = ask(() -> calls.add(keys));
 		// With a source, a key without a shard is as safe as one whose shard is lost just
@@ -114,7 +112,8 @@ final class RedisBackend implements Backend {
 			throw settings.unready(String.valueOf(answers.unreadyReason), false);
 		}
 		System.arraycopy(answers.values, 0, isNew, 0, keys.size());
-		return (answers.unreadyReason == null && phase.state() == BloomFilterState.SUSPENDED) ? phase.reason() : answers.unreadyReason;
+		return (answers.unreadyReason == null && phase.state() == BloomFilterState.SUSPENDED) ? phase.reason()
+				: answers.unreadyReason;
 	}
 
 	@Override
@@ -166,7 +165,6 @@ final class RedisBackend implements Backend {
 				"A save needs no pause: it has every add that returned before it began.");
 	}
 
-	
 	@Override
 	public void start() {
 		if (poller.start()) {
@@ -175,14 +173,14 @@ final class RedisBackend implements Backend {
 	}
 
 	@Override
-	
+
 	public void finishStop(boolean save) {
 		poller.stop();
 	}
 
 	@Override
 	public void close(boolean save) {
-		
+
 		poller.stop();
 		link.close();
 	}
@@ -200,7 +198,7 @@ final class RedisBackend implements Backend {
 	private KeyCalls.Answers ask(Supplier<KeyCalls.Answers> call) {
 		KeyCalls.Answers answers = orUnavailable(call);
 		if (answers.unreadyReason != null) {
-			this.poller.callFailed(answers.unreadyReason);
+			poller.callFailed(answers.unreadyReason);
 		}
 		return answers;
 	}
@@ -210,7 +208,7 @@ final class RedisBackend implements Backend {
 			return call.get();
 		}
 		catch (RedisFailure ex) {
-			this.poller.callFailed(String.valueOf(ex.getMessage()));
+			poller.callFailed(String.valueOf(ex.getMessage()));
 			throw ex.reported(settings.label() + " is unavailable");
 		}
 	}

@@ -46,7 +46,7 @@ public final class RedisFilterFactory {
 		this.redis = redis;
 		this.link = link;
 		this.threads = threads;
-		this.polls = new LimitedExecutor(threads, POLLS_AT_ONCE);
+		polls = new LimitedExecutor(threads, POLLS_AT_ONCE);
 	}
 
 	/**
@@ -68,12 +68,11 @@ public final class RedisFilterFactory {
 		StateMachine state = new StateMachine(settings.label(),
 				new StateMachine.Phase(BloomFilterState.LOADING, "Redis has not been asked yet"));
 		Shards shards = new Shards(link, format, redis.timeout());
-		ControlKey control = new ControlKey(link, format, this.redis);
-		ShardPoller poller = new ShardPoller(settings, this.redis, shards, control, state, this.threads, this.polls);
-		RedisBackend backend = new RedisBackend(settings, state, shards, new KeyCalls(shards), grace, poller, this.link);
+		ControlKey control = new ControlKey(link, format, redis);
+		ShardPoller poller = new ShardPoller(settings, redis, shards, control, state, threads, polls);
+		RedisBackend backend = new RedisBackend(settings, state, shards, new KeyCalls(shards), grace, poller, link);
 		RedisLoadTarget target = new RedisLoadTarget(settings, shards, control, poller, backend, state);
-		Loader loader = (source != null) ? poller.reportTo(new Loader(settings, source, state, target, this.threads))
-				: null;
+		Loader loader = (source != null) ? poller.reportTo(new Loader(settings, source, state, target, threads)) : null;
 		control.offerSource((source != null) ? source.keys().fingerprint() : null);
 		Saver saver = saver(settings, backend);
 		try {
@@ -99,7 +98,7 @@ public final class RedisFilterFactory {
 	private Saver saver(FilterSettings settings, RedisBackend backend) {
 		SnapshotSettings snapshot = settings.snapshot();
 		if (snapshot == null || !snapshot.isWritten()) {
-			return ReadOnlyTarget.saver(settings, null, () -> RestoreReport.NOTHING, this.threads);
+			return ReadOnlyTarget.saver(settings, null, () -> RestoreReport.NOTHING, threads);
 		}
 		// Never begun: a shared filter is not restored, so it leaves no line.
 		StateFile stateFile = new StateFile(settings, snapshot);

@@ -22,8 +22,6 @@ final class RedisLoadTarget implements LoadTarget {
 
 	private final FilterSettings settings;
 
-	
-
 	private final Shards shards;
 
 	private final ControlKey control;
@@ -36,11 +34,12 @@ final class RedisLoadTarget implements LoadTarget {
 
 	private String token = "";
 
-	RedisLoadTarget(FilterSettings settings, Shards shards, ControlKey control, ShardPoller poller, RedisBackend backend, StateMachine state) {
+	RedisLoadTarget(FilterSettings settings, Shards shards, ControlKey control, ShardPoller poller,
+			RedisBackend backend, StateMachine state) {
 		this.backend = backend;
 		this.state = state;
 		this.settings = settings;
-		
+
 		this.shards = shards;
 		this.control = control;
 		this.poller = poller;
@@ -105,13 +104,13 @@ final class RedisLoadTarget implements LoadTarget {
 
 	// Looked at under the lease: another instance may just have done the work.
 	private @Nullable ShardBuild begin(Demand demand, Scan scan) {
-		List<ShardFormat.Shard> all = this.shards.format().shards();
-		List<ShardFormat.Shard> targets = (demand != Demand.REPAIR) ? all : this.shards.inspect().unfinished();
+		List<ShardFormat.Shard> all = shards.format().shards();
+		List<ShardFormat.Shard> targets = (demand != Demand.REPAIR) ? all : shards.inspect().unfinished();
 		if (targets.isEmpty()) {
 			return null;
 		}
 		scan.begin("is loading " + targets.size() + " of " + all.size() + " shards from its source");
-		return new ShardBuild(this.settings, this.shards, this.control, this.token, scan, targets);
+		return new ShardBuild(settings, shards, control, token, scan, targets);
 	}
 
 	@Override

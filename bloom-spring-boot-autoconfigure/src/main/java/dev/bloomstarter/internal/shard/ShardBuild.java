@@ -82,19 +82,19 @@ final class ShardBuild {
 	 * @param check may refuse the scanned keys
 	 */
 	boolean proceed(PendingAdds pending, Runnable poll, Consumer<BloomFilterStats> check) throws Exception {
-		if (this.earlierAddsCommitted == null) {
-			for (Shard shard : this.targets) {
-				this.scan.checkNotCancelled();
-				this.shards.begin(shard, this.token);
+		if (earlierAddsCommitted == null) {
+			for (Shard shard : targets) {
+				scan.checkNotCancelled();
+				shards.begin(shard, token);
 			}
 			control.announce();
 			poll.run();
-			this.earlierAddsCommitted = pending.earlierAddsCommitted();
+			earlierAddsCommitted = pending.earlierAddsCommitted();
 		}
-		if (!this.scan.mayStart(this.earlierAddsCommitted)) {
+		if (!scan.mayStart(earlierAddsCommitted)) {
 			return false;
 		}
-		long bytes = this.shards.format().layout().bytes(1);
+		long bytes = shards.format().layout().bytes(1);
 		try (HeapRoom room = HeapRoom.reserve(bytes, waitedForRoom)) {
 			// Another filter's build gives its room back when it ends.
 			waitedForRoom = room == null && HeapRoom.isReserved();
@@ -102,7 +102,7 @@ final class ShardBuild {
 				return false;
 			}
 			HashedBloomFilter local = (room != null)
-					? HeapRoom.tryAllocate(() -> this.settings.build(this.settings.shape().withDefaults())) : null;
+					? HeapRoom.tryAllocate(() -> settings.build(settings.shape().withDefaults())) : null;
 			if (local == null) {
 				throw new IllegalStateException("the heap has no room for a second filter of " + bytes
 						+ " bytes, in which the shards are built. Raise -Xmx.");
@@ -118,19 +118,19 @@ final class ShardBuild {
 	}
 
 	private void build(HashedBloomFilter local, Consumer<BloomFilterStats> check) throws Exception {
-		String source = this.scan.load(Objects.requireNonNull(this.settings.source()).keys()::readAll,
-				this.shards.format().spec().hasher(), HashSink.into(local));
+		String source = scan.load(Objects.requireNonNull(settings.source()).keys()::readAll,
+				shards.format().spec().hasher(), HashSink.into(local));
 		check.accept(local.stats());
-		local.save(new Upload(Set.copyOf(this.targets)));
-		this.complete = true;
-		this.control.built(source, this.targets.size() == this.shards.format().shards().size());
+		local.save(new Upload(Set.copyOf(targets)));
+		complete = true;
+		control.built(source, targets.size() == shards.format().shards().size());
 	}
 
 	/** Drops the next builds, unless they serve by now. */
 	void end() {
 		try {
-			if (!this.complete) {
-				this.shards.abandon(this.targets, this.token);
+			if (!complete) {
+				shards.abandon(targets, token);
 			}
 		}
 		catch (RedisFailure ex) {
@@ -157,7 +157,7 @@ final class ShardBuild {
 		@Override
 		protected void accept(int index, ByteBuffer block) {
 			Shard shard = shards.format().shards().get(index);
-			if (this.wanted.contains(shard)) {
+			if (wanted.contains(shard)) {
 				scan.checkNotCancelled();
 				shards.commit(shard, token, block);
 			}

@@ -17,8 +17,8 @@ import dev.bloomstarter.internal.redis.RedisLink;
 
 /**
  * How a filter is stored: its keys, its shards' headers and the place of each bit.
- * {@code docs/redis-protocol.md} has the table of offsets, which {@link ShardScript} relies on
- * too. Any change needs a new {@link #VERSION}.
+ * {@code docs/redis-protocol.md} has the table of offsets, which {@link ShardScript}
+ * relies on too. Any change needs a new {@link #VERSION}.
  */
 final class ShardFormat {
 
@@ -54,17 +54,17 @@ final class ShardFormat {
 	private final List<Shard> shards;
 
 	ShardFormat(String keyPrefix, String name, FilterSpec spec) {
-		this.keyStart = keyPrefix + ":{" + name + ":";
+		keyStart = keyPrefix + ":{" + name + ":";
 
-		this.layout = (spec.memoryBytes() == 0)
+		layout = (spec.memoryBytes() == 0)
 				? Sizing.forRate(spec.expectedInsertions(), spec.rate(), spec.hash(), Layout.MAX_WORDS)
 				: Sizing.forWords(spec.expectedInsertions(), spec.memoryBytes() / Long.BYTES);
 		this.spec = (spec.memoryBytes() == 0) ? spec : spec.withSizing(spec.expectedInsertions(),
 				Sizing.promisedRate(layout, spec.expectedInsertions(), spec.hash()));
-		this.shardWords = (MAX_SHARD_BYTES - HEADER_BYTES) / Long.BYTES / layout.segmentWords() * layout.segmentWords();
-		this.description = describe(spec, layout);
+		shardWords = (MAX_SHARD_BYTES - HEADER_BYTES) / Long.BYTES / layout.segmentWords() * layout.segmentWords();
+		description = describe(spec, layout);
 		byte[] fingerprint = Arrays.copyOf(Descriptions.digest("SHA-256", description), FINGERPRINT_BYTES);
-		this.shards = IntStream.rangeClosed(0, (layout.words() - 1) / shardWords)
+		shards = IntStream.rangeClosed(0, (layout.words() - 1) / shardWords)
 			.mapToObj((index) -> new Shard(index, keyStart + index + "}",
 					ByteBuffer.allocate(STATE_OFFSET).put(MAGIC).putInt(VERSION).put(fingerprint).putInt(index).array(),
 					Math.min(shardWords, layout.words() - index * shardWords) * Long.BYTES))
@@ -144,8 +144,6 @@ final class ShardFormat {
 		return Descriptions.differences(description, stored);
 	}
 
-	
-
 	private static String describe(FilterSpec spec, Layout layout) {
 		// Double.toString differs between JDK releases.
 		String size = (spec.memoryBytes() != 0) ? "memory=" + spec.memoryBytes() : "false-positive-probability="
@@ -177,7 +175,8 @@ final class ShardFormat {
 			this.key = key;
 			this.identity = identity;
 			this.payloadBytes = payloadBytes;
-			this.keys = new byte[][] { RedisLink.ascii(key), RedisLink.ascii(key + ":next"), RedisLink.ascii(key + ":upload") };
+			keys = new byte[][] { RedisLink.ascii(key), RedisLink.ascii(key + ":next"),
+					RedisLink.ascii(key + ":upload") };
 		}
 
 	}

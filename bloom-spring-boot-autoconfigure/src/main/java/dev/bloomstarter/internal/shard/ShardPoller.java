@@ -21,7 +21,8 @@ import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Polls a shared filter: reads all headers, checks in at the control key, and works out the filter's state.
+ * Polls a shared filter: reads all headers, checks in at the control key, and works out
+ * the filter's state.
  */
 final class ShardPoller {
 
@@ -36,8 +37,6 @@ final class ShardPoller {
 	private final Shards shards;
 
 	private final ControlKey control;
-
-	
 
 	private final StateMachine state;
 
@@ -64,17 +63,15 @@ final class ShardPoller {
 
 	private boolean polledBefore;
 
-	
-
-	ShardPoller(FilterSettings settings, RedisSettings redis, Shards shards, ControlKey control,
-			StateMachine state, SharedThreads threads, Executor polls) {
+	ShardPoller(FilterSettings settings, RedisSettings redis, Shards shards, ControlKey control, StateMachine state,
+			SharedThreads threads, Executor polls) {
 		this.settings = settings;
 		this.redis = redis;
 		this.shards = shards;
 		this.control = control;
-		
+
 		this.state = state;
-		this.job = new Job(threads, polls, this::pollIfRunning);
+		job = new Job(threads, polls, this::pollIfRunning);
 	}
 
 	Loader reportTo(Loader loader) {
@@ -84,28 +81,28 @@ final class ShardPoller {
 
 	/** Returns whether it had been stopped. */
 	synchronized boolean start() {
-		if (this.job.isStarted()) {
+		if (job.isStarted()) {
 			return false;
 		}
-		this.job.start();
-		this.job.every(this.redis.pollInterval());
+		job.start();
+		job.every(redis.pollInterval());
 		return true;
 	}
 
 	// Waits for a poll that is under way, whose connection is closed next.
 	synchronized void stop() {
-		this.job.stop();
+		job.stop();
 	}
 
 	/** Polls unless it has been stopped, and returns whether that worked. */
 	synchronized boolean pollIfRunning() {
-		return this.job.isStarted() && poll().isEmpty();
+		return job.isStarted() && poll().isEmpty();
 	}
 
 	/** Takes the trouble that a call ran into, and looks into it at once. */
 	void callFailed(String reason) {
 		if (state.fire(StateMachine.Event.CALL_FAILED, reason)) {
-			this.job.runSoon();
+			job.runSoon();
 		}
 	}
 
@@ -170,7 +167,7 @@ final class ShardPoller {
 		if (view.suspended() && survey.live()) {
 			shards.suspend();
 		}
-		
+
 		bitsSet = survey.bitsSet();
 		// The stored count falls when data is lost; this one never does.
 		changes.addAndGet(Math.max(survey.changes() - storedChanges, (survey.changes() != storedChanges) ? 1 : 0));

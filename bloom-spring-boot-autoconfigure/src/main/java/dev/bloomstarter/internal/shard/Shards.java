@@ -129,7 +129,8 @@ final class Shards {
 
 	private byte[] run(ShardScript script, Shard shard, List<?> arguments) {
 		int keys = (script == ShardScript.COMMIT) ? 3 : (script == ShardScript.BEGIN) ? 2 : 1;
-		return RedisLink.await(link.send(script.lua, Arrays.copyOf(shard.keys, keys), shard.identity, arguments), wholeShardTimeout)
+		return RedisLink
+			.await(link.send(script.lua, Arrays.copyOf(shard.keys, keys), shard.identity, arguments), wholeShardTimeout)
 			.orThrow();
 	}
 

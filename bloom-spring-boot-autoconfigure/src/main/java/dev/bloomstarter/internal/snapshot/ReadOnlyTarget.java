@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param from where it is restored from, if at all
  * @param restored what serves now
  */
-public record ReadOnlyTarget(String label, @Nullable String from, Supplier<RestoreReport> restored)
-		implements SnapshotTarget {
+public record ReadOnlyTarget(String label, @Nullable String from,
+		Supplier<RestoreReport> restored) implements SnapshotTarget {
 
 	public static Saver saver(FilterSettings settings, @Nullable String from, Supplier<RestoreReport> restored,
 			SharedThreads threads) {
@@ -25,7 +25,7 @@ public record ReadOnlyTarget(String label, @Nullable String from, Supplier<Resto
 
 	@Override
 	public String location() {
-		return String.valueOf(this.from);
+		return String.valueOf(from);
 	}
 
 	@Override
@@ -35,20 +35,20 @@ public record ReadOnlyTarget(String label, @Nullable String from, Supplier<Resto
 
 	@Override
 	public RuntimeException refusal() {
-		return new IllegalStateException(this.label
-				+ " cannot be saved: it has no snapshot.location, or its snapshot is read-only or not enabled.");
+		return new IllegalStateException(
+				label + " cannot be saved: it has no snapshot.location, or its snapshot is read-only or not enabled.");
 	}
 
 	@Override
 	public SnapshotStatus status(Saver.History history) {
-		RestoreReport report = this.restored.get();
-		return new SnapshotReport(history.condition(report.snapshot() != null), this.from, true, report.outcome(), null,
+		RestoreReport report = restored.get();
+		return new SnapshotReport(history.condition(report.snapshot() != null), from, true, report.outcome(), null,
 				report.snapshot(), null, null, 0, 0, 0, false);
 	}
 
 	@Override
 	public void report(Findings findings, Saver.History history) {
-		this.restored.get().reportRefusal(findings);
+		restored.get().reportRefusal(findings);
 	}
 
 }

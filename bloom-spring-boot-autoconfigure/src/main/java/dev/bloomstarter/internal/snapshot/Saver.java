@@ -60,74 +60,74 @@ public final class Saver implements FilterPart {
 		this.settings = settings;
 		this.target = target;
 		this.schedule = schedule;
-		this.job = new Job(threads, threads.saves(), this::saveIfChanged);
+		job = new Job(threads, threads.saves(), this::saveIfChanged);
 	}
 
 	/** Starts out as failing, since the place could not be claimed. */
 	void failedToClaim(IOException obstacle) {
-		this.job.failed(Secrets.describe(obstacle));
+		job.failed(Secrets.describe(obstacle));
 	}
 
 	@Override
 	public void start() {
-		this.onScheduleAt = this.settings.clock().instant();
-		this.job.start();
-		if (this.target.isDue(Occasion.BEFORE_START) || isFailing()) {
+		onScheduleAt = settings.clock().instant();
+		job.start();
+		if (target.isDue(Occasion.BEFORE_START) || isFailing()) {
 			saveIfChanged();
 		}
-		else if (this.target.isDue(Occasion.START)) {
+		else if (target.isDue(Occasion.START)) {
 			saveSoon();
 		}
-		if (this.schedule != null) {
-			this.job.at(this.schedule::next, this.settings.clock());
+		if (schedule != null) {
+			job.at(schedule::next, settings.clock());
 		}
 	}
 
 	@Override
 	public void tick() {
-		if (this.target.isDue(Occasion.TICK) && !isFailing() && !this.saving.isLocked()) {
+		if (target.isDue(Occasion.TICK) && !isFailing() && !saving.isLocked()) {
 			saveSoon();
 		}
 	}
 
 	@Override
 	public void stop() {
-		this.job.stop();
+		job.stop();
 	}
 
 	@Override
 	public void finishStop(boolean save) {
-		if (save && this.target.isDue(Occasion.STOP)) {
+		if (save && target.isDue(Occasion.STOP)) {
 			saveIfChanged();
 		}
 	}
 
 	@Override
 	public void close(boolean save) {
-		this.job.stop();
-		if ((save && this.target.isDue(Occasion.STOP)) || this.target.isDue(Occasion.CLOSE)) {
+		job.stop();
+		if ((save && target.isDue(Occasion.STOP)) || target.isDue(Occasion.CLOSE)) {
 			saveIfChanged();
 		}
-		this.closed = true;
+		closed = true;
 		boolean idle = lock();
 		try {
-			this.target.close(save, idle);
+			target.close(save, idle);
 		}
 		finally {
 			if (idle) {
-				this.saving.unlock();
+				saving.unlock();
 			}
 		}
 	}
 
 	/** Saves in the background, if anything has changed. */
 	public void saveSoon() {
-		this.job.runSoon();
+		job.runSoon();
 	}
 
 	/** Returns whether a failed save is waiting for its retry. */
 	public boolean isBackingOff() {
-		return this.job.isBackingOff();
+		return job.isBackingOff();
 	}
 
 	/** Saves on this thread, if anything has changed. A failure shows in the status. */
@@ -144,10 +144,10 @@ public final class Saver implements FilterPart {
 	public SavedSnapshot save() {
 		return Interrupts.setAside(() -> {
 			try {
-				return betweenSaves(() -> attempt(true)).orElseThrow(this.target::refusal);
+				return betweenSaves(() -> attempt(true)).orElseThrow(target::refusal);
 			}
 			catch (IOException ex) {
-				throw new UncheckedIOException(this.settings.label() + " could not be saved: " + ex.getMessage(), ex);
+				throw new UncheckedIOException(settings.label() + " could not be saved: " + ex.getMessage(), ex);
 			}
 		});
 	}
@@ -158,59 +158,58 @@ public final class Saver implements FilterPart {
 			throw new IOException("an earlier save has not finished");
 		}
 		try {
-			if (this.closed) {
+			if (closed) {
 				throw new IOException("the application has closed");
 			}
 			return step.run();
 		}
 		finally {
-			this.saving.unlock();
+			saving.unlock();
 		}
 	}
 
 	private Optional<SavedSnapshot> attempt(boolean evenIfUnchanged) throws IOException {
 		long start = System.nanoTime();
 		try {
-			SavedSnapshot saved = this.target.write(evenIfUnchanged);
+			SavedSnapshot saved = target.write(evenIfUnchanged);
 			if (saved != null) {
 				succeeded(saved, Duration.ofNanos(System.nanoTime() - start));
 			}
-			else if (!this.target.owesSave()) {
-				this.job.forgetFailure();
+			else if (!target.owesSave()) {
+				job.forgetFailure();
 			}
 			return Optional.ofNullable(saved);
 		}
 		catch (IOException | RuntimeException ex) {
 			String error = Secrets.describe(ex);
-			boolean first = this.job.failed(error).failuresInARow() == 1;
-			logger.warn(this.settings.label() + " could not be saved to " + this.target.location()
+			boolean first = job.failed(error).failuresInARow() == 1;
+			logger.warn(settings.label() + " could not be saved to " + target.location()
 					+ ", and its last good snapshot stays: " + error, first ? Secrets.ifHarmless(ex) : null);
 			throw new IOException(error, Secrets.ifHarmless(ex));
 		}
 		finally {
-			this.onScheduleAt = this.settings.clock().instant();
+			onScheduleAt = settings.clock().instant();
 		}
 	}
 
 	private void succeeded(SavedSnapshot saved, Duration duration) {
-		String message = this.settings.label() + " was saved to " + this.target.location() + ": " + saved.sizeBytes()
+		String message = settings.label() + " was saved to " + target.location() + ": " + saved.sizeBytes()
 				+ " bytes in " + duration.toMillis() + " ms";
 		// Meters are closed before the last save, so only the log can tell of it.
-		if ((!this.job.isStarted() && !this.settings.isFromTemplate()) || isFailing()) {
+		if ((!job.isStarted() && !settings.isFromTemplate()) || isFailing()) {
 			logger.info(message);
 		}
 		else {
 			logger.debug(message);
 		}
-		this.lastDuration = duration;
-		this.job.succeeded();
+		lastDuration = duration;
+		job.succeeded();
 	}
 
 	private boolean lock() {
 		try {
-			boolean locked = this.saving.tryLock()
-					|| (!this.hung && this.saving.tryLock(LOCK_TIMEOUT.toSeconds(), TimeUnit.SECONDS));
-			this.hung = !locked;
+			boolean locked = saving.tryLock() || (!hung && saving.tryLock(LOCK_TIMEOUT.toSeconds(), TimeUnit.SECONDS));
+			hung = !locked;
 			if (locked) {
 				return true;
 			}
@@ -218,41 +217,39 @@ public final class Saver implements FilterPart {
 		catch (InterruptedException ex) {
 			Thread.currentThread().interrupt();
 		}
-		logger.warn(this.settings.label() + " has given up waiting for a save that has not finished");
+		logger.warn(settings.label() + " has given up waiting for a save that has not finished");
 		return false;
 	}
 
 	private boolean isFailing() {
-		return this.job.tally().error() != null;
+		return job.tally().error() != null;
 	}
 
 	public SnapshotStatus status() {
-		return this.target.status(history());
+		return target.status(history());
 	}
 
 	@Override
 	public void report(Findings findings) {
-		this.target.report(findings, history());
+		target.report(findings, history());
 	}
 
 	public History history() {
-		Duration duration = this.lastDuration;
+		Duration duration = lastDuration;
 		Duration allowance = Objects.requireNonNullElse(duration, Duration.ZERO).multipliedBy(2).plus(OVERDUE_SLACK);
-		boolean overdue = this.schedule != null && this.job.isStarted()
-				&& this.settings.clock()
-					.instant()
-					.isAfter(this.schedule.next(this.schedule.next(this.onScheduleAt)).plus(allowance));
-		return new History(this.job.tally(), duration, overdue);
+		boolean overdue = schedule != null && job.isStarted()
+				&& settings.clock().instant().isAfter(schedule.next(schedule.next(onScheduleAt)).plus(allowance));
+		return new History(job.tally(), duration, overdue);
 	}
 
 	/** How the saves have gone. */
 	public record History(Job.Tally tally, @Nullable Duration lastDuration, boolean overdue) {
 
 		public SnapshotStatus.Condition condition(boolean hasSnapshot) {
-			if (this.tally.error() != null) {
+			if (tally.error() != null) {
 				return SnapshotStatus.Condition.FAILING;
 			}
-			return this.overdue ? SnapshotStatus.Condition.OVERDUE
+			return overdue ? SnapshotStatus.Condition.OVERDUE
 					: hasSnapshot ? SnapshotStatus.Condition.OK : SnapshotStatus.Condition.NONE;
 		}
 
@@ -260,8 +257,8 @@ public final class Saver implements FilterPart {
 		public SnapshotStatus of(String location, RestoreReport restored, @Nullable SavedSnapshot latest,
 				long unsavedChanges, boolean standby) {
 			return new SnapshotReport(condition(latest != null), location, false, restored.outcome(),
-					restored.addsMissingSince(), latest, this.lastDuration, this.tally.error(), unsavedChanges,
-					this.tally.successes(), this.tally.failures(), standby);
+					restored.addsMissingSince(), latest, lastDuration, tally.error(), unsavedChanges, tally.successes(),
+					tally.failures(), standby);
 		}
 
 	}

@@ -38,8 +38,8 @@ public final class SnapshotFeed implements Feed {
 	public SnapshotFeed(FilterSettings settings, SnapshotSettings snapshot, RestoredFilter restored) {
 		this.settings = settings;
 		this.snapshot = snapshot;
-		this.configured = restored.configured();
-		this.serving = restored.report();
+		configured = restored.configured();
+		serving = restored.report();
 	}
 
 	/** Returns the snapshot's position now, or an empty text if that cannot be told. */
@@ -55,21 +55,21 @@ public final class SnapshotFeed implements Feed {
 
 	@Override
 	public Result read(String from, KeySink sink) throws IOException {
-		return this.editions.check(from, this.snapshot.version(), (version) -> version);
+		return editions.check(from, snapshot.version(), (version) -> version);
 	}
 
 	@Override
 	public String name() {
-		return "snapshot " + this.snapshot.location();
+		return "snapshot " + snapshot.location();
 	}
 
 	@Override
 	public List<String> warnings() {
-		return this.editions.warnings(this);
+		return editions.warnings(this);
 	}
 
 	public RestoreReport serving() {
-		return this.serving;
+		return serving;
 	}
 
 	/**
@@ -78,25 +78,23 @@ public final class SnapshotFeed implements Feed {
 	 * @param swap may refuse the filter by throwing
 	 */
 	public void load(boolean changed, Consumer<HashedBloomFilter> swap) throws IOException {
-		try (StoredSnapshot stored = this.snapshot.slot()
-			.read()
-			.orElseThrow(() -> new IOException("it does not exist"))) {
+		try (StoredSnapshot stored = snapshot.slot().read().orElseThrow(() -> new IOException("it does not exist"))) {
 			InputStream in = new BufferedInputStream(stored.content());
 			SnapshotHeader header = SnapshotHeader.peek(in);
-			SavedSnapshot old = this.serving.snapshot();
+			SavedSnapshot old = serving.snapshot();
 			if (old != null && !changed && header.savedAt().equals(old.startedAt())) {
 				return;
 			}
 			// The bean hashes keys before it knows which filter will answer.
-			SnapshotRestorer.checkIdentity(header.spec(), this.configured, "the serving filter");
+			SnapshotRestorer.checkIdentity(header.spec(), configured, "the serving filter");
 			if (old != null && header.savedAt().isBefore(old.startedAt())) {
 				throw new IOException("it is of " + header.savedAt() + ", older than the one of " + old.startedAt()
 						+ ". To go back to it, build it again or restart the application");
 			}
-			swap.accept(SnapshotRestorer.loadBeside(SnapshotRestorer.loader(this.settings, stored), header, in));
-			this.serving = new RestoreReport(SnapshotStatus.Restore.READ_ONLY, SnapshotRestorer.describe(header), null,
+			swap.accept(SnapshotRestorer.loadBeside(SnapshotRestorer.loader(settings, stored), header, in));
+			serving = new RestoreReport(SnapshotStatus.Restore.READ_ONLY, SnapshotRestorer.describe(header), null,
 					null);
-			logger.info(this.settings.label() + " now serves the snapshot of " + header.savedAt());
+			logger.info(settings.label() + " now serves the snapshot of " + header.savedAt());
 		}
 	}
 

@@ -217,6 +217,4 @@ public final class SnapshotRestorer {
 		return settings.shape().expectedInsertions() != null;
 	}
 
-	
-
 }

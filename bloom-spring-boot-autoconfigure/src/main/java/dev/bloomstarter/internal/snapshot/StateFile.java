@@ -79,8 +79,7 @@ public final class StateFile {
 
 	private void claim(Duration timeout) throws IOException {
 		try {
-			exclusive = sharesLock ? this.snapshot.slot().claimDirectory(timeout)
-					: this.snapshot.slot().claim(timeout);
+			exclusive = sharesLock ? snapshot.slot().claimDirectory(timeout) : snapshot.slot().claim(timeout);
 			claimed = true;
 			standby = false;
 		}
@@ -172,10 +171,10 @@ public final class StateFile {
 	 * Does what the start could not, and puts back a suspension that a volume has lost.
 	 */
 	synchronized void keepCurrent() throws IOException {
-		if (this.deleted) {
+		if (deleted) {
 			return;
 		}
-		boolean late = !this.claimed;
+		boolean late = !claimed;
 		if (late) {
 			claim(Duration.ZERO);
 			if (standby) {
@@ -200,9 +199,9 @@ public final class StateFile {
 		suspensionChanges++;
 		StateLine next = line.as(suspended ? StateLine.Kind.SUSPENDED : StateLine.Kind.INCOMPLETE,
 				settings.clock().instant());
-		if (this.standby || this.deleted || (!suspended && this.obstacle != null)) {
-			this.line = next;
-			return !this.standby;
+		if (standby || deleted || (!suspended && obstacle != null)) {
+			line = next;
+			return !standby;
 		}
 		keepCurrent();
 		if (!write(next) && suspended) {
@@ -243,7 +242,8 @@ public final class StateFile {
 	 * @param complete whether it had every key; if not, it only leaves what it found
 	 */
 	synchronized void end(Instant snapshotTime, boolean complete) {
-		if (this.exclusive && !this.crashed && !this.deleted && this.line.kind() == StateLine.Kind.RUNNING && (complete || lastRunEndedCleanlyWith(snapshotTime))) {
+		if (exclusive && !crashed && !deleted && line.kind() == StateLine.Kind.RUNNING
+				&& (complete || lastRunEndedCleanlyWith(snapshotTime))) {
 			writeOrWarn(line.as(StateLine.Kind.CLEAN, snapshotTime));
 		}
 	}
@@ -253,30 +253,30 @@ public final class StateFile {
 	 * start then asks the source for what it has missed.
 	 */
 	public void countAsCrashed() {
-		if (!this.crashed) {
+		if (!crashed) {
 			Interrupts.setAside(this::takeBackCleanEnd);
 		}
 	}
 
 	private synchronized boolean takeBackCleanEnd() {
 		try {
-			if (this.line.kind() == StateLine.Kind.CLEAN && !this.crashed) {
-				if (this.released) {
+			if (line.kind() == StateLine.Kind.CLEAN && !crashed) {
+				if (released) {
 					claim(Duration.ZERO);
 				}
 				// Another run may have come and gone. No line counts as a crash.
-				if (!this.standby && StateLine.parse(this.snapshot.slot().readNote()).kind() == StateLine.Kind.CLEAN) {
-					this.snapshot.slot().writeNote("");
+				if (!standby && StateLine.parse(snapshot.slot().readNote()).kind() == StateLine.Kind.CLEAN) {
+					snapshot.slot().writeNote("");
 				}
 			}
 		}
 		catch (IOException ex) {
-			logger.warn(this.settings.label() + " took an add after its last save, and its next run may lack that key. "
+			logger.warn(settings.label() + " took an add after its last save, and its next run may lack that key. "
 					+ "Rebuild it there: " + Secrets.describe(ex));
 		}
 		finally {
-			this.crashed = true;
-			if (this.released) {
+			crashed = true;
+			if (released) {
 				release();
 			}
 		}
@@ -288,21 +288,21 @@ public final class StateFile {
 	 * @return whether there was anything
 	 */
 	public synchronized boolean delete() throws IOException {
-		if (!this.claimed) {
-			claim(this.snapshot.lockTimeout());
+		if (!claimed) {
+			claim(snapshot.lockTimeout());
 		}
-		boolean any = this.snapshot.slot().delete();
-		this.deleted = true;
+		boolean any = snapshot.slot().delete();
+		deleted = true;
 		return any;
 	}
 
 	boolean isDeleted() {
-		return this.deleted;
+		return deleted;
 	}
 
 	/** Gives up the claim. */
 	public synchronized void release() {
-		this.released = true;
+		released = true;
 		try {
 			snapshot.slot().close();
 		}

@@ -53,7 +53,7 @@ public record StateLine(Kind kind, Instant time, boolean sourced, Map<String, St
 	String toText() {
 		StringBuilder text = new StringBuilder(
 				FilterSpec.name(kind) + " " + time.toEpochMilli() + (sourced ? " sourced" : " unsourced"));
-		this.facts.forEach((name, value) -> text.append(' ').append(name).append('=').append(value));
+		facts.forEach((name, value) -> text.append(' ').append(name).append('=').append(value));
 		return text + (expectsJournal() ? " " + JOURNAL + "=file" : "");
 	}
 
@@ -85,10 +85,8 @@ public record StateLine(Kind kind, Instant time, boolean sourced, Map<String, St
 		if (source == null) {
 			return withoutFacts();
 		}
-		return new StateLine(kind, time, true,
-				(cursor == null) ? Map.of(SOURCE, source)
-						: new TreeMap<>(Map.of(SOURCE, source, CURSOR, cursor, SNAPSHOT, snapshot)),
-				journalled);
+		return new StateLine(kind, time, true, (cursor == null) ? Map.of(SOURCE, source)
+				: new TreeMap<>(Map.of(SOURCE, source, CURSOR, cursor, SNAPSHOT, snapshot)), journalled);
 	}
 
 	/** Returns how a line names a snapshot. */
@@ -101,7 +99,7 @@ public record StateLine(Kind kind, Instant time, boolean sourced, Map<String, St
 	}
 
 	public Provenance provenance() {
-		return new Provenance(facts.get(SOURCE), this.facts.get(CURSOR));
+		return new Provenance(facts.get(SOURCE), facts.get(CURSOR));
 	}
 
 	public boolean isSuspended() {

@@ -59,9 +59,9 @@ public final class StoreTarget implements SnapshotTarget {
 		this.filter = filter;
 		this.stateFile = stateFile;
 		this.restored = restored;
-		this.invalidInPlace = restored.refusal() != null;
-		this.latest = restored.snapshot();
-		this.failed = stateFile.obstacle() != null;
+		invalidInPlace = restored.refusal() != null;
+		latest = restored.snapshot();
+		failed = stateFile.obstacle() != null;
 	}
 
 	public static Saver saver(FilterSettings settings, SnapshotSettings snapshot, Saveable filter, StateFile stateFile,
@@ -77,60 +77,60 @@ public final class StoreTarget implements SnapshotTarget {
 
 	@Override
 	public String location() {
-		return this.snapshot.location();
+		return snapshot.location();
 	}
 
 	@Override
 	public boolean isDue(Occasion occasion) {
 		return switch (occasion) {
-			case BEFORE_START -> this.invalidInPlace;
-			case START -> this.filter.checkpoints().wantSave();
+			case BEFORE_START -> invalidInPlace;
+			case START -> filter.checkpoints().wantSave();
 			// A writer that leaves needs a successor, and a volume that comes back empty
 			// must not end a suspension.
-			case TICK -> this.stateFile.isStandby() || (this.stateFile.awaitsRebuild() && this.stateFile.isExclusive());
-			case STOP -> this.snapshot.onShutdown();
-			case CLOSE -> this.stateFile.awaitsRebuild();
+			case TICK -> stateFile.isStandby() || (stateFile.awaitsRebuild() && stateFile.isExclusive());
+			case STOP -> snapshot.onShutdown();
+			case CLOSE -> stateFile.awaitsRebuild();
 		};
 	}
 
 	@Override
 	public boolean owesSave() {
-		return this.failed;
+		return failed;
 	}
 
 	@Override
 	public @Nullable SavedSnapshot write(boolean evenIfUnchanged) throws IOException {
 		try {
-			this.stateFile.keepCurrent();
-			if (this.stateFile.isStandby() || this.stateFile.isDeleted()) {
-				this.failed = false;
+			stateFile.keepCurrent();
+			if (stateFile.isStandby() || stateFile.isDeleted()) {
+				failed = false;
 				return null;
 			}
-			if (this.invalidInPlace) {
-				SnapshotRestorer.moveAside(this.settings, this.snapshot);
-				this.invalidInPlace = false;
+			if (invalidInPlace) {
+				SnapshotRestorer.moveAside(settings, snapshot);
+				invalidInPlace = false;
 			}
 			return writeImage(evenIfUnchanged);
 		}
 		catch (IOException | RuntimeException ex) {
-			this.failed = true;
+			failed = true;
 			throw ex;
 		}
 	}
 
 	private @Nullable SavedSnapshot writeImage(boolean evenIfUnchanged) throws IOException {
-		int suspensionChanges = this.stateFile.suspensionChanges();
-		Checkpoints.Checkpoint checkpoint = this.filter.checkpoints().beginSave();
-		Saveable.Image image = this.filter.image();
-		if (image == null || (!evenIfUnchanged && !this.filter.checkpoints().wantSave() && isStored(image.changes()))) {
+		int suspensionChanges = stateFile.suspensionChanges();
+		Checkpoints.Checkpoint checkpoint = filter.checkpoints().beginSave();
+		Saveable.Image image = filter.image();
+		if (image == null || (!evenIfUnchanged && !filter.checkpoints().wantSave() && isStored(image.changes()))) {
 			return null;
 		}
-		this.stateFile.saving(image.provenance());
+		stateFile.saving(image.provenance());
 		AtomicReference<@Nullable SavedSnapshot> result = new AtomicReference<>();
 		// Not CRC32C: a snapshot ends in that, which makes it the same over every whole
 		// one.
 		Checksum checksum = new CRC32();
-		this.snapshot.slot().write((out) -> {
+		snapshot.slot().write((out) -> {
 			checksum.reset();
 			SavedSnapshot copied = image.content().writeTo(new CheckedOutputStream(out, checksum));
 			checkpoint.copied(StateLine.nameOf(copied.startedAt(), checksum));
@@ -138,24 +138,24 @@ public final class StoreTarget implements SnapshotTarget {
 		});
 		SavedSnapshot saved = Objects.requireNonNull(result.get(), "the store did not write the content");
 		checkpoint.stored();
-		this.stateFile.saved(image.provenance(), StateLine.nameOf(saved.startedAt(), checksum), suspensionChanges);
-		this.latest = saved;
-		this.savedChanges = image.changes();
-		this.failed = false;
+		stateFile.saved(image.provenance(), StateLine.nameOf(saved.startedAt(), checksum), suspensionChanges);
+		latest = saved;
+		savedChanges = image.changes();
+		failed = false;
 		return saved;
 	}
 
 	private boolean covers(long changes) {
-		return !this.failed && changes == this.savedChanges;
+		return !failed && changes == savedChanges;
 	}
 
 	// The store is asked too: a volume may have come back empty.
 	private boolean isStored(long changes) throws IOException {
-		SavedSnapshot saved = this.latest;
+		SavedSnapshot saved = latest;
 		if (!covers(changes) || saved == null) {
 			return covers(changes);
 		}
-		Optional<StoredSnapshot> found = this.snapshot.slot().read();
+		Optional<StoredSnapshot> found = snapshot.slot().read();
 		if (found.isEmpty()) {
 			return false;
 		}
@@ -169,26 +169,26 @@ public final class StoreTarget implements SnapshotTarget {
 
 	@Override
 	public RuntimeException refusal() {
-		return this.stateFile.isStandby()
-				? new IllegalStateException(this.settings.label() + " is saved by another instance, which holds "
+		return stateFile.isStandby()
+				? new IllegalStateException(settings.label() + " is saved by another instance, which holds "
 						+ location() + ". Save it there.")
 				: new BloomFilterUnavailableException(
-						this.settings.label() + " is not ready, and is not saved while it may lack keys", false, null);
+						settings.label() + " is not ready, and is not saved while it may lack keys", false, null);
 	}
 
 	@Override
 	public SnapshotStatus status(Saver.History history) {
-		boolean standby = this.stateFile.isStandby();
-		return history.of(location(), this.restored, this.latest,
-				standby ? 0 : Math.max(0, this.filter.changes() - this.savedChanges), standby);
+		boolean standby = stateFile.isStandby();
+		return history.of(location(), restored, latest, standby ? 0 : Math.max(0, filter.changes() - savedChanges),
+				standby);
 	}
 
 	@Override
 	public void report(Findings findings, Saver.History history) {
-		this.restored.reportRefusal(findings);
-		this.restored.reportMissingAdds(findings, !this.settings.isFromTemplate() && this.stateFile.isExclusive());
-		SourceSettings source = this.settings.source();
-		if (this.stateFile.hidesThisRun() && source != null && source.onRestore() != SourceSettings.OnRestore.ALWAYS
+		restored.reportRefusal(findings);
+		restored.reportMissingAdds(findings, !settings.isFromTemplate() && stateFile.isExclusive());
+		SourceSettings source = settings.source();
+		if (stateFile.hidesThisRun() && source != null && source.onRestore() != SourceSettings.OnRestore.ALWAYS
 				&& !(source.onRestore() == null && source.keys().canCatchUp())) {
 			findings.degrade("Its state file cannot be written, and still says that the snapshot is complete. "
 					+ "Unless a save works first, start it next with source.on-restore=always.");
@@ -199,19 +199,18 @@ public final class StoreTarget implements SnapshotTarget {
 	@Override
 	public void close(boolean started, boolean idle) {
 		try {
-			SavedSnapshot saved = this.latest;
-			if (idle && covers(this.filter.changes())) {
-				this.stateFile.end((saved != null) ? saved.startedAt() : Instant.EPOCH,
-						started && this.filter.image() != null);
+			SavedSnapshot saved = latest;
+			if (idle && covers(filter.changes())) {
+				stateFile.end((saved != null) ? saved.startedAt() : Instant.EPOCH, started && filter.image() != null);
 			}
-			this.filter.checkpoints().end(idle && !this.stateFile.expectsJournal());
+			filter.checkpoints().end(idle && !stateFile.expectsJournal());
 		}
 		catch (IOException ex) {
-			logger.warn(this.settings.label() + " could not close its journal: " + Secrets.describe(ex));
+			logger.warn(settings.label() + " could not close its journal: " + Secrets.describe(ex));
 		}
 		finally {
 			if (idle) {
-				this.stateFile.release();
+				stateFile.release();
 			}
 		}
 	}

@@ -30,14 +30,14 @@ public final class BeanSource implements CursorSource, SourceById {
 	public BeanSource(String name, Supplier<Object> bean, Clock clock, Duration overlap) {
 		this.overlap = overlap;
 		this.clock = clock;
-		this.fingerprint = KeySource.fingerprintOf("bean", name);
+		fingerprint = KeySource.fingerprintOf("bean", name);
 		this.bean = SingletonSupplier.of(bean);
 	}
 
 	@Override
 	public KeySource forId(String id) {
 		return new BeanSource(fingerprint + id, () -> (bean.obtain() instanceof TemplateBloomFilterSource byId)
-				? (BloomFilterSource) (sink) -> byId.forEachKey(id, sink) : this.bean.obtain(), this.clock, this.overlap);
+				? (BloomFilterSource) (sink) -> byId.forEachKey(id, sink) : bean.obtain(), clock, overlap);
 	}
 
 	@Override
@@ -73,7 +73,7 @@ public final class BeanSource implements CursorSource, SourceById {
 
 	@Override
 	public Cursor readFrom(@Nullable Cursor from, KeySink sink) throws Exception {
-		Cursor next = new Cursor(clock.instant().minus(this.overlap));
+		Cursor next = new Cursor(clock.instant().minus(overlap));
 		if (from != null && !next.isBehind(from)) {
 			readSince((Instant) from.value(), sink);
 		}

@@ -48,7 +48,8 @@ public final class Database {
 	/** Returns where the scans of all filters queue. */
 	synchronized Executor scanQueue(Executor threads) {
 		if (scans == null) {
-			scans = new LimitedExecutor(SharedThreads.withoutLimits(threads), Math.max(1, poolSize / CONNECTIONS_PER_SCAN));
+			scans = new LimitedExecutor(SharedThreads.withoutLimits(threads),
+					Math.max(1, poolSize / CONNECTIONS_PER_SCAN));
 		}
 		Executor queue = scans;
 		return (scan) -> {

@@ -49,29 +49,30 @@ public final class JdbcSource implements CursorSource, SourceById {
 		this.overlap = overlap;
 		this.findReaders = findReaders;
 		this.queries = queries;
-		this.id = null;
+		id = null;
 		this.fingerprint = fingerprint;
 		this.canCatchUp = canCatchUp;
 		this.followed = followed;
-		this.leniencies = new AtomicReference<>();
+		leniencies = new AtomicReference<>();
 	}
 
 	private JdbcSource(JdbcSource template, String id) {
-		this.findReaders = template.findReaders;
-		this.queries = template.queries;
+		findReaders = template.findReaders;
+		queries = template.queries;
 		this.id = id;
-		this.fingerprint = fingerprint("sql for " + id, Objects.requireNonNull(template.queries), template.followed);
-		this.canCatchUp = template.canCatchUp;
-		this.followed = template.followed;
-		this.overlap = template.overlap;
-		this.leniencies = template.leniencies;
+		fingerprint = fingerprint("sql for " + id, Objects.requireNonNull(template.queries), template.followed);
+		canCatchUp = template.canCatchUp;
+		followed = template.followed;
+		overlap = template.overlap;
+		leniencies = template.leniencies;
 	}
 
 	/**
 	 * Returns a source that runs the user's queries.
 	 * @param database is asked when the source is opened
 	 */
-	public static JdbcSource ofQueries(Supplier<Database> database, SqlQueries queries, boolean followed, Duration overlap) {
+	public static JdbcSource ofQueries(Supplier<Database> database, SqlQueries queries, boolean followed,
+			Duration overlap) {
 		return new JdbcSource((id) -> List.of(new SqlReader(database.get(), queries, id)), queries,
 				fingerprint("sql", queries, followed), queries.catchUp() != null, followed, overlap);
 	}

@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Appends this instance's changes, and applies everybody's to the copy in the journal's
- * order. The copy is attached while its position holds; {@link JournalRecovery} attaches it again.
+ * order. The copy is attached while its position holds; {@link JournalRecovery} attaches
+ * it again.
  */
 final class Exchanges {
 
@@ -81,7 +82,7 @@ final class Exchanges {
 	/** Runs what gives the copy that position, and follows on from there. */
 	void attach(Position at, Runnable swap) {
 		groupCommit.betweenExchanges(() -> {
-			this.attachments.incrementAndGet();
+			attachments.incrementAndGet();
 			swap.run();
 			position = at;
 			applying = at.number();
@@ -95,16 +96,16 @@ final class Exchanges {
 
 	/** Returns a number that moves whenever the copy is attached anew. */
 	long attachments() {
-		return this.attachments.get();
+		return attachments.get();
 	}
 
 	/** Appends this instance's latest adds again, where Redis may have lost them. */
 	void appendLostAdds(StreamHead head) {
-		this.ownAdds.appendAgain(head, (adds) -> write(adds, null));
+		ownAdds.appendAgain(head, (adds) -> write(adds, null));
 	}
 
 	void forgetOwnAddsOlderThan(Duration age) {
-		this.ownAdds.forgetBefore(this.currentAt.micros() - TimeUnit.MICROSECONDS.convert(age));
+		ownAdds.forgetBefore(currentAt.micros() - TimeUnit.MICROSECONDS.convert(age));
 	}
 
 	boolean isAttached() {
@@ -150,7 +151,7 @@ final class Exchanges {
 				}
 				refused = ex;
 				refusal = "Redis is out of memory";
-				
+
 			}
 			failure = null;
 		}
@@ -159,7 +160,7 @@ final class Exchanges {
 			freshness.fail(Secrets.describe(ex));
 			throw ex;
 		}
-		
+
 		if (refused != null) {
 			throw refused;
 		}
@@ -209,7 +210,7 @@ final class Exchanges {
 	}
 
 	private void apply(ChangeBatch changes, long epochMillis, boolean @Nullable [] outcomes) {
-		this.gate.apply((serving, incoming) -> {
+		gate.apply((serving, incoming) -> {
 			changes.applyTo(serving, epochMillis, outcomes);
 			if (incoming != null && !changes.areRemoves()) {
 				changes.applyTo(incoming, epochMillis, null);
@@ -223,7 +224,7 @@ final class Exchanges {
 			freshness.withhold(DETACHED);
 		}
 		for (Request request : batch) {
-			request.unreadyReason = Objects.requireNonNullElse(this.freshness.unreadyReason(), DETACHED);
+			request.unreadyReason = Objects.requireNonNullElse(freshness.unreadyReason(), DETACHED);
 			// So that best-effort answers see this instance's adds.
 			if (request.changes != null && request.outcomes != null && !request.changes.areRemoves()) {
 				apply(request.changes, now / 1000, request.outcomes);

@@ -46,14 +46,14 @@ final class JournalCalls {
 	JournalCalls(JournalServer server, String name, FilterSpec spec, JournalClock clock) {
 		this.server = server;
 		this.clock = clock;
-		this.keyStart = server.settings.keyPrefix() + ":{" + name + ":journal}:";
-		this.description = "format=" + FORMAT + " " + Descriptions.ofIdentity(spec)
+		keyStart = server.settings.keyPrefix() + ":{" + name + ":journal}:";
+		description = "format=" + FORMAT + " " + Descriptions.ofIdentity(spec)
 				+ (spec.window().isZero() ? "" : " window=" + spec.window());
-		this.subject = description.getBytes(StandardCharsets.UTF_8);
-		this.allKeys = Stream.of("head", "entries", "snapshot", "upload")
+		subject = description.getBytes(StandardCharsets.UTF_8);
+		allKeys = Stream.of("head", "entries", "snapshot", "upload")
 			.map((key) -> key(key).getBytes(StandardCharsets.UTF_8))
 			.toArray(byte[][]::new);
-		this.exchangeKeys = Arrays.copyOf(allKeys, 2);
+		exchangeKeys = Arrays.copyOf(allKeys, 2);
 	}
 
 	String key(String suffix) {
@@ -95,14 +95,14 @@ final class JournalCalls {
 
 	/** Returns the head as the latest survey found it. */
 	StreamHead head() {
-		return this.head;
+		return head;
 	}
 
 	StreamHead survey(Offer offer) {
-		StreamHead found = new StreamHead(new String(call(JournalScripts.SURVEY, this.allKeys, 0, 0, offer.arguments()),
-				StandardCharsets.US_ASCII));
-		this.clock.set(found.now());
-		this.head = found;
+		StreamHead found = new StreamHead(
+				new String(call(JournalScripts.SURVEY, allKeys, 0, 0, offer.arguments()), StandardCharsets.US_ASCII));
+		clock.set(found.now());
+		head = found;
 		return found;
 	}
 
@@ -121,7 +121,7 @@ final class JournalCalls {
 		List<Object> arguments = new ArrayList<>(List.of(clock.latestMicros(),
 				TimeUnit.MICROSECONDS.convert(server.settings.settleTime()), version, cursor));
 		arguments.addAll(more);
-		
+
 		byte[] reply = server.link.call(script, keys, subject, arguments, server.settings.timeout());
 		if (reply[0] == 'F') {
 			throw new MismatchException(Descriptions.differences(description,

@@ -54,7 +54,8 @@ final class JournalRecovery {
 	private final Saver saver;
 
 	// The rest is guarded by the reloader. The marks say where the journal ended at
-	// earlier times, by this process's clock, so that a step of Redis's cuts nothing early.
+	// earlier times, by this process's clock, so that a step of Redis's cuts nothing
+	// early.
 	private final Deque<Mark> marks = new ArrayDeque<>();
 
 	private String announced = "";
@@ -71,12 +72,12 @@ final class JournalRecovery {
 		this.reloader = reloader;
 		this.target = target;
 		this.saver = saver;
-		this.job = new Job(threads, threads.unqueued(), this::onBeat);
+		job = new Job(threads, threads.unqueued(), this::onBeat);
 	}
 
 	private void onBeat() {
-		if (!this.exchanges.isAttached() || ++this.beatsSinceSurvey >= FollowSettings.USUAL_INTERVALS) {
-			this.beatsSinceSurvey = 0;
+		if (!exchanges.isAttached() || ++beatsSinceSurvey >= FollowSettings.USUAL_INTERVALS) {
+			beatsSinceSurvey = 0;
 			try {
 				step();
 			}
@@ -90,14 +91,14 @@ final class JournalRecovery {
 	void step() {
 		try {
 			// Outside the reloader's lock, which comes after the saver's.
-			boolean due = this.target.due(keepUp()) != null;
-			if ((due || this.saver.history().tally().error() != null) && !this.saver.isBackingOff()) {
-				this.saver.saveIfChanged();
+			boolean due = target.due(keepUp()) != null;
+			if ((due || saver.history().tally().error() != null) && !saver.isBackingOff()) {
+				saver.saveIfChanged();
 				keepUp();
 			}
 		}
 		catch (RedisFailure ex) {
-			if (!this.exchanges.isAttached()) {
+			if (!exchanges.isAttached()) {
 				withhold((ex instanceof MismatchException) ? String.valueOf(ex.getMessage())
 						: "its journal cannot be reached: " + ex.getMessage());
 			}
@@ -106,10 +107,10 @@ final class JournalRecovery {
 	}
 
 	private StreamHead keepUp() {
-		synchronized (this.reloader) {
-			StreamHead head = this.reloader.survey();
-			if (this.exchanges.isAttached()) {
-				this.announced = "";
+		synchronized (reloader) {
+			StreamHead head = reloader.survey();
+			if (exchanges.isAttached()) {
+				announced = "";
 				cut(head);
 			}
 			else {
@@ -124,7 +125,7 @@ final class JournalRecovery {
 			withhold("Redis has lost adds, and this instance's copy is to put them back");
 			return;
 		}
-		this.exchanges.appendLostAdds(head);
+		exchanges.appendLostAdds(head);
 		if (!head.isSettled()) {
 			withhold(
 					"Redis is new or may have lost data, and all instances get bloom.redis.settle-time to put back what they have");
@@ -132,10 +133,10 @@ final class JournalRecovery {
 		else if (head.hasSnapshot()) {
 			reload(head);
 		}
-		else if (this.settings.source() != null) {
-			this.reloader.carryOn(head);
+		else if (settings.source() != null) {
+			reloader.carryOn(head);
 		}
-		else if (!this.reloader.mayCreate()) {
+		else if (!reloader.mayCreate()) {
 			withhold(
 					"Redis has no snapshot of it, and no instance has a fresh copy. Resume it to accept that keys are lost, or set bloom.redis.create-empty-until for a first start");
 		}
@@ -143,76 +144,76 @@ final class JournalRecovery {
 
 	private void reload(StreamHead head) {
 		try {
-			if (!this.job.isBackingOff()) {
-				this.reloader.reload(head);
-				this.job.succeeded();
+			if (!job.isBackingOff()) {
+				reloader.reload(head);
+				job.succeeded();
 			}
 		}
 		catch (Overtaken ex) {
-			logger.debug(this.settings.label() + " begins its load again: " + ex.getMessage());
+			logger.debug(settings.label() + " begins its load again: " + ex.getMessage());
 		}
 		catch (IOException ex) {
 			withhold("its snapshot in Redis cannot be loaded. " + ex.getMessage());
-			this.job.failed(Secrets.describe(ex));
+			job.failed(Secrets.describe(ex));
 			if (ex instanceof InvalidSnapshotException invalid && DAMAGE.contains(invalid.reason())) {
-				this.calls.run(JournalScripts.DISCARD, 0, head.snapshotToken());
+				calls.run(JournalScripts.DISCARD, 0, head.snapshotToken());
 			}
 		}
 	}
 
 	// Entries stay for one settling time, so that an instance which lags need not reload.
 	private void cut(StreamHead head) {
-		Duration keep = this.redis.settleTime();
-		this.exchanges.forgetOwnAddsOlderThan(keep);
+		Duration keep = redis.settleTime();
+		exchanges.forgetOwnAddsOlderThan(keep);
 		// While no copy is whole nobody saves, but a source can supply what is cut.
-		boolean pastSnapshot = this.settings.source() != null
-				&& head.unsavedBytes() > 2 * RedisTarget.maxBytes(this.settings, this.filter.serving());
+		boolean pastSnapshot = settings.source() != null
+				&& head.unsavedBytes() > 2 * RedisTarget.maxBytes(settings, filter.serving());
 		long end = endOfJournalBefore(head, keep);
 		boolean more = end > head.cut();
 		while (more) {
-			more = this.calls.run(JournalScripts.CUT, head.version(), end, pastSnapshot);
+			more = calls.run(JournalScripts.CUT, head.version(), end, pastSnapshot);
 		}
 	}
 
 	private long endOfJournalBefore(StreamHead head, Duration keep) {
 		long now = System.nanoTime();
-		this.marks.removeIf((mark) -> mark.epoch() != head.epoch());
-		if (this.marks.isEmpty() || this.marks.getLast().number() != head.last()) {
-			this.marks.addLast(new Mark(now, head.epoch(), head.last()));
+		marks.removeIf((mark) -> mark.epoch() != head.epoch());
+		if (marks.isEmpty() || marks.getLast().number() != head.last()) {
+			marks.addLast(new Mark(now, head.epoch(), head.last()));
 		}
 		Mark found = null;
-		while (!this.marks.isEmpty() && now - this.marks.getFirst().nanos() >= TimeUnit.NANOSECONDS.convert(keep)) {
-			found = this.marks.removeFirst();
+		while (!marks.isEmpty() && now - marks.getFirst().nanos() >= TimeUnit.NANOSECONDS.convert(keep)) {
+			found = marks.removeFirst();
 		}
 		if (found == null) {
 			return 0;
 		}
-		this.marks.addFirst(found);
+		marks.addFirst(found);
 		return found.number();
 	}
 
 	/** Makes this copy the snapshot if Redis has none, and ends the report of a loss. */
 	void acceptLoss() {
 		try {
-			StreamHead head = this.reloader.survey();
+			StreamHead head = reloader.survey();
 			if (!head.hasSnapshot() && !head.wantsRescue()) {
-				this.target.standIn(this.saver);
+				target.standIn(saver);
 			}
-			this.calls.run(JournalScripts.ACCEPT_LOSS, 0);
+			calls.run(JournalScripts.ACCEPT_LOSS, 0);
 			step();
 		}
 		catch (RedisFailure ex) {
-			throw new UncheckedIOException(this.settings.label() + " cannot be resumed: " + ex.getMessage(),
+			throw new UncheckedIOException(settings.label() + " cannot be resumed: " + ex.getMessage(),
 					new IOException(ex.getMessage(), ex.getCause()));
 		}
 	}
 
 	private void withhold(String reason) {
-		Objects.requireNonNull(this.filter.freshness()).withhold(reason);
-		synchronized (this.reloader) {
-			if (!reason.equals(this.announced)) {
-				this.announced = reason;
-				logger.warn(this.settings.label() + " is not ready: " + reason);
+		Objects.requireNonNull(filter.freshness()).withhold(reason);
+		synchronized (reloader) {
+			if (!reason.equals(announced)) {
+				announced = reason;
+				logger.warn(settings.label() + " is not ready: " + reason);
 			}
 		}
 	}

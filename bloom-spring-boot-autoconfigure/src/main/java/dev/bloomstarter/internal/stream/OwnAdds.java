@@ -55,8 +55,7 @@ final class OwnAdds {
 	}
 
 	private synchronized List<Appended> takeLost(StreamHead head) {
-		Predicate<Appended> isLost = (each) -> each.epoch != head.epoch()
-				&& !head.covers(each.epoch, each.time);
+		Predicate<Appended> isLost = (each) -> each.epoch != head.epoch() && !head.covers(each.epoch, each.time);
 		List<Appended> lost = adds.stream().filter(isLost).toList();
 		adds.removeIf(isLost);
 		bytes -= lost.stream().mapToLong(Appended::bytes).sum();

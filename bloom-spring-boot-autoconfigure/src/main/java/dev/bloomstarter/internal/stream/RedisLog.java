@@ -50,7 +50,7 @@ final class RedisLog implements ChangeLog {
 		this.calls = calls;
 		this.exchanges = exchanges;
 		this.freshness = freshness;
-		this.pending = (source != null) ? PendingAdds.acrossRedis(source.grace(), ChangeBatch.MAX_KEYS,
+		pending = (source != null) ? PendingAdds.acrossRedis(source.grace(), ChangeBatch.MAX_KEYS,
 				(keys) -> write(ChangeBatch.adds(keys), null)) : null;
 	}
 
@@ -60,7 +60,7 @@ final class RedisLog implements ChangeLog {
 	}
 
 	@Nullable PendingAdds pendingAdds() {
-		return this.pending;
+		return pending;
 	}
 
 	@Override
@@ -70,7 +70,7 @@ final class RedisLog implements ChangeLog {
 
 	@Override
 	public Freshness freshness() {
-		return this.freshness;
+		return freshness;
 	}
 
 	@Override
@@ -82,8 +82,8 @@ final class RedisLog implements ChangeLog {
 
 	@Override
 	public @Nullable String add(HashRun keys, boolean[] isNew) {
-		if (this.pending != null) {
-			this.pending.note(keys);
+		if (pending != null) {
+			pending.note(keys);
 		}
 		return send(ChangeBatch.adds(keys), isNew);
 	}
@@ -92,14 +92,14 @@ final class RedisLog implements ChangeLog {
 	// would cost other keys their counts.
 	@Override
 	public boolean remove(long lower, long upper) {
-		if (this.freshness.unreadyReason() != null || !(this.gate.serving().containsHash(lower, upper)
-				|| (this.exchanges.read() && this.gate.serving().containsHash(lower, upper)))) {
+		if (freshness.unreadyReason() != null || !(gate.serving().containsHash(lower, upper)
+				|| (exchanges.read() && gate.serving().containsHash(lower, upper)))) {
 			return false;
 		}
 		boolean[] removed = new boolean[1];
 		String reason = send(ChangeBatch.removes(HashRun.of(lower, upper)), removed);
 		if (reason != null) {
-			throw new BloomFilterUnavailableException(this.settings.label()
+			throw new BloomFilterUnavailableException(settings.label()
 					+ " does not know whether its journal has taken a remove, which must not be repeated: " + reason,
 					false, null);
 		}
@@ -107,14 +107,14 @@ final class RedisLog implements ChangeLog {
 	}
 
 	private @Nullable String send(ChangeBatch changes, boolean[] outcomes) {
-		this.gate.awaitNoPause();
-		long attachments = this.exchanges.attachments();
-		String before = this.state.phase().reason();
+		gate.awaitNoPause();
+		long attachments = exchanges.attachments();
+		String before = state.phase().reason();
 		String inJournal = write(changes, outcomes);
 		if (before != null || inJournal != null) {
 			return (before != null) ? before : inJournal;
 		}
-		return (this.exchanges.attachments() == attachments) ? null : "its copy has been reloaded meanwhile";
+		return (exchanges.attachments() == attachments) ? null : "its copy has been reloaded meanwhile";
 	}
 
 	/**
@@ -124,41 +124,41 @@ final class RedisLog implements ChangeLog {
 	 * @return why the outcomes cannot be trusted, if so
 	 */
 	private @Nullable String write(ChangeBatch changes, boolean @Nullable [] outcomes) {
-		if (this.closed) {
-			throw new BloomFilterUnavailableException(this.settings.label() + " has been closed with its application.",
+		if (closed) {
+			throw new BloomFilterUnavailableException(settings.label() + " has been closed with its application.",
 					false, null);
 		}
-		StreamHead head = this.calls.head();
+		StreamHead head = calls.head();
 		// Only an attached instance cuts it, and there may be none.
-		if (head.isSettled() && !this.exchanges.isAttached() && Math.min(head.sizeBytes(), head.unsavedBytes()) > 2
-				* RedisTarget.maxBytes(this.settings, this.gate.serving())) {
-			throw this.settings.unready("its journal is full, and " + this.freshness.unreadyReason(), false);
+		if (head.isSettled() && !exchanges.isAttached() && Math.min(head.sizeBytes(), head.unsavedBytes()) > 2
+				* RedisTarget.maxBytes(settings, gate.serving())) {
+			throw settings.unready("its journal is full, and " + freshness.unreadyReason(), false);
 		}
 		try {
-			return this.exchanges.write(changes, outcomes);
+			return exchanges.write(changes, outcomes);
 		}
 		catch (RedisFailure ex) {
-			throw ex.reported(this.settings.label() + " does not know whether its journal has taken a change");
+			throw ex.reported(settings.label() + " does not know whether its journal has taken a change");
 		}
 	}
 
 	@Override
 	public void checkTakes(String operation) {
-		throw new UnsupportedOperationException(this.settings.label() + " has journal.store: redis, and the keys of "
+		throw new UnsupportedOperationException(settings.label() + " has journal.store: redis, and the keys of "
 				+ operation + " cannot be listed for the other instances. Add the keys, or " + operation
 				+ " a copy made with save and load.");
 	}
 
 	@Override
 	public JournalStatus status() {
-		RedisFailure failure = this.exchanges.failure();
-		return new Status("redis", this.calls.head().sizeBytes(),
-				(failure != null) ? failure.getMessage() : this.exchanges.refusal());
+		RedisFailure failure = exchanges.failure();
+		return new Status("redis", calls.head().sizeBytes(),
+				(failure != null) ? failure.getMessage() : exchanges.refusal());
 	}
 
 	@Override
 	public void report(Findings findings) {
-		String refusal = this.exchanges.refusal();
+		String refusal = exchanges.refusal();
 		if (refusal != null) {
 			findings.degrade("Its journal cannot be written, so writes fail: " + refusal);
 		}
@@ -166,23 +166,23 @@ final class RedisLog implements ChangeLog {
 
 	@Override
 	public void awaitOpen() {
-		this.upkeep.awaitOpen();
+		upkeep.awaitOpen();
 	}
 
 	@Override
 	public void start() {
-		this.upkeep.start();
+		upkeep.start();
 	}
 
 	@Override
 	public void finishStop(boolean save) {
-		this.upkeep.finishStop(save);
+		upkeep.finishStop(save);
 	}
 
 	@Override
 	public void close(boolean save) {
-		this.closed = true;
-		this.upkeep.close(save);
+		closed = true;
+		upkeep.close(save);
 	}
 
 }

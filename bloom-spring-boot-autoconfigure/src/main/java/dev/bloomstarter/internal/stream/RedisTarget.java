@@ -52,34 +52,32 @@ final class RedisTarget implements SnapshotTarget {
 		return Objects.requireNonNull(settings.journal()).maxBytesFor(filter.stats().memoryBytes());
 	}
 
-	
-
 	/** Saves the copy if Redis has no snapshot, whatever the copy lacks. */
 	void standIn(Saver saver) {
-		this.acceptingLoss = true;
+		acceptingLoss = true;
 		try {
 			saver.save();
 		}
 		finally {
-			this.acceptingLoss = false;
+			acceptingLoss = false;
 		}
 	}
 
 	/** Returns why a save is due by that head, if one is. */
 	Upload.@Nullable Purpose due(StreamHead head) {
-		if (this.exchanges.isAttached()) {
-			boolean due = this.savedLoads != this.filter.loads() || !head.hasSnapshot()
-					|| head.unsavedBytes() > maxBytes(this.settings, this.filter.serving());
+		if (exchanges.isAttached()) {
+			boolean due = savedLoads != filter.loads() || !head.hasSnapshot()
+					|| head.unsavedBytes() > maxBytes(settings, filter.serving());
 			return (due && isWhole()) ? Upload.Purpose.ROUTINE : null;
 		}
 		if (head.wantsRescue()) {
 			return Upload.Purpose.RESCUE;
 		}
-		return (head.isSettled() && !head.hasSnapshot() && this.reloader.mayCreate()) ? Upload.Purpose.ACCEPT : null;
+		return (head.isSettled() && !head.hasSnapshot() && reloader.mayCreate()) ? Upload.Purpose.ACCEPT : null;
 	}
 
 	private boolean isWhole() {
-		return this.filter.unreadyReason() == null;
+		return filter.unreadyReason() == null;
 	}
 
 	@Override
@@ -90,9 +88,9 @@ final class RedisTarget implements SnapshotTarget {
 	// The reloader's lock keeps the copy and its position together.
 	@Override
 	public @Nullable SavedSnapshot write(boolean evenIfUnchanged) throws IOException {
-		synchronized (this.reloader) {
+		synchronized (reloader) {
 			try {
-				StreamHead head = this.reloader.survey();
+				StreamHead head = reloader.survey();
 				Upload.Purpose purpose = evenIfUnchanged ? requested() : due(head);
 				return (purpose != null) ? upload(head, purpose) : null;
 			}
@@ -106,50 +104,49 @@ final class RedisTarget implements SnapshotTarget {
 	}
 
 	private Upload.@Nullable Purpose requested() {
-		if (this.acceptingLoss) {
-			return this.exchanges.isAttached() ? Upload.Purpose.REQUEST : Upload.Purpose.ACCEPT;
+		if (acceptingLoss) {
+			return exchanges.isAttached() ? Upload.Purpose.REQUEST : Upload.Purpose.ACCEPT;
 		}
-		return (this.exchanges.read() && isWhole()) ? Upload.Purpose.REQUEST : null;
+		return (exchanges.read() && isWhole()) ? Upload.Purpose.REQUEST : null;
 	}
 
 	private SavedSnapshot upload(StreamHead head, Upload.Purpose purpose) throws IOException {
-		this.savedLoads = this.filter.loads();
-		Upload upload = new Upload(this.calls, head.version(), purpose,
-				isWhole() ? this.exchanges.position() : Position.NOWHERE);
-		SavedSnapshot saved = this.filter.serving().save(upload);
-		upload.publish(saved.sizeBytes(), this.exchanges.reach());
-		this.reloader.survey();
+		savedLoads = filter.loads();
+		Upload upload = new Upload(calls, head.version(), purpose, isWhole() ? exchanges.position() : Position.NOWHERE);
+		SavedSnapshot saved = filter.serving().save(upload);
+		upload.publish(saved.sizeBytes(), exchanges.reach());
+		reloader.survey();
 		return saved;
 	}
 
 	@Override
 	public RuntimeException refusal() {
-		if (this.acceptingLoss || (this.exchanges.isAttached() && isWhole())) {
+		if (acceptingLoss || (exchanges.isAttached() && isWhole())) {
 			Overtaken cause = new Overtaken();
-			return new UncheckedIOException(this.settings.label() + " cannot be saved: " + cause.getMessage(), cause);
+			return new UncheckedIOException(settings.label() + " cannot be saved: " + cause.getMessage(), cause);
 		}
-		return new IllegalStateException(this.settings.label() + " cannot be saved while it is not ready.");
+		return new IllegalStateException(settings.label() + " cannot be saved while it is not ready.");
 	}
 
 	@Override
 	public SnapshotStatus status(Saver.History history) {
-		StreamHead head = this.calls.head();
+		StreamHead head = calls.head();
 		RestoreReport restored = new RestoreReport(
-				this.reloader.hasRestored() ? SnapshotStatus.Restore.CLEAN : SnapshotStatus.Restore.NONE, null, null,
+				reloader.hasRestored() ? SnapshotStatus.Restore.CLEAN : SnapshotStatus.Restore.NONE, null, null,
 				missingSince());
-		return history.of(this.calls.key("snapshot"), restored,
-				head.hasSnapshot() ? new FoundSnapshot(StreamHead.instant(head.snapshotSavedAt()), head.snapshotSize())
-						: null,
+		return history.of(
+				calls.key("snapshot"), restored, head.hasSnapshot()
+						? new FoundSnapshot(StreamHead.instant(head.snapshotSavedAt()), head.snapshotSize()) : null,
 				head.last() - head.snapshotPosition().number(), false);
 	}
 
 	// A source supplies such adds, and a window forgets them.
 	private @Nullable Instant missingSince() {
-		StreamHead head = this.calls.head();
-		Duration window = this.settings.shape().withDefaults().window();
+		StreamHead head = calls.head();
+		Duration window = settings.shape().withDefaults().window();
 		boolean forgotten = !window.isZero()
 				&& head.now() - head.settledAt() > 2 * TimeUnit.MICROSECONDS.convert(window);
-		return (head.missingSince() == 0 || this.settings.source() != null || forgotten) ? null
+		return (head.missingSince() == 0 || settings.source() != null || forgotten) ? null
 				: StreamHead.instant(head.missingSince());
 	}
 

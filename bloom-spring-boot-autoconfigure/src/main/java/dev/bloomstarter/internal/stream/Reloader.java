@@ -65,73 +65,72 @@ final class Reloader implements Sharing {
 
 	/** Completes it with what scans the source after each reload. */
 	void scanWith(LocalLoad load, Loader loader) {
-		this.scans = new Scans(load, loader);
+		scans = new Scans(load, loader);
 	}
 
 	boolean hasRestored() {
-		return this.restored;
+		return restored;
 	}
 
 	/** Tells Redis what this instance knows, and returns the head. */
 	synchronized StreamHead survey() {
-		boolean offering = !this.exchanges.isAttached();
-		Exchanges.Moment currentAt = this.exchanges.currentAt();
-		StreamHead known = this.calls.head();
-		StreamHead found = this.calls.survey(new Offer(
-				(offering && this.filter.unreadyReason() == null) ? this.exchanges.position() : Position.NOWHERE,
-				currentAt.micros(), this.heartbeat.isAwakeSince(currentAt.nanos()), known.hold(), known.missingSince()));
-		if (!offering && found.version() != this.exchanges.position().version()) {
-			this.exchanges.detach();
+		boolean offering = !exchanges.isAttached();
+		Exchanges.Moment currentAt = exchanges.currentAt();
+		StreamHead known = calls.head();
+		StreamHead found = calls
+			.survey(new Offer((offering && filter.unreadyReason() == null) ? exchanges.position() : Position.NOWHERE,
+					currentAt.micros(), heartbeat.isAwakeSince(currentAt.nanos()), known.hold(), known.missingSince()));
+		if (!offering && found.version() != exchanges.position().version()) {
+			exchanges.detach();
 		}
-		if (found.hold() != known.hold() && this.scans != null) {
-			this.scans.load.suspended(found.hold() > 0);
+		if (found.hold() != known.hold() && scans != null) {
+			scans.load.suspended(found.hold() > 0);
 		}
-		return (offering || this.exchanges.isAttached()) ? found : survey();
+		return (offering || exchanges.isAttached()) ? found : survey();
 	}
 
 	/** Returns whether this instance is still starting, and may begin a new filter. */
 	boolean mayCreate() {
-		Instant until = this.redis.createEmptyUntil();
-		return this.settings.source() == null && this.exchanges.position().equals(Position.NOWHERE)
-				&& this.calls.head().snapshotSavedAt() == 0 && until != null
-				&& this.settings.clock().instant().isBefore(until);
+		Instant until = redis.createEmptyUntil();
+		return settings.source() == null && exchanges.position().equals(Position.NOWHERE)
+				&& calls.head().snapshotSavedAt() == 0 && until != null && settings.clock().instant().isBefore(until);
 	}
 
 	/** Serves the snapshot and the entries after it, unless the journal moves on. */
 	synchronized void reload(StreamHead head) throws IOException {
-		FilterSpec spec = this.settings.shape().withDefaults();
-		InputStream in = new BufferedInputStream(new Download(this.calls, head));
+		FilterSpec spec = settings.shape().withDefaults();
+		InputStream in = new BufferedInputStream(new Download(calls, head));
 		SnapshotHeader header = SnapshotHeader.peek(in);
 		HashedBloomFilter loaded = SnapshotRestorer.loadBeside(BloomFilters.loader()
 			.length(head.snapshotSize())
-			.maxMemoryBytes(this.settings.maxMemoryBytes())
-			.clock(this.settings.clock()), header, in);
-		Position position = this.calls.catchUp(head.snapshotPosition(), loaded);
+			.maxMemoryBytes(settings.maxMemoryBytes())
+			.clock(settings.clock()), header, in);
+		Position position = calls.catchUp(head.snapshotPosition(), loaded);
 		if (position != null) {
-			this.restored = true;
+			restored = true;
 			// Such a copy has every add of this epoch.
-			attach(position, Duration.of(head.now() - head.epoch(), ChronoUnit.MICROS), () -> this.filter.serve(loaded,
-					spec, header.spec().sizingDifferences("the snapshot", spec, "the settings")));
+			attach(position, Duration.of(head.now() - head.epoch(), ChronoUnit.MICROS), () -> filter.serve(loaded, spec,
+					header.spec().sizingDifferences("the snapshot", spec, "the settings")));
 		}
 	}
 
 	/** Follows the entries that Redis has, and leaves the other keys to the source. */
 	synchronized void carryOn(StreamHead head) {
-		attach(head.start(), Duration.ZERO, this.filter::dropLoad);
+		attach(head.start(), Duration.ZERO, filter::dropLoad);
 	}
 
 	private void attach(Position position, Duration sinceLastLoss, Runnable swap) {
-		Scans source = this.scans;
-		this.exchanges.attach(position, () -> {
+		Scans source = scans;
+		exchanges.attach(position, () -> {
 			if (source != null) {
-				this.lostAddsCommittedAt = System.nanoTime() + Math.max(0, TimeUnit.NANOSECONDS
-					.convert(Objects.requireNonNull(this.settings.source()).grace().minus(sinceLastLoss)));
+				lostAddsCommittedAt = System.nanoTime() + Math.max(0, TimeUnit.NANOSECONDS
+					.convert(Objects.requireNonNull(settings.source()).grace().minus(sinceLastLoss)));
 				source.load.scanAgain(UNSCANNED);
 			}
 			swap.run();
 		});
-		this.exchanges.read();
-		logger.info(this.settings.label() + " follows its journal in Redis");
+		exchanges.read();
+		logger.info(settings.label() + " follows its journal in Redis");
 		if (source != null) {
 			source.loader.wake();
 		}
@@ -140,29 +139,28 @@ final class Reloader implements Sharing {
 	@Override
 	public synchronized boolean noteSuspended(boolean suspended) {
 		try {
-			this.calls.run(JournalScripts.HOLD, 0,
-					suspended ? new Object[0] : new Object[] { this.calls.head().hold() });
+			calls.run(JournalScripts.HOLD, 0, suspended ? new Object[0] : new Object[] { calls.head().hold() });
 			survey();
 			return true;
 		}
 		catch (RedisFailure ex) {
-			throw ex.reported(this.settings.label() + " cannot be " + (suspended ? "suspended" : "resumed"));
+			throw ex.reported(settings.label() + " cannot be " + (suspended ? "suspended" : "resumed"));
 		}
 	}
 
 	@Override
 	public boolean receivesAllAdds() {
-		return this.exchanges.isAttached();
+		return exchanges.isAttached();
 	}
 
 	@Override
 	public boolean lostAddsCommitted() {
-		return System.nanoTime() - this.lostAddsCommittedAt >= 0;
+		return System.nanoTime() - lostAddsCommittedAt >= 0;
 	}
 
 	@Override
 	public boolean isSuspendedAgain() {
-		return this.calls.head().hold() > 0;
+		return calls.head().hold() > 0;
 	}
 
 	private record Scans(LocalLoad load, Loader loader) {

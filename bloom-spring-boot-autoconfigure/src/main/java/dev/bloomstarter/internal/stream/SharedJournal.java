@@ -73,31 +73,31 @@ public final class SharedJournal implements FilterPart {
 		WriteGate gate = new WriteGate(empty.filter(), state, null);
 		this.server = server;
 		this.threads = threads;
-		this.beat = follow.interval();
-		this.calls = new JournalCalls(server, settings.name(), spec, clock);
-		this.exchanges = new Exchanges(this.calls, gate, freshness);
-		RedisLog log = new RedisLog(settings, state, gate, this.calls, this.exchanges, freshness);
+		beat = follow.interval();
+		calls = new JournalCalls(server, settings.name(), spec, clock);
+		exchanges = new Exchanges(calls, gate, freshness);
+		RedisLog log = new RedisLog(settings, state, gate, calls, exchanges, freshness);
 		LocalFilter filter = new LocalFilter(settings, state, empty, gate, log, log.pendingAdds());
-		Heartbeat heartbeat = new Heartbeat(settings.label(), this.exchanges, this.beat, server.settings);
-		this.reloader = new Reloader(settings, server.settings, this.calls, this.exchanges, heartbeat, filter);
-		RedisTarget target = new RedisTarget(settings, this.calls, this.exchanges, filter, this.reloader);
+		Heartbeat heartbeat = new Heartbeat(settings.label(), exchanges, beat, server.settings);
+		reloader = new Reloader(settings, server.settings, calls, exchanges, heartbeat, filter);
+		RedisTarget target = new RedisTarget(settings, calls, exchanges, filter, reloader);
 		Saver saver = new Saver(settings, target, null, threads);
-		this.recovery = new JournalRecovery(settings, server.settings, this.calls, this.exchanges, filter,
-				this.reloader, target, saver, threads);
-		this.heartbeats = new Job(threads, threads.unqueued(), heartbeat::beat);
-		this.reads = new Job(threads, threads.unqueued(), this.exchanges::read);
-		freshness.renewWith(this.reads);
+		recovery = new JournalRecovery(settings, server.settings, calls, exchanges, filter, reloader, target, saver,
+				threads);
+		heartbeats = new Job(threads, threads.unqueued(), heartbeat::beat);
+		reads = new Job(threads, threads.unqueued(), exchanges::read);
+		freshness.renewWith(reads);
 		filter.saveWith(saver, null);
 		log.keepUpWith(this);
 		Loader loader = null;
 		if (source != null) {
 			LocalLoad load = new LocalLoad(filter, spec, new LoadPlan(LoadPlan.Read.ALL, Reloader.UNSCANNED),
-					Instant.EPOCH, this.reloader);
+					Instant.EPOCH, reloader);
 			loader = new Loader(given, source, state, load, threads);
-			this.reloader.scanWith(load, loader);
+			reloader.scanWith(load, loader);
 		}
-		this.parts = new FilterParts(given, spec, "shared through a journal in Redis", state, filter, saver, null,
-				loader, null, this.recovery::acceptLoss);
+		parts = new FilterParts(given, spec, "shared through a journal in Redis", state, filter, saver, null, loader,
+				null, recovery::acceptLoss);
 	}
 
 	/**
@@ -132,14 +132,14 @@ public final class SharedJournal implements FilterPart {
 	private void join() {
 		for (int tries = 0; tries < 2; tries++) {
 			try {
-				this.recovery.step();
-				if (this.reloader.mayCreate()) {
-					this.createdBy = System.nanoTime() + 3 * this.server.settings.settleTime().toNanos();
+				recovery.step();
+				if (reloader.mayCreate()) {
+					createdBy = System.nanoTime() + 3 * server.settings.settleTime().toNanos();
 				}
 				return;
 			}
 			catch (RedisFailure ex) {
-				ex.refuseIfMisconfigured("journal.store", this.calls.key("*"));
+				ex.refuseIfMisconfigured("journal.store", calls.key("*"));
 			}
 		}
 	}
@@ -148,36 +148,36 @@ public final class SharedJournal implements FilterPart {
 	// as duplicates. All such filters settle side by side.
 	@Override
 	public void awaitOpen() {
-		Freshness freshness = Objects.requireNonNull(this.parts.backend().freshness());
-		while (System.nanoTime() - this.createdBy < 0 && freshness.unreadyReason() != null) {
-			LockSupport.parkNanos(this.beat.toNanos() / 4);
+		Freshness freshness = Objects.requireNonNull(parts.backend().freshness());
+		while (System.nanoTime() - createdBy < 0 && freshness.unreadyReason() != null) {
+			LockSupport.parkNanos(beat.toNanos() / 4);
 		}
 	}
 
 	@Override
 	public synchronized void start() {
-		if (!this.heartbeats.isStarted()) {
-			Stream.of(this.reads, this.heartbeats, this.recovery.job).forEach(Job::start);
-			this.heartbeats.every(this.beat);
-			this.recovery.job.every(this.beat);
-			this.watcher = Watcher.start(this.server, this.calls.key("entries"), this.exchanges, this.threads);
+		if (!heartbeats.isStarted()) {
+			Stream.of(reads, heartbeats, recovery.job).forEach(Job::start);
+			heartbeats.every(beat);
+			recovery.job.every(beat);
+			watcher = Watcher.start(server, calls.key("entries"), exchanges, threads);
 		}
 	}
 
 	// Spring stops the connection factory next. Until then, writes still work.
 	@Override
 	public synchronized void finishStop(boolean save) {
-		Stream.of(this.reads, this.heartbeats, this.recovery.job).forEach(Job::stop);
-		if (this.watcher != null) {
-			this.watcher.end();
-			this.watcher = null;
+		Stream.of(reads, heartbeats, recovery.job).forEach(Job::stop);
+		if (watcher != null) {
+			watcher.end();
+			watcher = null;
 		}
 	}
 
 	@Override
 	public void close(boolean save) {
 		finishStop(save);
-		this.server.link.close();
+		server.link.close();
 	}
 
 }

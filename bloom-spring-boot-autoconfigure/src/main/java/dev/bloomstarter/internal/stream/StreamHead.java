@@ -63,8 +63,6 @@ final class StreamHead {
 		return get("hold");
 	}
 
-	
-
 	long last() {
 		return get("last");
 	}

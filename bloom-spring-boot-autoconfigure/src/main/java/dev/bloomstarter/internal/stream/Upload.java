@@ -62,8 +62,9 @@ final class Upload extends OutputStream {
 
 	private void send() throws IOException {
 		boolean rescue = purpose == Purpose.RESCUE;
-		check(calls.run(JournalScripts.PUT_PIECE, version, token, rescue ? Math.max(copy.time(), purpose.rank) : purpose.rank,
-				rescue, pieces++, Arrays.copyOf(piece.array(), piece.position())));
+		check(calls.run(JournalScripts.PUT_PIECE, version, token,
+				rescue ? Math.max(copy.time(), purpose.rank) : purpose.rank, rescue, pieces++,
+				Arrays.copyOf(piece.array(), piece.position())));
 		piece.clear();
 	}
 

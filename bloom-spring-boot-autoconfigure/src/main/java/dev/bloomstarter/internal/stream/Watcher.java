@@ -56,7 +56,9 @@ final class Watcher implements Runnable {
 		this.exchanges = exchanges;
 	}
 
-	/** Starts one, unless other filters have all the connections that watchers may hold. */
+	/**
+	 * Starts one, unless other filters have all the connections that watchers may hold.
+	 */
 	static @Nullable Watcher start(JournalServer server, String key, Exchanges exchanges, SharedThreads threads) {
 		if (!server.watchers.tryAcquire()) {
 			return null;
@@ -68,11 +70,11 @@ final class Watcher implements Runnable {
 
 	/** Ends it, and gives it time to close its connection before the factory does. */
 	void end() {
-		this.ended = true;
+		ended = true;
 		server.watchers.release();
 		Objects.requireNonNull(running).cancel(true);
 		try {
-			if (!this.disconnected.await(END_TIMEOUT_MILLIS, TimeUnit.MILLISECONDS)) {
+			if (!disconnected.await(END_TIMEOUT_MILLIS, TimeUnit.MILLISECONDS)) {
 				logger.debug("A wait for a journal's entries is left behind");
 			}
 		}
@@ -87,13 +89,13 @@ final class Watcher implements Runnable {
 			watchUntilEnded();
 		}
 		finally {
-			this.disconnected.countDown();
+			disconnected.countDown();
 		}
 	}
 
 	private void watchUntilEnded() {
 		for (int failures = 0; !ended;) {
-			try (RedisConnection connection = this.server.connections.getConnection()) {
+			try (RedisConnection connection = server.connections.getConnection()) {
 				while (!ended) {
 					LockSupport.parkNanos(watch(connection));
 					failures = 0;

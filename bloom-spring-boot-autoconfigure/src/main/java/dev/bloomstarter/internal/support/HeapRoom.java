@@ -116,7 +116,7 @@ public final class HeapRoom implements AutoCloseable {
 	@Override
 	public void close() {
 		synchronized (HeapRoom.class) {
-			reservedBytes -= this.bytes;
+			reservedBytes -= bytes;
 			takenBytes = taken() + ((collections >= takenSince) ? bytes : 0);
 		}
 	}

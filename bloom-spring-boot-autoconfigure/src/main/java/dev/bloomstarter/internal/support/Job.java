@@ -63,15 +63,15 @@ public final class Job {
 	}
 
 	public synchronized void start() {
-		this.started = new Object();
+		started = new Object();
 	}
 
 	/** Drops the runs that have not begun. The job can be started again. */
 	public synchronized void stop() {
-		this.started = null;
-		this.retry = null;
-		this.timers.forEach((timer) -> timer.cancel(false));
-		this.timers.clear();
+		started = null;
+		retry = null;
+		timers.forEach((timer) -> timer.cancel(false));
+		timers.clear();
 		CompletableFuture<Void> dropped = takeRequest();
 		if (dropped != null) {
 			dropped.complete(null);
@@ -79,7 +79,7 @@ public final class Job {
 	}
 
 	public synchronized boolean isStarted() {
-		return this.started != null;
+		return started != null;
 	}
 
 	/**
@@ -88,18 +88,18 @@ public final class Job {
 	 */
 	public synchronized CompletableFuture<Void> request() {
 		runSoon();
-		return (this.requested != null) ? this.requested : CompletableFuture.completedFuture(null);
+		return (requested != null) ? requested : CompletableFuture.completedFuture(null);
 	}
 
 	public synchronized void runSoon() {
-		if (this.started != null && this.requested == null) {
-			this.requested = new CompletableFuture<>();
+		if (started != null && requested == null) {
+			requested = new CompletableFuture<>();
 			dispatch();
 		}
 	}
 
 	public synchronized void runAfter(Duration delay) {
-		after(this.started, delay, this::runSoon);
+		after(started, delay, this::runSoon);
 	}
 
 	/** Runs it again and again, with that pause before each run. */
@@ -109,7 +109,7 @@ public final class Job {
 
 	/** Likewise, with a pause that is asked for anew after each run. */
 	public synchronized void every(Supplier<Duration> pause) {
-		repeat(this.started, pause);
+		repeat(started, pause);
 	}
 
 	/** Runs it at the times that a function gives, each from the time before. */
@@ -129,16 +129,16 @@ public final class Job {
 	}
 
 	private synchronized void after(@Nullable Object during, Duration delay, Runnable action) {
-		if (during != null && during.equals(this.started)) {
-			this.timers.removeIf(Future::isDone);
-			this.timers.add(this.threads.schedule(delay, action));
+		if (during != null && during.equals(started)) {
+			timers.removeIf(Future::isDone);
+			timers.add(threads.schedule(delay, action));
 		}
 	}
 
 	private synchronized void dispatch() {
-		if (!this.busy && this.requested != null) {
-			this.busy = true;
-			this.executor.execute(this::run);
+		if (!busy && requested != null) {
+			busy = true;
+			executor.execute(this::run);
 		}
 	}
 
@@ -146,7 +146,7 @@ public final class Job {
 		CompletableFuture<Void> served = takeRequest();
 		try {
 			if (served != null) {
-				this.task.run();
+				task.run();
 			}
 		}
 		catch (RuntimeException | Error ex) {
@@ -155,7 +155,7 @@ public final class Job {
 		}
 		finally {
 			synchronized (this) {
-				this.busy = false;
+				busy = false;
 				dispatch();
 			}
 			if (served != null) {
@@ -165,49 +165,49 @@ public final class Job {
 	}
 
 	private synchronized @Nullable CompletableFuture<Void> takeRequest() {
-		CompletableFuture<Void> taken = this.requested;
-		this.requested = null;
+		CompletableFuture<Void> taken = requested;
+		requested = null;
 		return taken;
 	}
 
 	/** Counts a failure, and has the task run again after a pause that grows. */
 	public synchronized Tally failed(String error) {
-		this.tally = new Tally(this.tally.successes, this.tally.failures + 1, this.tally.failuresInARow + 1, error);
-		if (this.started != null && this.retry == null) {
+		tally = new Tally(tally.successes, tally.failures + 1, tally.failuresInARow + 1, error);
+		if (started != null && retry == null) {
 			Object mine = new Object();
-			this.retry = mine;
-			this.backOff = (this.backOff != null) ? this.backOff : BACK_OFF.start();
-			after(this.started, Duration.ofMillis(this.backOff.nextBackOff()), () -> retry(mine));
+			retry = mine;
+			backOff = (backOff != null) ? backOff : BACK_OFF.start();
+			after(started, Duration.ofMillis(backOff.nextBackOff()), () -> retry(mine));
 		}
-		return this.tally;
+		return tally;
 	}
 
 	private synchronized void retry(Object due) {
-		if (due.equals(this.retry)) {
-			this.retry = null;
+		if (due.equals(retry)) {
+			retry = null;
 			runSoon();
 		}
 	}
 
 	public synchronized void succeeded() {
-		this.tally = new Tally(this.tally.successes + 1, this.tally.failures, 0, null);
+		tally = new Tally(tally.successes + 1, tally.failures, 0, null);
 		forgetFailure();
 	}
 
 	/** Ends the retries, since nothing is left to do. */
 	public synchronized void forgetFailure() {
-		this.tally = new Tally(this.tally.successes, this.tally.failures, 0, null);
-		this.backOff = null;
-		this.retry = null;
+		tally = new Tally(tally.successes, tally.failures, 0, null);
+		backOff = null;
+		retry = null;
 	}
 
 	/** Returns whether a failed run is waiting for its retry. */
 	public synchronized boolean isBackingOff() {
-		return this.retry != null;
+		return retry != null;
 	}
 
 	public Tally tally() {
-		return this.tally;
+		return tally;
 	}
 
 	/**

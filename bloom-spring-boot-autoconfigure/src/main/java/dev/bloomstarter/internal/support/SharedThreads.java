@@ -32,20 +32,19 @@ public final class SharedThreads implements Executor, AutoCloseable {
 	private final Executor saves;
 
 	public SharedThreads() {
-		this.timer = new ScheduledThreadPoolExecutor(1, daemons("bloom-timer-"),
-				new ThreadPoolExecutor.DiscardPolicy());
-		this.timer.setRemoveOnCancelPolicy(true);
-		this.pool = new ThreadPoolExecutor(0, Integer.MAX_VALUE, IDLE_SECONDS, TimeUnit.SECONDS,
-				new SynchronousQueue<>(), daemons("bloom-worker-"), new ThreadPoolExecutor.DiscardPolicy());
-		this.tasks = this.pool;
-		this.saves = this.pool;
+		timer = new ScheduledThreadPoolExecutor(1, daemons("bloom-timer-"), new ThreadPoolExecutor.DiscardPolicy());
+		timer.setRemoveOnCancelPolicy(true);
+		pool = new ThreadPoolExecutor(0, Integer.MAX_VALUE, IDLE_SECONDS, TimeUnit.SECONDS, new SynchronousQueue<>(),
+				daemons("bloom-worker-"), new ThreadPoolExecutor.DiscardPolicy());
+		tasks = pool;
+		saves = pool;
 	}
 
 	private SharedThreads(SharedThreads all) {
-		this.timer = all.timer;
-		this.pool = all.pool;
-		this.tasks = new LimitedExecutor(this.pool, THREADS_OF_A_TEMPLATE);
-		this.saves = new LimitedExecutor(this.pool, THREADS_OF_A_TEMPLATE);
+		timer = all.timer;
+		pool = all.pool;
+		tasks = new LimitedExecutor(pool, THREADS_OF_A_TEMPLATE);
+		saves = new LimitedExecutor(pool, THREADS_OF_A_TEMPLATE);
 	}
 
 	/**
@@ -69,27 +68,27 @@ public final class SharedThreads implements Executor, AutoCloseable {
 
 	@Override
 	public void execute(Runnable task) {
-		this.tasks.execute(task);
+		tasks.execute(task);
 	}
 
 	public Executor saves() {
-		return this.saves;
+		return saves;
 	}
 
 	/** Returns where to run a task that somebody waits for, and that must not queue. */
 	public ExecutorService unqueued() {
-		return this.pool;
+		return pool;
 	}
 
 	/** Runs a task that never blocks, after a delay. */
 	Future<?> schedule(Duration delay, Runnable task) {
-		return this.timer.schedule(task, TimeUnit.NANOSECONDS.convert(delay), TimeUnit.NANOSECONDS);
+		return timer.schedule(task, TimeUnit.NANOSECONDS.convert(delay), TimeUnit.NANOSECONDS);
 	}
 
 	@Override
 	public void close() {
-		this.timer.shutdownNow();
-		this.pool.shutdown();
+		timer.shutdownNow();
+		pool.shutdown();
 	}
 
 }

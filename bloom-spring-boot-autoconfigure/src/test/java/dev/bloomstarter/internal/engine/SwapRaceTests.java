@@ -210,13 +210,10 @@ class SwapRaceTests {
 			SharedThreads threads = new SharedThreads();
 			threads.close();
 			filter = new LocalFilter(settings, state, empty, gate,
-					journalled
-							? new FileLog(settings, gate,
-									new FileJournal(new JournalSettings(Duration.ofHours(1), null), files,
-											JournalHead.of(false, new byte[88], JournalHead.NO_SNAPSHOT), 1 << 16,
-											threads),
-									true)
-							: new NoLog(gate, HashRun.LENGTH, Checkpoints.NONE),
+					journalled ? new FileLog(settings, gate,
+							new FileJournal(new JournalSettings(Duration.ofHours(1), null), files,
+									JournalHead.of(false, new byte[88], JournalHead.NO_SNAPSHOT), 1 << 16, threads),
+							true) : new NoLog(gate, HashRun.LENGTH, Checkpoints.NONE),
 					pending);
 		}
 

@@ -36,25 +36,25 @@ class FollowerTests implements Feed, Follower.Target {
 
 	@AfterEach
 	void close() {
-		this.threads.close();
+		threads.close();
 	}
 
 	@Test
 	void loadsOnlyWhatIsTheSameAtTwoLooks() throws InterruptedException {
 		assertThat(problemsAfter("old old half most whole whole whole other")).isEmpty();
-		assertThat(this.loads).containsExactly("whole");
+		assertThat(loads).containsExactly("whole");
 	}
 
 	@Test
 	void triesAFailedVersionMoreAndMoreRarely() throws InterruptedException {
 		assertThat(problemsAfter("bad ".repeat(17))).singleElement().asString().contains("it is damaged");
-		assertThat(this.loads).hasSize(5);
+		assertThat(loads).hasSize(5);
 	}
 
 	@Test
 	void triesTheNextVersionAtOnce() throws InterruptedException {
 		assertThat(problemsAfter("bad ".repeat(9) + "good good")).isEmpty();
-		assertThat(this.served).isEqualTo("good");
+		assertThat(served).isEqualTo("good");
 	}
 
 	@Test
@@ -62,29 +62,29 @@ class FollowerTests implements Feed, Follower.Target {
 		assertThat(problemsAfter("a b ".repeat(5))).singleElement()
 			.asString()
 			.contains("changes between any two looks");
-		assertThat(this.loads).isEmpty();
+		assertThat(loads).isEmpty();
 	}
 
 	private List<String> problemsAfter(String versions) throws InterruptedException {
-		this.script.addAll(List.of(versions.split(" ")));
-		this.follower.start();
-		assertThat(this.ended.await(30, TimeUnit.SECONDS)).isTrue();
+		script.addAll(List.of(versions.split(" ")));
+		follower.start();
+		assertThat(ended.await(30, TimeUnit.SECONDS)).isTrue();
 		Findings findings = new Findings();
-		this.follower.report(findings);
+		follower.report(findings);
 		return findings.problems();
 	}
 
 	@Override
 	public Result read(String from, KeySink sink) throws IOException {
-		return this.editions.check(from, Optional.of(this.script.remove()), (version) -> version);
+		return editions.check(from, Optional.of(script.remove()), (version) -> version);
 	}
 
 	@Override
 	public String position() {
-		if (this.script.isEmpty()) {
-			this.ended.countDown();
+		if (script.isEmpty()) {
+			ended.countDown();
 		}
-		return this.script.isEmpty() ? null : this.served;
+		return script.isEmpty() ? null : served;
 	}
 
 	@Override
@@ -94,12 +94,12 @@ class FollowerTests implements Feed, Follower.Target {
 
 	@Override
 	public void advance(String from, String to, long startNanos) {
-		this.served = to;
+		served = to;
 	}
 
 	@Override
 	public boolean replace(String position) throws IOException {
-		this.loads.add(position);
+		loads.add(position);
 		if (position.equals("bad")) {
 			throw new IOException("it is damaged");
 		}

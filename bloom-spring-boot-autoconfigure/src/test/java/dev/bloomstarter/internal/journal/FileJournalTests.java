@@ -109,8 +109,6 @@ class FileJournalTests {
 		await().until(() -> journal.hasRoomFor(1) && journal.obstacle() == null);
 	}
 
-	
-
 	private FileJournal open(boolean wide, Duration sync) {
 		return new FileJournal(new JournalSettings(sync, null), files(),
 				JournalHead.of(wide, new byte[88], JournalHead.NO_SNAPSHOT), 1 << 16, threads);

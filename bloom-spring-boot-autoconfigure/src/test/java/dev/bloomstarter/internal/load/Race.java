@@ -119,7 +119,7 @@ public final class Race {
 		private final Verifier linearizability;
 
 		public CountingVerifier(Class<?> model) {
-			this.linearizability = new LinearizabilityVerifier(model);
+			linearizability = new LinearizabilityVerifier(model);
 		}
 
 		@Override
