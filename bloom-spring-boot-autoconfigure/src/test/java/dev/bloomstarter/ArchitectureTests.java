@@ -27,17 +27,19 @@ class ArchitectureTests {
 					~.internal.core   | java.. ~ ~.internal.hash
 					~.memory          | java.. CORE
 					~.store           | java.. ~.internal.core org.springframework.core.. org.springframework.util
-					~.internal.support   | LIBRARIES ~
-					~.internal.source    | LIBRARIES ~ ~.store ~.internal.support
-					~.internal.list      | LIBRARIES de.siegmar.fastcsv.reader ~ ~.store ~.internal.support ~.internal.source
+					~.internal.support   | LIBRARIES com.sun.management ~
+					~.internal.feed      | LIBRARIES BASE
+					~.internal.source    | LIBRARIES ~ ~.internal.support ~.internal.feed
+					~.internal.list      | LIBRARIES de.siegmar.fastcsv.reader ~ ~.store ~.internal.support ~.internal.feed ~.internal.source
 					~.internal.settings  | LIBRARIES CORE ~.memory ~.store ~.internal.source
-					~.internal.snapshot  | LIBRARIES BASE ~.memory ~.store ~.internal.source
-					~.internal.lifecycle | LIBRARIES BASE ~.internal.source ~.internal.snapshot
+					~.internal.snapshot  | LIBRARIES BASE ~.memory ~.store ~.internal.feed ~.internal.source
+					~.internal.load      | LIBRARIES BASE ~.internal.feed ~.internal.source ~.internal.tx
 					~.internal.journal   | LIBRARIES BASE
-					~.internal.stream    | LIBRARIES BASE ~.internal.redis ~.internal.snapshot ~.internal.lifecycle
-					~.internal.heap      | LIBRARIES BASE ~.internal.stream ~.internal.journal ~.memory ~.internal.source ~.internal.list ~.internal.snapshot ~.internal.lifecycle
-					~.internal.redis     | LIBRARIES BASE ~.internal.source ~.internal.snapshot ~.internal.lifecycle
-					~.internal.bean      | LIBRARIES BASE ~.internal.snapshot ~.internal.lifecycle ~.internal.heap ~.internal.health
+					~.internal.engine    | LIBRARIES BASE ENGINE_PARTS ~.internal.journal
+					~.internal.redis     | LIBRARIES BASE
+					~.internal.stream    | LIBRARIES BASE ENGINE_PARTS ~.internal.engine ~.internal.redis ~.memory
+					~.internal.shard     | LIBRARIES BASE ENGINE_PARTS ~.internal.engine ~.internal.redis
+					~.internal.bean      | LIBRARIES BASE ENGINE_PARTS ~.internal.engine ~.internal.health
 					~.internal.jpa       | LIBRARIES jakarta.persistence ~ ~.jpa ~.internal.source ~.internal.support
 					~.internal.health    | java.. ~
 					~.jpa             | java..
@@ -55,6 +57,7 @@ class ArchitectureTests {
 			.should()
 			.onlyDependOnClassesThat()
 			.resideInAnyPackage(packages.replace("LIBRARIES", "java.. javax.. org.. io..")
+				.replace("ENGINE_PARTS", "~.internal.feed ~.internal.source ~.internal.load ~.internal.snapshot ~.internal.tx")
 				.replace("BASE", "CORE ~.internal.support ~.internal.settings")
 				.replace("CORE", "~ ~.internal.hash ~.internal.format ~.internal.core")
 				.replace("~", ROOT)

@@ -25,7 +25,7 @@ final class LoadFuture<T> extends CompletableFuture<T> {
 
 	/** Ends as another future does. */
 	@SuppressWarnings("FutureReturnValueIgnored")
-	LoadFuture<T> follow(CompletableFuture<T> other) {
+	void follow(CompletableFuture<T> other) {
 		other.whenComplete((result, failure) -> {
 			if (failure == null) {
 				complete(result);
@@ -34,7 +34,7 @@ final class LoadFuture<T> extends CompletableFuture<T> {
 				completeExceptionally(failure);
 			}
 		});
-		return this;
+		
 	}
 
 	@Override
