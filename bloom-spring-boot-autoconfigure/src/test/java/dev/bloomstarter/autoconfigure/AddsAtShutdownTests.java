@@ -71,9 +71,10 @@ class AddsAtShutdownTests extends BackendScenario {
 	}
 
 	@ParameterizedTest
-	@ValueSource(strings = { "none", "file" })
-	void anAddAfterTheLastSaveSucceedsAndTheNextStartReadsTheSource(String journal) {
-		ApplicationContextRunner runner = sourced(savedOn(Backend.MEMORY, "journal.store=" + journal), table);
+	@CsvSource({ "none, if-unclean", "file, never" })
+	void anAddAfterTheLastSaveSucceedsAndTheNextStartReadsTheSource(String journal, String onRestore) {
+		ApplicationContextRunner runner = sourced(
+				savedOn(Backend.MEMORY, "journal.store=" + journal, "source.on-restore=" + onRestore), table);
 		AtomicReference<BloomFilter> closed = new AtomicReference<>();
 		runner.run((context) -> closed.set(ready(context)));
 		assertThat(closed.get().add("late")).isTrue();

@@ -12,12 +12,14 @@ import java.util.concurrent.atomic.LongAdder;
 import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.BloomFilterState;
 import dev.bloomstarter.BloomFilterStats;
+import dev.bloomstarter.BloomFilterType;
 import dev.bloomstarter.BloomFilterUnavailableException;
 import dev.bloomstarter.SavedSnapshot;
 import dev.bloomstarter.WritePause;
 import dev.bloomstarter.internal.core.HashRun;
 import dev.bloomstarter.internal.engine.Added;
 import dev.bloomstarter.internal.engine.Backend;
+import dev.bloomstarter.internal.engine.CallCounter;
 import dev.bloomstarter.internal.engine.FilterParts;
 import dev.bloomstarter.internal.engine.LocalFilter;
 import dev.bloomstarter.internal.engine.WriteGate;
@@ -57,12 +59,15 @@ class FilterBean implements BloomFilter, ConfiguredFilter {
 	// Of a filter whose adds need no journal and no freshness.
 	private final @Nullable WriteGate plainGate;
 
+	private final boolean isPlain;
+
 	FilterBean(FilterParts parts) {
+		this.isPlain = parts.configured().type() == BloomFilterType.STANDARD && parts.backend().freshness() == null;
 		pending = parts.backend().pendingAdds();
 		plainGate = (parts.backend() instanceof LocalFilter local) ? local.plainGate() : null;
 		settings = parts.settings();
 		hasher = parts.configured().hasher();
-		calls = new CallCounter(settings.countCalls(), settings.isFromTemplate());
+		this.calls = (plainGate != null) ? plainGate.calls() : new CallCounter(settings);
 		state = parts.state();
 		backend = parts.backend();
 		freshness = backend.freshness();
@@ -85,6 +90,11 @@ class FilterBean implements BloomFilter, ConfiguredFilter {
 
 	@Override
 	public boolean mightContain(long key) {
+		BloomFilter plain = plainFilter();
+		return (plain != null) ? counted(plain.mightContain(key)) : lookUp(key);
+	}
+
+	private boolean lookUp(long key) {
 		long stamp = stamp();
 		BloomFilter trusted = state.trusted();
 		boolean found = trusted != null && trusted.mightContain(key);
@@ -93,10 +103,23 @@ class FilterBean implements BloomFilter, ConfiguredFilter {
 
 	@Override
 	public boolean mightContain(String key) {
+		BloomFilter plain = plainFilter();
+		return (plain != null) ? counted(plain.mightContain(key)) : lookUp(key);
+	}
+
+	private boolean lookUp(String key) {
 		long stamp = stamp();
 		BloomFilter trusted = state.trusted();
 		boolean found = trusted != null && trusted.mightContain(key);
 		return (trusted != null && settles(stamp, found)) ? counted(found) : ask(key, settings.whenUnready());
+	}
+
+	/**
+	 * Returns a ready standard filter that follows nothing. Calls that meet no other type
+	 * are compiled without a virtual call.
+	 */
+	private @Nullable BloomFilter plainFilter() {
+		return isPlain ? state.trusted() : null;
 	}
 
 	@Override
@@ -210,6 +233,10 @@ class FilterBean implements BloomFilter, ConfiguredFilter {
 
 	@Override
 	public boolean add(long key) {
+		WriteGate gate = plainGate;
+		if (gate != null && hasher.isUnseededXxh3() && state.trusted() != null) {
+			return gate.addAndCount(KeyHasher.unseededXxh3(key), 0);
+		}
 		return add(hasher.hash(key), hasher.upperHalf());
 	}
 
@@ -226,10 +253,7 @@ class FilterBean implements BloomFilter, ConfiguredFilter {
 	private boolean add(long lower, long upper) {
 		WriteGate gate = plainGate;
 		if (gate != null && state.trusted() != null) {
-			boolean isNew = gate.add(lower, upper);
-			int count = isNew ? 1 : 0;
-			calls.adds(count, 1 - count);
-			return isNew;
+			return gate.addAndCount(lower, upper);
 		}
 		Added added = backend.add(lower, upper);
 		return reported(added.isNew() ? 1 : 0, 1, added.unreadyReason()) > 0;

@@ -274,7 +274,7 @@ public final class LocalFilter implements Backend {
 	}
 
 	/** Makes a load that is under way fail, since it has missed changes. */
-	public void dropLoad() {
+	public synchronized void dropLoad() {
 		gate.serve(serving());
 	}
 
@@ -357,7 +357,7 @@ public final class LocalFilter implements Backend {
 
 	@Override
 	public void tick() {
-		WriterSlots.sweep();
+		
 		log.tick();
 		resize.tick();
 		if (pending != null) {

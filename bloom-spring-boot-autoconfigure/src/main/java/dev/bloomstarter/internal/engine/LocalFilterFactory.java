@@ -88,7 +88,7 @@ public final class LocalFilterFactory {
 		String position = SnapshotFeed.position(snapshot);
 		RestoredFilter restored = new SnapshotRestorer(settings, snapshot, stateFile).restore();
 		StateMachine state = new StateMachine(settings.label(), StateMachine.Phase.COMPLETE);
-		WriteGate gate = new WriteGate(restored.filter(), state, null);
+		WriteGate gate = new WriteGate(settings, restored.filter(), state, null);
 		gate.close(() -> {
 			throw new UnsupportedOperationException(
 					settings.label() + " takes no changes: with snapshot.refresh, the next snapshot would undo them."
@@ -111,7 +111,7 @@ public final class LocalFilterFactory {
 		LoadPlan missing = (source != null) ? plan(restored, source) : null;
 		StateMachine state = new StateMachine(settings.label(), firstPhase(restored, missing, stateFile != null));
 		PendingAdds pending = (source != null) ? PendingAdds.inOneProcess(source.grace()) : null;
-		WriteGate gate = new WriteGate(restored.filter(), state, pending);
+		WriteGate gate = new WriteGate(settings, restored.filter(), state, pending);
 		LocalFilter filter = new LocalFilter(settings, state, restored, gate, log(recovery, gate), pending);
 		Duration editions = (source != null) ? source.keys().editionInterval() : null;
 		Saver saver = saver(filter, stateFile,

@@ -13,7 +13,7 @@ record NoLog(WriteGate gate, int runLength, Checkpoints checkpoints) implements 
 
 	@Override
 	public Added add(long lower, long upper) {
-		return Added.of(gate.add(lower, upper), null);
+		return Added.of(gate.add(lower, upper, WriteGate.Writer.DIRECT), null);
 	}
 
 	@Override

@@ -5,17 +5,18 @@ import java.util.Arrays;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 import dev.bloomstarter.BloomFilterState;
+import dev.bloomstarter.BloomFilterType;
 import dev.bloomstarter.WritePause;
 import dev.bloomstarter.internal.core.HashRun;
 import dev.bloomstarter.internal.core.HashedBloomFilter;
 import dev.bloomstarter.internal.core.WriteGuard;
 import dev.bloomstarter.internal.load.StateMachine;
+import dev.bloomstarter.internal.settings.FilterSettings;
 import dev.bloomstarter.internal.support.HeapRoom;
 import dev.bloomstarter.internal.tx.PendingAdds;
 import org.jspecify.annotations.Nullable;
@@ -42,11 +43,11 @@ public final class WriteGate {
 
 	private static final int STRIPES = 8;
 
-	private static final AtomicLong IDS = new AtomicLong();
-
-	private final long id = IDS.incrementAndGet();
+	private final CallCounter calls;
 
 	private final WriteGuard stripes = new WriteGuard(STRIPES);
+
+	private final boolean isStandard;
 
 	private final StateMachine state;
 
@@ -61,8 +62,11 @@ public final class WriteGate {
 	private volatile long removesIgnoredUntil = System.nanoTime();
 
 	/** Takes what hears of each add, if loads in this process wait for those. */
-	public WriteGate(HashedBloomFilter filter, StateMachine state, @Nullable PendingAdds pending) {
+	public WriteGate(FilterSettings settings, HashedBloomFilter filter, StateMachine state,
+			@Nullable PendingAdds pending) {
+		this.calls = new CallCounter(settings);
 		this.state = state;
+		this.isStandard = filter.stats().type() == BloomFilterType.STANDARD;
 		this.pending = pending;
 		route = new Route(filter, null, null, null);
 		state.serve(filter);
@@ -72,23 +76,42 @@ public final class WriteGate {
 		return route.serving;
 	}
 
-	/** Adds a key that no journal has to take first. */
-	@SuppressWarnings("ReferenceEquality")
-	public boolean add(long lower, long upper) {
+	public CallCounter calls() {
+		return calls;
+	}
+
+	/** Adds a key that no journal has to take first, and counts the call. */
+	public boolean addAndCount(long lower, long upper) {
 		Route before = route;
-		int slot = WriterSlots.mine();
-		if (before.incoming != null || before.onLateWrite != null || slot == WriterSlots.NONE) {
-			return add(lower, upper, Writer.DIRECT);
+		CallCounter.Slot slot = calls.ownSlot();
+		if (slot == null || !before.isDirect) {
+			// Only a load needs the slot, and only a filter with a source begins one.
+			boolean isNew = (before.isDirect && pending == null) ? addUnguarded(before, lower, upper)
+					: add(lower, upper, Writer.DIRECT);
+			calls.adds(isNew ? 1 : 0, isNew ? 0 : 1);
+			return isNew;
 		}
-		WriterSlots.enter(slot, id);
+		slot.beginAdd();
 		try {
-			boolean isNew = before.serving.addHash(lower, upper);
-			noteAdd();
-			return (route == before) ? isNew : add(lower, upper, new Repeat(before.serving, isNew));
+			boolean isNew = addUnguarded(before, lower, upper);
+			int count = isNew ? 1 : 0;
+			slot.added += count;
+			slot.known += 1 - count;
+			return isNew;
 		}
 		finally {
-			WriterSlots.leave(slot);
+			slot.endAdd();
 		}
+	}
+
+	@SuppressWarnings("ReferenceEquality")
+	private boolean addUnguarded(Route before, long lower, long upper) {
+		// Two calls, so that the one for standard filters is compiled without a virtual
+		// call.
+		boolean isNew = isStandard ? before.serving.addHash(lower, upper)
+				: Writer.DIRECT.add(before.serving, lower, upper);
+		noteAdd();
+		return (route == before) ? isNew : add(lower, upper, new Repeat(before.serving, isNew));
 	}
 
 	boolean add(long lower, long upper, Writer writer) {
@@ -238,7 +261,7 @@ public final class WriteGate {
 			// Whoever has set a bit has held a stripe of the filter, so its slot shows
 			// now.
 			before.serving.pauseWrites().close();
-			if (before.incoming != null && WriterSlots.isAnyIn(id)) {
+			if (before.incoming != null && calls.isAnyAdding()) {
 				return false;
 			}
 			removesIgnoredUntil = System.nanoTime() + TimeUnit.NANOSECONDS.convert(grace);
@@ -310,7 +333,12 @@ public final class WriteGate {
 	}
 
 	private record Route(HashedBloomFilter serving, @Nullable HashedBloomFilter incoming, @Nullable Object load,
-			@Nullable Runnable onLateWrite) {
+			@Nullable Runnable onLateWrite, boolean isDirect) {
+
+		Route(HashedBloomFilter serving, @Nullable HashedBloomFilter incoming, @Nullable Object load,
+				@Nullable Runnable onLateWrite) {
+			this(serving, incoming, load, onLateWrite, incoming == null && onLateWrite == null);
+		}
 
 		// A late write passes the journal by, which has been closed.
 		Writer admit(Writer writer) {

@@ -10,6 +10,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
 
 import dev.bloomstarter.BloomFilterState;
 import dev.bloomstarter.BloomFilterUnavailableException;
@@ -151,7 +152,7 @@ public final class Loader implements FilterPart {
 			history.noLoadIsNeeded();
 			loads.forgetFailure();
 		}
-		if (attempt == null && hasWork()) {
+		if (hasWork()) {
 			loads.runSoon();
 		}
 	}
@@ -195,8 +196,15 @@ public final class Loader implements FilterPart {
 
 	/** Gives up the load that is under way, and the one that has been asked for. */
 	void cancel() {
+		cancelIf(() -> true);
+	}
+
+	private void cancelIf(BooleanSupplier condition) {
 		Request cancelled;
 		synchronized (this) {
+			if (!condition.getAsBoolean()) {
+				return;
+			}
 			if (attempt != null) {
 				attempt.scan.cancel();
 				threads.unqueued().execute(() -> endCancelled(source.timeout()));
@@ -243,9 +251,7 @@ public final class Loader implements FilterPart {
 
 	private void work() {
 		// Another instance may have suspended the filter since the request.
-		if (state.is(BloomFilterState.SUSPENDED)) {
-			cancel();
-		}
+		cancelIf(() -> state.is(BloomFilterState.SUSPENDED));
 		working.lock();
 		try {
 			Attempt next = nextAttempt();

@@ -231,7 +231,7 @@ public final class StateFile {
 
 	synchronized void saved(Provenance provenance, String name, int suspensionChangesBefore) {
 		StateLine next = line.describing(provenance, name);
-		if (keepsLine() && !line.isSuspended() && suspensionChanges == suspensionChangesBefore
+		if (keepsLine() && !crashed && !line.isSuspended() && suspensionChanges == suspensionChangesBefore
 				&& (line.awaitsRebuild() || !next.equals(line))) {
 			writeOrWarn(next.as(StateLine.Kind.RUNNING, settings.clock().instant()));
 		}
@@ -248,37 +248,32 @@ public final class StateFile {
 		}
 	}
 
-	/**
-	 * Takes back the run's clean end, since an add has come after its last save. The next
-	 * start then asks the source for what it has missed.
+	/** Notes that an add has come after the last save, so that the next start reads all keys
+	 * of the source. A followed filter reads what it has missed anyway.
 	 */
 	public void countAsCrashed() {
-		if (!crashed) {
-			Interrupts.setAside(this::takeBackCleanEnd);
+		if (!crashed && !settings.isFollowed()) {
+			Interrupts.setAside(this::markIncomplete);
 		}
 	}
 
-	private synchronized boolean takeBackCleanEnd() {
+	private synchronized boolean markIncomplete() {
 		try {
-			if (line.kind() == StateLine.Kind.CLEAN && !crashed) {
-				if (released) {
-					claim(Duration.ZERO);
-				}
-				// Another run may have come and gone. No line counts as a crash.
-				if (!standby && StateLine.parse(snapshot.slot().readNote()).kind() == StateLine.Kind.CLEAN) {
-					snapshot.slot().writeNote("");
-				}
+			if (released) {
+				claim(Duration.ZERO);
+			}
+			// Another run may have come and gone, and left a suspension.
+			if (!StateLine.parse(snapshot.slot().readNote()).awaitsRebuild()) {
+				write(line.as(StateLine.Kind.INCOMPLETE, settings.clock().instant()));
 			}
 		}
 		catch (IOException ex) {
 			logger.warn(settings.label() + " took an add after its last save, and its next run may lack that key. "
 					+ "Rebuild it there: " + Secrets.describe(ex));
 		}
-		finally {
-			crashed = true;
-			if (released) {
-				release();
-			}
+		crashed = true;
+		if (released) {
+			release();
 		}
 		return true;
 	}

@@ -70,7 +70,7 @@ public final class SharedJournal implements FilterPart {
 		StateMachine state = new StateMachine(settings.label(), (source == null) ? StateMachine.Phase.COMPLETE
 				: new StateMachine.Phase(BloomFilterState.LOADING, Reloader.UNSCANNED));
 		RestoredFilter empty = RestoredFilter.empty(settings, spec, StateLine.UNKNOWN, null);
-		WriteGate gate = new WriteGate(empty.filter(), state, null);
+		WriteGate gate = new WriteGate(settings, empty.filter(), state, null);
 		this.server = server;
 		this.threads = threads;
 		beat = follow.interval();

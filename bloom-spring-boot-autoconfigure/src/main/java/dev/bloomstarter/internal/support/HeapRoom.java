@@ -44,10 +44,10 @@ public final class HeapRoom implements AutoCloseable {
 
 	private static long takenSince;
 
-	private final long bytes;
+	private static int reservations;
 
-	// How many collections there had been when all of it was allocated, if that is known.
-	private long collections = Long.MAX_VALUE;
+	// What is reserved and not yet allocated.
+	private long bytes;
 
 	private HeapRoom(long bytes) {
 		this.bytes = bytes;
@@ -67,6 +67,7 @@ public final class HeapRoom implements AutoCloseable {
 			return null;
 		}
 		reservedBytes += bytes;
+		reservations++;
 		return new HeapRoom(bytes);
 	}
 
@@ -82,7 +83,7 @@ public final class HeapRoom implements AutoCloseable {
 
 	/** Returns whether room is reserved, which may be free again soon. */
 	public static synchronized boolean isReserved() {
-		return reservedBytes > 0;
+		return reservations > 0;
 	}
 
 	/** Hears that a filter of that size is garbage now. */
@@ -110,14 +111,18 @@ public final class HeapRoom implements AutoCloseable {
 
 	/** Hears that all of it is in use, so that the next collection will count it. */
 	public void allocated() {
-		collections = countCollections();
+		synchronized (HeapRoom.class) {
+			reservedBytes -= bytes;
+			takenBytes = taken() + bytes;
+			bytes = 0;
+		}
 	}
 
 	@Override
 	public void close() {
 		synchronized (HeapRoom.class) {
-			reservedBytes -= bytes;
-			takenBytes = taken() + ((collections >= takenSince) ? bytes : 0);
+			allocated();
+			reservations--;
 		}
 	}
 

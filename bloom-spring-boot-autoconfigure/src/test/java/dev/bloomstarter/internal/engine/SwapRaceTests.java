@@ -98,8 +98,11 @@ class SwapRaceTests {
 			rig.forgetEarlierAdds();
 		}
 
+		// As the bean does.
 		public boolean add(String key) {
-			return rig.filter.add(rig.hasher.hash(key), rig.hasher.upperHalf()).isNew();
+			WriteGate plain = rig.filter.plainGate();
+			long lower = rig.hasher.hash(key);
+			return (plain != null) ? plain.addAndCount(lower, 0) : rig.filter.add(lower, 0).isNew();
 		}
 
 		public boolean addRun(String key) {
@@ -203,7 +206,7 @@ class SwapRaceTests {
 		Rig(boolean journalled) {
 			StateMachine state = new StateMachine(settings.label(), StateMachine.Phase.COMPLETE);
 			RestoredFilter empty = RestoredFilter.empty(settings, spec, StateLine.UNKNOWN, null);
-			WriteGate gate = new WriteGate(empty.filter(), state, pending);
+			WriteGate gate = new WriteGate(settings, empty.filter(), state, pending);
 			// All writers get one stripe of the gate. Closing all would use up the
 			// interleavings.
 			ReflectionTestUtils.setField(ReflectionTestUtils.getField(gate, "stripes"), "mask", 0);

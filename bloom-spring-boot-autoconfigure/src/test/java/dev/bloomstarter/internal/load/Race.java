@@ -8,6 +8,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 import dev.bloomstarter.internal.core.WriteGuard;
+import dev.bloomstarter.internal.engine.CallCounter;
 import org.jetbrains.kotlinx.lincheck.Actor;
 import org.jetbrains.kotlinx.lincheck.execution.ExecutionResult;
 import org.jetbrains.kotlinx.lincheck.execution.ExecutionScenario;
@@ -70,8 +71,8 @@ public final class Race {
 		options.addGuarantee(ManagedStrategyGuaranteeKt.forClasses(WriteGuard.class.getName())
 			.methods("tryAcquire", "resume")
 			.treatAsAtomic());
-		options.addGuarantee(ManagedStrategyGuaranteeKt.forClasses("dev.bloomstarter.internal.engine.WriterSlots")
-			.methods("mine", "isAnyIn")
+		options.addGuarantee(ManagedStrategyGuaranteeKt.forClasses(CallCounter.class.getName())
+			.methods("ownSlot", "isAnyAdding", "adds")
 			.treatAsAtomic());
 		for (Race race : races) {
 			options.addCustomScenario(new ExecutionScenario(actors(subject, race.before),
