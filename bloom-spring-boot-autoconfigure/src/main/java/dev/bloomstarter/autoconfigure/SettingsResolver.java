@@ -1,6 +1,5 @@
 package dev.bloomstarter.autoconfigure;
 
-import static dev.bloomstarter.autoconfigure.Settings.*;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.EnumMap;
@@ -18,7 +17,7 @@ import dev.bloomstarter.internal.settings.ShapeSettings;
 import dev.bloomstarter.internal.settings.SnapshotSettings;
 import dev.bloomstarter.internal.settings.SourceSettings;
 import dev.bloomstarter.internal.settings.TemplateSettings;
-import dev.bloomstarter.internal.source.SourceById;
+import dev.bloomstarter.internal.source.KeySource;
 import dev.bloomstarter.internal.support.Secrets;
 import dev.bloomstarter.store.SnapshotSlot;
 import dev.bloomstarter.store.SnapshotStore;
@@ -26,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 import org.springframework.util.NumberUtils;
 import org.springframework.util.unit.DataSize;
+
+import static dev.bloomstarter.autoconfigure.Settings.*;
 
 /**
  * Turns each filter's properties into its settings, unless {@link Refusals} has a row.
@@ -72,9 +73,9 @@ final class SettingsResolver {
 	// Any thread may call this once start-up is over.
 	private FilterSettings resolveForId(MergedProperties template, @Nullable SourceSettings common, String id) {
 		MergedProperties filter = template.storedAs(FilterIds.storedName(template.name(), id));
+		KeySource keys = (common != null) ? common.keys().forId(id) : null;
 		// A source that takes no id differs by its location alone.
-		SourceSettings source = (common != null && common.keys() instanceof SourceById byId)
-				? sources.resolve(filter, byId.forId(id)) : sources.resolve(filter);
+		SourceSettings source = (keys != null) ? sources.resolve(filter, keys) : sources.resolve(filter);
 		return resolve(template.name() + FilterIds.SEPARATOR + id, withSlot(filter), source);
 	}
 

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.util.function.SingletonSupplier;
 
 /** Keys from one of the application's beans. */
-public final class BeanSource implements CursorSource, SourceById {
+public final class BeanSource implements CursorSource {
 
 	private final SingletonSupplier<Object> bean;
 

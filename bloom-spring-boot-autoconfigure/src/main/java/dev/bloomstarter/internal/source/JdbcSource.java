@@ -11,6 +11,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -21,21 +22,16 @@ import org.jspecify.annotations.Nullable;
  * Keys from database columns: those that the user's queries give, or those of entities,
  * in any number of databases. Needs spring-jdbc.
  */
-public final class JdbcSource implements CursorSource, SourceById {
+public final class JdbcSource implements CursorSource {
 
 	// Takes the id of a template's filter.
 	private final Function<@Nullable String, List<? extends KeyReader>> findReaders;
 
 	private final @Nullable SqlQueries queries;
 
-	private final @Nullable String id;
-
 	private final String fingerprint;
 
 	private final boolean followed;
-
-	// How far a cursor by a clock lies in the past.
-	private final Duration overlap;
 
 	// Shared by a template's filters, which all read one column.
 	private final AtomicReference<@Nullable Set<Leniency>> leniencies;
@@ -45,26 +41,14 @@ public final class JdbcSource implements CursorSource, SourceById {
 	private volatile List<? extends KeyReader> readers = List.of();
 
 	private JdbcSource(Function<@Nullable String, List<? extends KeyReader>> findReaders, @Nullable SqlQueries queries,
-			String fingerprint, boolean canCatchUp, boolean followed, Duration overlap) {
-		this.overlap = overlap;
+			String fingerprint, boolean canCatchUp, boolean followed,
+			AtomicReference<@Nullable Set<Leniency>> leniencies) {
 		this.findReaders = findReaders;
 		this.queries = queries;
-		id = null;
 		this.fingerprint = fingerprint;
 		this.canCatchUp = canCatchUp;
 		this.followed = followed;
-		leniencies = new AtomicReference<>();
-	}
-
-	private JdbcSource(JdbcSource template, String id) {
-		findReaders = template.findReaders;
-		queries = template.queries;
-		this.id = id;
-		fingerprint = fingerprint("sql for " + id, Objects.requireNonNull(template.queries), template.followed);
-		canCatchUp = template.canCatchUp;
-		followed = template.followed;
-		overlap = template.overlap;
-		leniencies = template.leniencies;
+		this.leniencies = leniencies;
 	}
 
 	/**
@@ -73,8 +57,8 @@ public final class JdbcSource implements CursorSource, SourceById {
 	 */
 	public static JdbcSource ofQueries(Supplier<Database> database, SqlQueries queries, boolean followed,
 			Duration overlap) {
-		return new JdbcSource((id) -> List.of(new SqlReader(database.get(), queries, id)), queries,
-				fingerprint("sql", queries, followed), queries.catchUp() != null, followed, overlap);
+		return new JdbcSource((id) -> List.of(new SqlReader(database.get(), queries, overlap, id)), queries,
+				fingerprint("sql", queries, followed), queries.catchUp() != null, followed, new AtomicReference<>());
 	}
 
 	/**
@@ -84,10 +68,9 @@ public final class JdbcSource implements CursorSource, SourceById {
 	 */
 	public static JdbcSource ofColumns(Supplier<List<KeyColumn>> columns, String fingerprint, boolean stamped,
 			boolean followed, Clock clock, Duration overlap) {
-		return new JdbcSource((id) -> columns.get()
-			.stream()
-			.map((column) -> new ColumnReader(column, StampReader.of(column, clock)))
-			.toList(), null, fingerprint, stamped, followed, overlap);
+		return new JdbcSource(
+				(id) -> columns.get().stream().map((column) -> new ColumnReader(column, clock, overlap)).toList(), null,
+				fingerprint, stamped, followed, new AtomicReference<>());
 	}
 
 	// A wrong query for recent keys has left keys out, so it counts too. A cursor by the
@@ -97,20 +80,17 @@ public final class JdbcSource implements CursorSource, SourceById {
 				(followed && queries.cursor() == null) ? ZoneId.systemDefault().normalized() : null);
 	}
 
-	/** Returns the user's queries, or {@code null} for a source of columns. */
-	public @Nullable SqlQueries queries() {
-		return queries;
-	}
-
 	@Override
 	public KeySource forId(String id) {
-		return new JdbcSource(this, id);
+		return new JdbcSource((none) -> findReaders.apply(id), queries,
+				fingerprint("sql for " + id, Objects.requireNonNull(queries), followed), canCatchUp, followed,
+				leniencies);
 	}
 
 	@Override
 	public void open() {
 		if (readers.isEmpty()) {
-			List<? extends KeyReader> found = findReaders.apply(id);
+			List<? extends KeyReader> found = findReaders.apply(null);
 			canCatchUp = found.stream().allMatch(KeyReader::canCatchUp);
 			readers = found;
 		}
@@ -133,13 +113,17 @@ public final class JdbcSource implements CursorSource, SourceById {
 
 	@Override
 	public String readAll(KeySink sink) throws SQLException {
+		scanEach(sink, (reader, session) -> reader.readAll(session, sink));
+		return fingerprint;
+	}
+
+	private void scanEach(KeySink sink, BiConsumer<KeyReader, SqlSession> read) throws SQLException {
 		for (KeyReader reader : readers()) {
 			reader.database().scan(followed, sink, (session) -> {
-				reader.readAll(session, sink);
+				read.accept(reader, session);
 				return true;
 			});
 		}
-		return fingerprint;
 	}
 
 	@Override
@@ -154,12 +138,7 @@ public final class JdbcSource implements CursorSource, SourceById {
 
 	@Override
 	public void readSince(Instant since, KeySink sink) throws SQLException {
-		for (KeyReader reader : readers()) {
-			reader.database().scan(followed, sink, (session) -> {
-				reader.readSince(session, since, sink);
-				return true;
-			});
-		}
+		scanEach(sink, (reader, session) -> reader.readSince(session, since, sink));
 	}
 
 	@Override
@@ -167,7 +146,7 @@ public final class JdbcSource implements CursorSource, SourceById {
 		Cursor next = null;
 		for (KeyReader reader : readers()) {
 			next = earlier(next,
-					reader.database().scan(followed, sink, (session) -> reader.readFrom(session, from, overlap, sink)));
+					reader.database().scan(followed, sink, (session) -> reader.readFrom(session, from, sink)));
 		}
 		return Objects.requireNonNull(next);
 	}
@@ -177,9 +156,7 @@ public final class JdbcSource implements CursorSource, SourceById {
 		Cursor next = null;
 		for (KeyReader reader : readers()) {
 			next = earlier(next,
-					reader.database()
-						.polls()
-						.run(this, sink, (session) -> reader.readFrom(session, from, overlap, sink)));
+					reader.database().polls().run(this, sink, (session) -> reader.readFrom(session, from, sink)));
 		}
 		return Objects.requireNonNull(next);
 	}

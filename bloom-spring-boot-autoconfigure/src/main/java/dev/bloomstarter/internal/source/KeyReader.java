@@ -1,6 +1,5 @@
 package dev.bloomstarter.internal.source;
 
-import java.time.Duration;
 import java.time.Instant;
 
 import dev.bloomstarter.internal.feed.KeySink;
@@ -25,6 +24,6 @@ interface KeyReader {
 	void readSince(SqlSession session, Instant since, KeySink sink);
 
 	/** Takes a cursor, then reads the keys since an earlier one, if that is given. */
-	Cursor readFrom(SqlSession session, @Nullable Cursor from, Duration overlap, KeySink sink);
+	Cursor readFrom(SqlSession session, @Nullable Cursor from, KeySink sink);
 
 }

@@ -19,6 +19,14 @@ public interface KeySource extends Feed {
 	default void open() {
 	}
 
+	/**
+	 * Returns the source of one of a template's filters, or {@code null} if it takes no
+	 * id.
+	 */
+	default @Nullable KeySource forId(String id) {
+		return null;
+	}
+
 	/** Returns where its loads wait for their turn, once it is open. */
 	default Executor queue(Executor threads) {
 		return threads;

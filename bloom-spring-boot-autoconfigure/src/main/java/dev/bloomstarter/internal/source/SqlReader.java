@@ -13,9 +13,10 @@ import org.springframework.jdbc.core.namedparam.MapSqlParameterSource;
 /**
  * Runs the queries that the user wrote.
  *
+ * @param overlap how far a cursor by the database's clock lies in the past
  * @param id the value of {@code :id}, for a template's filter
  */
-record SqlReader(Database database, SqlQueries queries, @Nullable String id) implements KeyReader {
+record SqlReader(Database database, SqlQueries queries, Duration overlap, @Nullable String id) implements KeyReader {
 
 	// The probe reads no row, so it needs no id.
 	@Override
@@ -39,15 +40,15 @@ record SqlReader(Database database, SqlQueries queries, @Nullable String id) imp
 	}
 
 	@Override
-	public Cursor readFrom(SqlSession session, @Nullable Cursor from, Duration overlap, KeySink sink) {
-		Cursor next = takeCursor(session, overlap);
+	public Cursor readFrom(SqlSession session, @Nullable Cursor from, KeySink sink) {
+		Cursor next = takeCursor(session);
 		if (from != null && !next.isBehind(from)) {
 			readKeys(session, from, sink);
 		}
 		return next;
 	}
 
-	private Cursor takeCursor(SqlSession session, Duration overlap) {
+	private Cursor takeCursor(SqlSession session) {
 		String query = queries.cursor();
 		if (query != null) {
 			return query(session, query, SqlCursors::read);
