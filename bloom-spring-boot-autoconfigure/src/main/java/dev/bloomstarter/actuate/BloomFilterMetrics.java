@@ -6,7 +6,7 @@ import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import java.util.function.ToDoubleFunction;
+import java.util.function.ToLongFunction;
 
 import dev.bloomstarter.BloomFilterRegistry;
 import dev.bloomstarter.BloomFilterState;
@@ -16,13 +16,11 @@ import dev.bloomstarter.BloomFilterType;
 import dev.bloomstarter.BloomGuardCounts;
 import dev.bloomstarter.SavedSnapshot;
 import dev.bloomstarter.SnapshotStatus;
-import io.micrometer.core.instrument.FunctionCounter;
-import io.micrometer.core.instrument.Gauge;
+import dev.bloomstarter.TemplateStatus;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.binder.BaseUnits;
 import io.micrometer.core.instrument.binder.MeterBinder;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The meters {@code bloom.filter.*} and {@code bloom.snapshot.*}, tagged {@code filter},
@@ -53,9 +51,12 @@ public class BloomFilterMetrics implements MeterBinder {
 
 	@Override
 	public void bindTo(MeterRegistry registry) {
-		filters.templates().forEach((template) -> new TemplateMeters(filters, template).bindTo(registry));
+		for (String name : filters.templates()) {
+			bindTemplate(new Meters<>(registry, Tags.of("template", name), filters, (all) -> all.templateStatus(name)));
+		}
 		for (String name : filters.names()) {
-			Meters meters = new Meters(registry, name);
+			Meters<BloomFilterStatus> meters = new Meters<>(registry, Tags.of("filter", name), filters,
+					(all) -> all.status(name));
 			BloomFilterStatus status = filters.status(name);
 			bindFilter(meters, status.stats().type());
 			bindGuard(meters, name);
@@ -79,12 +80,23 @@ public class BloomFilterMetrics implements MeterBinder {
 		}
 	}
 
-	private void bindFilter(Meters meters, BloomFilterType type) {
+	// They are as many for any number of filters.
+	private void bindTemplate(Meters<TemplateStatus> meters) {
+		meters.gauge("bloom.template.filters", null, "Open filters", TemplateStatus::filters);
+		meters.gauge("bloom.template.limit", null, "Filters that may be open", TemplateStatus::maxFilters);
+		meters.gauge("bloom.template.unready", null, "Open filters that are not ready", TemplateStatus::unready);
+		meters.gauge("bloom.template.degraded", null, "Open filters that degrade health", TemplateStatus::degraded);
+		meters.gauge("bloom.template.memory", BaseUnits.BYTES, "Size of their bits or counters",
+				(status) -> (double) status.memoryBytes());
+		meters.counter("bloom.template.refusals", Tags.empty(),
+				"Filters that were refused for the limit or for lack of heap", TemplateStatus::refusals);
+	}
+
+	private void bindFilter(Meters<BloomFilterStatus> meters, BloomFilterType type) {
 		meters.gauge("bloom.filter.ready", null, "1 while the filter's 'absent' can be trusted",
 				(status) -> (status.state() == BloomFilterState.READY) ? 1 : 0);
 		meters.counter("bloom.filter.adds.unready", Tags.empty(),
-				"Keys that an add called known only because the filter was not ready",
-				(status) -> (double) status.unreadyAdds());
+				"Keys that an add called known only because the filter was not ready", BloomFilterStatus::unreadyAdds);
 		meters.gauge("bloom.filter.fill.ratio", null, "Share of cells in use; about half at capacity",
 				(status) -> status.stats().fillRatio());
 		meters.gauge("bloom.filter.capacity.used", null, "Estimated keys as a share of the capacity",
@@ -107,51 +119,52 @@ public class BloomFilterMetrics implements MeterBinder {
 		}
 	}
 
-	private void bindSource(Meters meters) {
+	private void bindSource(Meters<BloomFilterStatus> meters) {
 		meters.gauge("bloom.filter.source.failing", null, "1 while the latest load or rebuild has failed",
 				(status) -> Objects.requireNonNull(status.source()).failing() ? 1 : 0);
 		meters.gauge("bloom.filter.source.nulls", null, "NULL values that the latest load skipped",
 				(status) -> (double) Objects.requireNonNull(status.source()).nulls());
 	}
 
-	private void bindJournal(Meters meters) {
+	private void bindJournal(Meters<BloomFilterStatus> meters) {
 		meters.gauge("bloom.journal.size", BaseUnits.BYTES, "Length of the records that a restart would replay",
 				(status) -> (double) Objects.requireNonNull(status.journal()).sizeBytes());
 		meters.gauge("bloom.journal.failing", null, "1 while the journal cannot be written",
 				(status) -> (Objects.requireNonNull(status.journal()).lastError() != null) ? 1 : 0);
 	}
 
-	private void bindGuard(Meters meters, String name) {
+	private void bindGuard(Meters<BloomFilterStatus> meters, String name) {
 		meters.counter("bloom.filter.guard.spared", Tags.empty(), "Guarded calls that were skipped",
-				(status) -> (double) guards.callsSpared(name));
+				(status) -> guards.callsSpared(name));
 		meters.counter("bloom.filter.guard.false.positives", Tags.empty(), "Guarded calls that ran and found nothing",
-				(status) -> (double) guards.falsePositives(name));
+				(status) -> guards.falsePositives(name));
 		meters.counter("bloom.filter.guard.audited", Tags.empty(), "Guarded calls that ran only for the audit",
-				(status) -> (double) guards.callsAudited(name));
+				(status) -> guards.callsAudited(name));
 		meters.counter("bloom.filter.guard.false.negatives", Tags.empty(),
-				"Audited calls that found a row which the filter lacked",
-				(status) -> (double) guards.falseNegatives(name));
+				"Audited calls that found a row which the filter lacked", (status) -> guards.falseNegatives(name));
 		meters.counter("bloom.filter.once.skipped", Tags.empty(), "Calls that @BloomOnce skipped as repeats",
-				(status) -> (double) guards.repeatsSkipped(name));
+				(status) -> guards.repeatsSkipped(name));
 		meters.gauge("bloom.filter.false.positive.measured", null, "False-positive rate that guards have observed",
 				(status) -> Objects.requireNonNullElse(guards.measuredFalsePositiveProbability(name), 0.0));
 	}
 
-	private void bindCalls(Meters meters, BloomFilterType type) {
-		meters.calls("bloom.filter.lookups", Tags.of("result", "present"), "Keys looked up", Call.LOOKUP_PRESENT);
-		meters.calls("bloom.filter.lookups", Tags.of("result", "absent"), "Keys looked up", Call.LOOKUP_ABSENT);
-		meters.calls("bloom.filter.adds", Tags.of("result", "new"), "Keys added", Call.ADD_NEW);
-		meters.calls("bloom.filter.adds", Tags.of("result", "known"), "Keys added", Call.ADD_KNOWN);
+	private void bindCalls(Meters<BloomFilterStatus> meters, BloomFilterType type) {
+		meters.counter("bloom.filter.lookups", Tags.of("result", "present"), "Keys looked up",
+				calls(Call.LOOKUP_PRESENT));
+		meters.counter("bloom.filter.lookups", Tags.of("result", "absent"), "Keys looked up",
+				calls(Call.LOOKUP_ABSENT));
+		meters.counter("bloom.filter.adds", Tags.of("result", "new"), "Keys added", calls(Call.ADD_NEW));
+		meters.counter("bloom.filter.adds", Tags.of("result", "known"), "Keys added", calls(Call.ADD_KNOWN));
 		if (type == BloomFilterType.COUNTING) {
-			meters.calls("bloom.filter.removes", Tags.empty(), "Keys removed", Call.REMOVE);
+			meters.counter("bloom.filter.removes", Tags.empty(), "Keys removed", calls(Call.REMOVE));
 		}
 	}
 
-	private void bindSnapshot(Meters meters) {
+	private void bindSnapshot(Meters<BloomFilterStatus> meters) {
 		meters.counter("bloom.snapshot.saves", Tags.of("result", "success"), "Saves",
-				(status) -> (double) status.snapshot().successes());
+				(status) -> status.snapshot().successes());
 		meters.counter("bloom.snapshot.saves", Tags.of("result", "failure"), "Saves",
-				(status) -> (double) status.snapshot().failures());
+				(status) -> status.snapshot().failures());
 		meters.gauge("bloom.snapshot.failing", null, "1 while the latest save has failed",
 				(status) -> (status.snapshot().condition() == SnapshotStatus.Condition.FAILING) ? 1 : 0);
 		meters.gauge("bloom.snapshot.overdue", null, "1 while scheduled saves are not finishing",
@@ -169,45 +182,16 @@ public class BloomFilterMetrics implements MeterBinder {
 				(status) -> seconds(latest(status).map(SavedSnapshot::longestWritePause).orElse(Duration.ZERO)));
 	}
 
+	private static ToLongFunction<BloomFilterStatus> calls(Call call) {
+		return (status) -> status.calls(call);
+	}
+
 	private static Optional<SavedSnapshot> latest(BloomFilterStatus status) {
 		return Optional.ofNullable(status.snapshot().latest());
 	}
 
 	private static double seconds(Duration duration) {
 		return TimeUnit.NANOSECONDS.convert(duration) / 1e9;
-	}
-
-	// Meters hold their object weakly, so that is the registry, which the context keeps.
-	private final class Meters {
-
-		private final MeterRegistry registry;
-
-		private final String filter;
-
-		Meters(MeterRegistry registry, String filter) {
-			this.registry = registry;
-			this.filter = filter;
-		}
-
-		void gauge(String name, @Nullable String unit, String description, ToDoubleFunction<BloomFilterStatus> value) {
-			Gauge.builder(name, filters, (all) -> value.applyAsDouble(all.status(filter)))
-				.tag("filter", filter)
-				.baseUnit(unit)
-				.description(description)
-				.register(registry);
-		}
-
-		void calls(String name, Tags tags, String description, Call call) {
-			counter(name, tags, description, (status) -> (double) status.calls(call));
-		}
-
-		void counter(String name, Tags tags, String description, ToDoubleFunction<BloomFilterStatus> value) {
-			FunctionCounter.builder(name, filters, (all) -> value.applyAsDouble(all.status(filter)))
-				.tags(tags.and("filter", filter))
-				.description(description)
-				.register(registry);
-		}
-
 	}
 
 }
