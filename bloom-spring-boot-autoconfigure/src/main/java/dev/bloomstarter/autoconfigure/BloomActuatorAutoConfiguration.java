@@ -6,11 +6,12 @@ import dev.bloomstarter.actuate.BloomFilterMetrics;
 import dev.bloomstarter.actuate.BloomFiltersEndpoint;
 import dev.bloomstarter.actuate.BloomFiltersEndpointWebExtension;
 import dev.bloomstarter.actuate.BloomHealthIndicator;
+import dev.bloomstarter.internal.advice.NamedFilters;
 import dev.bloomstarter.internal.health.FiltersHealth;
 import dev.bloomstarter.internal.health.HealthCheck;
 import io.micrometer.core.instrument.binder.MeterBinder;
 
-import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.BeanFactory;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
 import org.springframework.boot.actuate.autoconfigure.endpoint.expose.EndpointExposure;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -40,9 +41,8 @@ public final class BloomActuatorAutoConfiguration {
 
 		@Bean
 		@ConditionalOnMissingBean
-		BloomFiltersEndpoint bloomFiltersEndpoint(BloomFilterRegistry registry,
-				ObjectProvider<BloomGuardCounts> guards) {
-			return new BloomFiltersEndpoint(registry, guards.getIfAvailable(NoGuards::new));
+		BloomFiltersEndpoint bloomFiltersEndpoint(BloomFilterRegistry registry, BeanFactory beans) {
+			return new BloomFiltersEndpoint(registry, guards(beans));
 		}
 
 		@Bean
@@ -85,43 +85,18 @@ public final class BloomActuatorAutoConfiguration {
 
 		@Bean
 		@ConditionalOnMissingBean
-		BloomFilterMetrics bloomFilterMetrics(BloomFilterRegistry registry, ObjectProvider<BloomGuardCounts> guards,
-				ApplicationContext context) {
-			return new BloomFilterMetrics(registry, guards.getIfAvailable(NoGuards::new),
+		BloomFilterMetrics bloomFilterMetrics(BloomFilterRegistry registry, ApplicationContext context) {
+			return new BloomFilterMetrics(registry, guards(context),
 					PropertiesReader.read(context.getEnvironment()).metrics().countCalls(),
 					RegistryFactory.clock(context));
 		}
 
 	}
 
-	// For an application that excludes the annotations' auto-configuration.
-	private static final class NoGuards implements BloomGuardCounts {
-
-		@Override
-		public long callsSpared(String filter) {
-			return 0;
-		}
-
-		@Override
-		public long falsePositives(String filter) {
-			return 0;
-		}
-
-		@Override
-		public long callsAudited(String filter) {
-			return 0;
-		}
-
-		@Override
-		public long falseNegatives(String filter) {
-			return 0;
-		}
-
-		@Override
-		public long repeatsSkipped(String filter) {
-			return 0;
-		}
-
+	// Without the annotations' auto-configuration no filter is ever found, so all counts
+	// are 0.
+	private static BloomGuardCounts guards(BeanFactory beans) {
+		return beans.getBeanProvider(BloomGuardCounts.class).getIfAvailable(() -> new NamedFilters(beans));
 	}
 
 }

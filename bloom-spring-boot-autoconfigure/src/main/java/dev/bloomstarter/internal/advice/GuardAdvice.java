@@ -12,10 +12,7 @@ final class GuardAdvice extends Advice {
 
 	GuardAdvice(Declaration declaration, KeyExpression key, NamedFilters filters, Class<? extends Throwable> orThrow) {
 		super(declaration, key, filters);
-		if (key.usesResult()) {
-			throw declaration.refusal("uses #result, which a skipped method does not have",
-					"Take the key from an argument.");
-		}
+		key.checkIsKnownBeforeCall();
 		key.checkType(false);
 		declaration.checkOutcomeIsSeen("Call isCertainlyAbsent yourself.");
 		absence = Absence.of(declaration, orThrow);

@@ -118,6 +118,14 @@ final class KeyExpression {
 						: "Compile with -parameters, or refer to arguments as #p0, #p1 and so on.");
 	}
 
+	/** Refuses {@code #result} for advice that may skip the method. */
+	void checkIsKnownBeforeCall() {
+		if (usesResult()) {
+			throw declaration.refusal("uses #result, which a skipped method does not have",
+					"Take the key from an argument.");
+		}
+	}
+
 	/** Refuses a variable whose declared type shows that it can never be a key. */
 	void checkType(boolean manyAllowed) {
 		if (plainVariable == null) {

@@ -3,6 +3,10 @@ package dev.bloomstarter.internal.advice;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedTransferQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
@@ -14,17 +18,22 @@ import dev.bloomstarter.BloomGuardBypass;
 import dev.bloomstarter.BloomGuardCounts;
 import dev.bloomstarter.internal.bean.ConfiguredFilter;
 import dev.bloomstarter.internal.support.FilterLookup;
+import dev.bloomstarter.internal.support.SharedThreads;
 
 import org.springframework.beans.factory.BeanFactory;
 
 /** Finds filters by name: a configured one, or else the application's own bean. */
-final class NamedFilters implements BloomGuardCounts {
+public final class NamedFilters implements BloomGuardCounts {
+
+	private static final int MAX_THREADS = 32;
+
+	private static final int IDLE_SECONDS = 10;
 
 	private final BeanFactory beans;
 
 	private final Map<String, NamedFilter> found = new ConcurrentHashMap<>();
 
-	NamedFilters(BeanFactory beans) {
+	public NamedFilters(BeanFactory beans) {
 		this.beans = beans;
 	}
 
@@ -43,7 +52,17 @@ final class NamedFilters implements BloomGuardCounts {
 		ConfiguredFilter configured = (filter instanceof ConfiguredFilter bean) ? bean : null;
 		BloomFilterAudit audit = registry.names().contains(name) ? registry.audit(name) : BloomFilterAudit.NONE;
 		return new NamedFilter(filter, configured, bypass(name), audit, new SeenKeys(name, filter, configured),
-				new NamedFilter.Counts(), FilterThreads.create(name));
+				new NamedFilter.Counts(), threads(name));
+	}
+
+	// Not Reactor's boundedElastic, whose threads may all be waiting for these calls, and
+	// are interrupted on a cancel. They end when idle, so nothing has to close them.
+	private static Executor threads(String filter) {
+		// A queue that takes no lock.
+		ThreadPoolExecutor threads = new ThreadPoolExecutor(MAX_THREADS, MAX_THREADS, IDLE_SECONDS, TimeUnit.SECONDS,
+				new LinkedTransferQueue<>(), SharedThreads.daemons("bloom-" + filter + "-call-"));
+		threads.allowCoreThreadTimeOut(true);
+		return threads;
 	}
 
 	private BooleanSupplier bypass(String name) {

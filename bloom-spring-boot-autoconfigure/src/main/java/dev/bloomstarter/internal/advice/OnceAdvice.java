@@ -27,10 +27,7 @@ final class OnceAdvice extends Advice {
 	OnceAdvice(Declaration declaration, KeyExpression key, NamedFilters filters, KeyClaims<OnceCall> claims,
 			BooleanSupplier handsOffInside) {
 		super(declaration, key, filters);
-		if (key.usesResult()) {
-			throw declaration.refusal("uses #result, which a skipped method does not have",
-					"Take the key from an argument.");
-		}
+		key.checkIsKnownBeforeCall();
 		if (key.isMany()) {
 			throw declaration.refusal("has many keys, but can only skip a whole call",
 					"Annotate a method of another bean that handles one event, and call it for each.");

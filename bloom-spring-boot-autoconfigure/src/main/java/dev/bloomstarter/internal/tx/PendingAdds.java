@@ -73,7 +73,7 @@ public final class PendingAdds {
 		}
 		Transaction transaction = Transaction.onThisThread();
 		if (transaction != null) {
-			of(transaction);
+			of(transaction, Runnable::run);
 		}
 	}
 
@@ -81,12 +81,8 @@ public final class PendingAdds {
 	public void note(HashRun keys) {
 		Transaction transaction = Transaction.onThisThread();
 		if (transaction != null) {
-			of(transaction).remember(keys);
+			of(transaction, Runnable::run).remember(keys);
 		}
-	}
-
-	private OfTransaction of(Transaction transaction) {
-		return of(transaction, Runnable::run);
 	}
 
 	/**
