@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** How a configured filter's snapshots are doing. */
 public interface SnapshotStatus {
 
-	/** Returns the verdict. */
+	/** Returns their condition. */
 	Condition condition();
 
 	/** Returns the location without credentials, or {@code null} if snapshots are off. */
@@ -49,7 +49,7 @@ public interface SnapshotStatus {
 	/** Returns how many saves have failed since start-up. */
 	long failures();
 
-	/** The verdict on a filter's snapshots. */
+	/** The condition of a filter's snapshots. */
 	enum Condition {
 
 		/** There is no snapshot, or none yet. */

@@ -29,8 +29,8 @@ public class BloomHealthIndicator implements HealthIndicator {
 
 	@Override
 	public Health health() {
-		HealthCheck.Verdict verdict = check.verdict();
-		return Health.status(verdict.status()).withDetails(verdict.details()).build();
+		HealthCheck.Result result = check.run();
+		return Health.status(result.status()).withDetails(result.details()).build();
 	}
 
 }

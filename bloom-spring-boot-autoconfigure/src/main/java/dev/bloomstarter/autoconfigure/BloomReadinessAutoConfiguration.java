@@ -34,8 +34,8 @@ public final class BloomReadinessAutoConfiguration {
 		HealthIndicator bloomReadinessHealthIndicator(BloomFilterRegistry registry) {
 			HealthCheck check = new FirstReadiness(registry);
 			return () -> {
-				HealthCheck.Verdict verdict = check.verdict();
-				return Health.status(verdict.status()).withDetails(verdict.details()).build();
+				HealthCheck.Result result = check.run();
+				return Health.status(result.status()).withDetails(result.details()).build();
 			};
 		}
 

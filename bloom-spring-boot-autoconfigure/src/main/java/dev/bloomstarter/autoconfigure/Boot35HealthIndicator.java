@@ -14,15 +14,9 @@ import org.springframework.util.ClassUtils;
  * Implements the {@code HealthIndicator} of Spring Boot 3.5. The compiler cannot see it,
  * since Boot 4 has another artifact of the same name.
  */
-final class Boot35HealthIndicator implements InvocationHandler {
+record Boot35HealthIndicator(HealthCheck check) implements InvocationHandler {
 
 	static final String TYPE = "org.springframework.boot.actuate.health.HealthIndicator";
-
-	private final HealthCheck check;
-
-	private Boot35HealthIndicator(HealthCheck check) {
-		this.check = check;
-	}
 
 	static Class<?> type() {
 		return ClassUtils.resolveClassName(TYPE, Boot35HealthIndicator.class.getClassLoader());
@@ -47,9 +41,9 @@ final class Boot35HealthIndicator implements InvocationHandler {
 	}
 
 	private Object health(Class<?> health) throws ReflectiveOperationException {
-		HealthCheck.Verdict verdict = check.verdict();
-		Object builder = health.getMethod("status", String.class).invoke(null, verdict.status());
-		builder.getClass().getMethod("withDetails", Map.class).invoke(builder, verdict.details());
+		HealthCheck.Result result = check.run();
+		Object builder = health.getMethod("status", String.class).invoke(null, result.status());
+		builder.getClass().getMethod("withDetails", Map.class).invoke(builder, result.details());
 		return builder.getClass().getMethod("build").invoke(builder);
 	}
 

@@ -12,13 +12,7 @@ import org.springframework.core.type.AnnotationMetadata;
  * Declares the indicator of a {@link Boot35HealthContributor}. A bean method could not
  * name its type, which Actuator must know before the bean exists.
  */
-final class Boot35HealthRegistrar implements ImportBeanDefinitionRegistrar {
-
-	private final Environment environment;
-
-	Boot35HealthRegistrar(Environment environment) {
-		this.environment = environment;
-	}
+record Boot35HealthRegistrar(Environment environment) implements ImportBeanDefinitionRegistrar {
 
 	@Override
 	public void registerBeanDefinitions(AnnotationMetadata metadata, BeanDefinitionRegistry registry) {

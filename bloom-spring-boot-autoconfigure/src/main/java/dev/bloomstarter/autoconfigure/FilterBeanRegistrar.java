@@ -18,15 +18,9 @@ import org.springframework.core.type.AnnotationMetadata;
  * Registers a bean for each configured filter, unless the application has one of that
  * name. Each comes from a factory method, since AOT processing refuses suppliers here.
  */
-final class FilterBeanRegistrar implements ImportBeanDefinitionRegistrar {
+record FilterBeanRegistrar(Environment environment) implements ImportBeanDefinitionRegistrar {
 
 	static final String FACTORY = "bloomFilterBeanFactory";
-
-	private final Environment environment;
-
-	FilterBeanRegistrar(Environment environment) {
-		this.environment = environment;
-	}
 
 	static boolean registered(ConfigurableListableBeanFactory beans, String name) {
 		String[] dependsOn = beans.containsBeanDefinition(name) ? beans.getBeanDefinition(name).getDependsOn() : null;

@@ -86,7 +86,7 @@ record FilterProperties(@Nullable BloomFilterType type, @Nullable Long expectedI
 	 * filter. Defaults to rebuild with a source, and to fail without.
 	 * @param lockTimeout Time to wait at start-up for another writer of the snapshot to
 	 * leave.
-	 * @param refresh Time between looks for a newer snapshot, which then replaces a
+	 * @param refresh Time between checks for a newer snapshot, which then replaces a
 	 * read-only filter.
 	 */
 	record Snapshot(@Nullable String location, @Nullable Boolean enabled, @Nullable Duration interval,
@@ -107,7 +107,7 @@ record FilterProperties(@Nullable BloomFilterType type, @Nullable Long expectedI
 	 * @param dataSource Name of the DataSource bean for the queries. Defaults to the
 	 * primary one.
 	 * @param follow Time between reads of the source's recent keys, which keep the filter
-	 * true to every writer. For a list, time between looks for a change.
+	 * true to every writer. For a list, time between checks for a change.
 	 * @param location Path or resource location of a list of keys, or a pattern with "*".
 	 * It is unpacked if it ends in ".gz" or ".zip".
 	 * @param format Shape of the list. Defaults to csv with a column or a delimiter, and

@@ -16,7 +16,7 @@ import static dev.bloomstarter.autoconfigure.Refusal.own;
 import static dev.bloomstarter.autoconfigure.Settings.*;
 
 /** The list of keys at {@code source.location}. */
-final class ListSourceKind implements SourceKind {
+record ListSourceKind(ResourceLoader resources) implements SourceKind {
 
 	private static final List<Refusal> REFUSALS = List.of(
 			given(FOLLOW, (f) -> f.find(TYPE) == BloomFilterType.WINDOWED,
@@ -26,12 +26,6 @@ final class ListSourceKind implements SourceKind {
 					"Set backend to memory, or read the list again with rebuild.cron."),
 			own(MAX_STALENESS, (f) -> f.has(FOLLOW), "has no effect on a list, whose last good edition keeps serving",
 					"Remove it."));
-
-	private final ResourceLoader resources;
-
-	ListSourceKind(ResourceLoader resources) {
-		this.resources = resources;
-	}
 
 	@Override
 	public boolean isNamed(MergedProperties filter, Origin origin) {

@@ -30,24 +30,9 @@ import static dev.bloomstarter.autoconfigure.Settings.*;
  * Rewrites a filter's properties for a test. Whatever would store, share or change it in
  * the background is taken as not given.
  */
-final class TestProperties {
+record TestProperties(TestSettings test, Environment environment, Sources sources, Clock clock) {
 
 	private static final Log logger = LogFactory.getLog(TestProperties.class);
-
-	private final TestSettings test;
-
-	private final Environment environment;
-
-	private final Sources sources;
-
-	private final Clock clock;
-
-	TestProperties(TestSettings test, Environment environment, Sources sources, Clock clock) {
-		this.test = test;
-		this.environment = environment;
-		this.sources = sources;
-		this.clock = clock;
-	}
 
 	MergedProperties rewrite(MergedProperties given) {
 		// A test always reads its source whole, maybe from another kind of database.

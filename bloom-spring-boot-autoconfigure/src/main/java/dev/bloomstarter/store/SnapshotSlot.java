@@ -25,7 +25,7 @@ public interface SnapshotSlot extends Closeable {
 	/**
 	 * Returns a text that changes whenever the snapshot does, such as its size and time,
 	 * without reading it. Without this, {@code snapshot.refresh} opens the snapshot at
-	 * every look.
+	 * every check.
 	 * @return nothing if the store cannot tell
 	 * @throws IOException also if there is no snapshot
 	 */

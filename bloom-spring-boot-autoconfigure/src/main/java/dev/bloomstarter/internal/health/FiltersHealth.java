@@ -13,20 +13,11 @@ import dev.bloomstarter.BloomFilterStatus;
 import dev.bloomstarter.SnapshotStatus;
 import dev.bloomstarter.TemplateStatus;
 
-/** The verdict of the {@code bloom} contributor, with the reasons for each filter. */
-public final class FiltersHealth implements HealthCheck {
-
-	private final BloomFilterRegistry registry;
-
-	private final String statusWhenDegraded;
-
-	public FiltersHealth(BloomFilterRegistry registry, boolean downWhenDegraded) {
-		this.registry = registry;
-		this.statusWhenDegraded = downWhenDegraded ? "DOWN" : "DEGRADED";
-	}
+/** The check of the {@code bloom} contributor, with the reasons for each filter. */
+public record FiltersHealth(BloomFilterRegistry registry, boolean downWhenDegraded) implements HealthCheck {
 
 	@Override
-	public Verdict verdict() {
+	public Result run() {
 		boolean degraded = false;
 		Map<String, Object> filters = new LinkedHashMap<>();
 		for (String name : registry.names()) {
@@ -54,7 +45,8 @@ public final class FiltersHealth implements HealthCheck {
 			degraded |= status.degraded() > 0;
 			filters.put(name, details);
 		}
-		return new Verdict(degraded ? statusWhenDegraded : "UP", filters);
+		String statusWhenDegraded = downWhenDegraded ? "DOWN" : "DEGRADED";
+		return new Result(degraded ? statusWhenDegraded : "UP", filters);
 	}
 
 	/** Returns why a filter degrades health, if it does. */

@@ -24,7 +24,7 @@ public final class FirstReadiness implements HealthCheck {
 	}
 
 	@Override
-	public Verdict verdict() {
+	public Result run() {
 		Map<String, String> reasons = new LinkedHashMap<>();
 		for (String name : registry.names()) {
 			BloomFilterStatus status = registry.status(name);
@@ -35,7 +35,7 @@ public final class FirstReadiness implements HealthCheck {
 				reasons.put(name, String.valueOf(status.reason()));
 			}
 		}
-		return new Verdict(reasons.isEmpty() ? "UP" : "OUT_OF_SERVICE", reasons);
+		return new Result(reasons.isEmpty() ? "UP" : "OUT_OF_SERVICE", reasons);
 	}
 
 }

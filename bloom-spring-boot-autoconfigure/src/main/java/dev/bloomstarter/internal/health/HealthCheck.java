@@ -6,14 +6,14 @@ import java.util.Map;
 @FunctionalInterface
 public interface HealthCheck {
 
-	Verdict verdict();
+	Result run();
 
 	/**
 	 * The outcome of one check.
 	 *
 	 * @param status the code of one of Actuator's statuses, such as {@code UP}
 	 */
-	record Verdict(String status, Map<String, ?> details) {
+	record Result(String status, Map<String, ?> details) {
 	}
 
 }

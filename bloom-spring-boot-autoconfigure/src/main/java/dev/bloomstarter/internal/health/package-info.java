@@ -1,4 +1,4 @@
-/** Verdicts on health, free of the types that Spring Boot 4 has moved. */
+/** Health checks, free of the types that Spring Boot 4 has moved. */
 @NullMarked
 package dev.bloomstarter.internal.health;
 

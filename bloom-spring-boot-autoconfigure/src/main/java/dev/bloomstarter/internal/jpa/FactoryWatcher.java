@@ -14,13 +14,7 @@ import org.springframework.orm.jpa.EntityManagerFactoryInfo;
  * Gives the feed each factory before any bean can write through it. An integrator would
  * take a setting of Hibernate's that the application may need for its own.
  */
-public final class FactoryWatcher implements BeanPostProcessor {
-
-	private final EntityFeed feed;
-
-	public FactoryWatcher(EntityFeed feed) {
-		this.feed = feed;
-	}
+public record FactoryWatcher(EntityFeed feed) implements BeanPostProcessor {
 
 	@Override
 	public Object postProcessBeforeInitialization(Object bean, String name) {

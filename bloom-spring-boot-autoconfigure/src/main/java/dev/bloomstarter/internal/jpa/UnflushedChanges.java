@@ -12,13 +12,7 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
  * Runs a guarded call whose transaction may have keys that only a flush would add. Any
  * entity may cascade to a new one, and only a flush could tell which does.
  */
-public final class UnflushedChanges implements BloomGuardBypass {
-
-	private final EntityFeed feed;
-
-	public UnflushedChanges(EntityFeed feed) {
-		this.feed = feed;
-	}
+public record UnflushedChanges(EntityFeed feed) implements BloomGuardBypass {
 
 	@Override
 	public boolean applies(String filter) {

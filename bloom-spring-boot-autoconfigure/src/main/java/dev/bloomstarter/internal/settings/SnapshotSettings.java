@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param location for people to read, without credentials
  * @param enabled if not, the snapshot is used for nothing but a prebuilt filter's sizing
- * @param refresh how often a read-only filter looks for a newer snapshot, if at all
+ * @param refresh how often a read-only filter checks for a newer snapshot, if at all
  */
 public record SnapshotSettings(SnapshotSlot slot, String location, boolean enabled, @Nullable Schedule schedule,
 		boolean onShutdown, boolean readOnly, boolean required, OnInvalid onInvalid, Duration lockTimeout,

@@ -12,13 +12,7 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
  * Runs an action between Hibernate's last flush and the commit. Spring's
  * {@code beforeCommit} comes before that flush. Needs Hibernate and spring-orm.
  */
-final class HibernateFlush implements Synchronization {
-
-	private final Runnable action;
-
-	private HibernateFlush(Runnable action) {
-		this.action = action;
-	}
+record HibernateFlush(Runnable action) implements Synchronization {
 
 	/** Applies to the sessions of this thread's transaction, also during that flush. */
 	static void afterLast(Runnable action) {
