@@ -72,8 +72,8 @@ final class Audit implements BloomFilterAudit, FilterPart {
 	/** Returns a number that moves whenever the filter is loaded or replaced. */
 	private long generation() {
 		Loader loader = parts.loader();
-		Follower follower = parts.follower();
-		return (loader != null) ? loader.generation() : (follower != null) ? follower.replacements() : 0;
+		return (loader != null) ? loader.generation()
+				: (parts.follower() instanceof Follower follower) ? follower.replacements() : 0;
 	}
 
 	@Override

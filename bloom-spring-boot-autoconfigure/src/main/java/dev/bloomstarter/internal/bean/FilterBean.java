@@ -59,6 +59,8 @@ class FilterBean implements BloomFilter, ConfiguredFilter {
 	// Of a filter whose adds need no journal and no freshness.
 	private final @Nullable WriteGate plainGate;
 
+	private final @Nullable WriteGate gateOfDefaultHash;
+
 	private final boolean isPlain;
 
 	FilterBean(FilterParts parts) {
@@ -67,6 +69,7 @@ class FilterBean implements BloomFilter, ConfiguredFilter {
 		plainGate = (parts.backend() instanceof LocalFilter local) ? local.plainGate() : null;
 		settings = parts.settings();
 		hasher = parts.configured().hasher();
+		this.gateOfDefaultHash = hasher.isUnseededXxh3() ? plainGate : null;
 		this.calls = (plainGate != null) ? plainGate.calls() : new CallCounter(settings);
 		state = parts.state();
 		backend = parts.backend();
@@ -233,8 +236,8 @@ class FilterBean implements BloomFilter, ConfiguredFilter {
 
 	@Override
 	public boolean add(long key) {
-		WriteGate gate = plainGate;
-		if (gate != null && hasher.isUnseededXxh3() && state.trusted() != null) {
+		WriteGate gate = gateOfDefaultHash;
+		if (gate != null && state.trusted() != null) {
 			return gate.addAndCount(KeyHasher.unseededXxh3(key), 0);
 		}
 		return add(hasher.hash(key), hasher.upperHalf());

@@ -28,6 +28,7 @@ import dev.bloomstarter.internal.support.FilterPart;
 import dev.bloomstarter.internal.support.Findings;
 import dev.bloomstarter.internal.support.HeapRoom;
 import dev.bloomstarter.internal.support.Secrets;
+import dev.bloomstarter.internal.support.SharedThreads;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
@@ -63,14 +64,14 @@ final class ManagedFilter implements FilterPart {
 
 	private boolean retired;
 
-	ManagedFilter(FilterParts parts) {
+	ManagedFilter(FilterParts parts, SharedThreads threads) {
 		this.parts = parts;
 		bean = beanOf(parts);
 		audit = new Audit(parts);
 		Loader loader = parts.loader();
-		commands = (loader == null) ? null : new LoadCommands(parts.settings().label(), loader,
-				Objects.requireNonNull(parts.backend().pendingAdds()));
-		inOrder = present(parts.backend(), parts.saver(), loader, parts.follower());
+		commands = (loader == null) ? null : new LoadCommands(parts.settings(), parts.state(), loader,
+				Objects.requireNonNull(parts.backend().pendingAdds()), threads);
+		inOrder = present(parts.backend(), parts.saver(), loader, commands, parts.follower());
 	}
 
 	private static List<FilterPart> present(@Nullable FilterPart... parts) {
@@ -95,7 +96,7 @@ final class ManagedFilter implements FilterPart {
 
 	@Override
 	public void awaitOpen() {
-		parts.backend().awaitOpen();
+		inOrder.forEach(FilterPart::awaitOpen);
 		logStart();
 	}
 
@@ -234,7 +235,7 @@ final class ManagedFilter implements FilterPart {
 	// The back end refuses writes before the last save.
 	@Override
 	public void close(boolean save) {
-		present(parts.loader(), parts.backend(), parts.saver()).forEach((part) -> part.close(save));
+		present(parts.loader(), parts.backend(), parts.saver(), parts.follower()).forEach((part) -> part.close(save));
 	}
 
 }

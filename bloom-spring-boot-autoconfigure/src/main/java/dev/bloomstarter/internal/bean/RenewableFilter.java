@@ -5,7 +5,6 @@ import java.util.function.Supplier;
 
 import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.BloomFilterAudit;
-import dev.bloomstarter.internal.engine.FilterParts;
 
 import org.springframework.aop.support.AopUtils;
 import org.springframework.util.ClassUtils;
@@ -20,13 +19,13 @@ final class RenewableFilter {
 
 	final BloomFilterAudit audit;
 
-	private final Supplier<FilterParts> opener;
+	private final Supplier<ManagedFilter> opener;
 
 	private volatile ManagedFilter current;
 
-	RenewableFilter(Supplier<FilterParts> opener, boolean inTest) {
+	RenewableFilter(Supplier<ManagedFilter> opener, boolean inTest) {
 		this.opener = opener;
-		current = new ManagedFilter(opener.get());
+		current = opener.get();
 		bean = inTest ? (BloomFilter) standIn(() -> current.bean) : current.bean;
 		audit = inTest ? (BloomFilterAudit) standIn(() -> current.audit) : current.audit;
 	}
@@ -38,7 +37,7 @@ final class RenewableFilter {
 	/** Puts a filter that is as new in the place of one that stores nothing. */
 	void renew() {
 		ManagedFilter old = current;
-		current = new ManagedFilter(opener.get());
+		current = opener.get();
 		old.stop();
 		old.finishStop(false);
 		old.close(false);

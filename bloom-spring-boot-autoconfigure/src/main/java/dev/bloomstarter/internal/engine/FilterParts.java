@@ -1,12 +1,12 @@
 package dev.bloomstarter.internal.engine;
 
-import dev.bloomstarter.internal.feed.Follower;
 import dev.bloomstarter.internal.format.FilterSpec;
 import dev.bloomstarter.internal.load.Loader;
 import dev.bloomstarter.internal.load.StateMachine;
 import dev.bloomstarter.internal.settings.FilterSettings;
 import dev.bloomstarter.internal.snapshot.Saver;
 import dev.bloomstarter.internal.snapshot.StateFile;
+import dev.bloomstarter.internal.support.FilterPart;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,10 +16,10 @@ import org.jspecify.annotations.Nullable;
  * @param origin where it came from, for the line that it logs at start-up
  * @param stateFile {@code null} unless it saves to a store
  * @param loader {@code null} without a source
- * @param follower {@code null} without a feed
+ * @param follower keeps it current between loads, from a feed or a journal in Redis
  * @param acceptLoss what {@code resume} does without a source, if anything
  */
 public record FilterParts(FilterSettings settings, FilterSpec configured, String origin, StateMachine state,
 		Backend backend, Saver saver, @Nullable StateFile stateFile, @Nullable Loader loader,
-		@Nullable Follower follower, @Nullable Runnable acceptLoss) {
+		@Nullable FilterPart follower, @Nullable Runnable acceptLoss) {
 }

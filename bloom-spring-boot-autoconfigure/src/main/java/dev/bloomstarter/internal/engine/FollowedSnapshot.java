@@ -5,7 +5,6 @@ import java.util.List;
 
 import dev.bloomstarter.internal.feed.Follower;
 import dev.bloomstarter.internal.feed.SourceRead;
-import dev.bloomstarter.internal.format.FilterSpec;
 import dev.bloomstarter.internal.load.Scan;
 import dev.bloomstarter.internal.snapshot.SnapshotFeed;
 
@@ -14,15 +13,15 @@ final class FollowedSnapshot implements Follower.Target {
 
 	private final LocalFilter filter;
 
-	private final FilterSpec spec;
+	
 
 	private final SnapshotFeed feed;
 
 	private volatile String position;
 
-	FollowedSnapshot(LocalFilter filter, FilterSpec spec, SnapshotFeed feed, String position) {
+	FollowedSnapshot(LocalFilter filter, SnapshotFeed feed, String position) {
 		this.filter = filter;
-		this.spec = spec;
+		
 		this.feed = feed;
 		this.position = position;
 	}
@@ -46,7 +45,7 @@ final class FollowedSnapshot implements Follower.Target {
 	public boolean replace(String position) throws IOException {
 		feed.load(!position.isEmpty(), (next) -> {
 			Scan.checkFoundEnough(next.stats(), filter.stats(), "restart the application");
-			filter.serve(next, spec, List.of());
+			filter.swaps().serve(next, List.of());
 		});
 		return true;
 	}

@@ -51,7 +51,7 @@ final class FollowedSource implements Follower.Target {
 		if (filter.unreadyReason() != null || (!byCursor && loader.status().running())) {
 			return null;
 		}
-		Provenance provenance = filter.provenance();
+		Provenance provenance = filter.swaps().provenance();
 		return Objects
 			.requireNonNullElse(byCursor ? provenance.cursor() : (editionUnknown ? null : provenance.source()), "");
 	}

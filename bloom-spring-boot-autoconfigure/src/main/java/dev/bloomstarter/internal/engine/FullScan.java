@@ -64,7 +64,7 @@ final class FullScan {
 	 */
 	boolean complete(boolean afresh) throws Exception {
 		// Counting a key twice would keep it past its remove.
-		if (earlierAddsCommitted == null && (afresh || filter.needsResize()
+		if (earlierAddsCommitted == null && (afresh || filter.swaps().needsResize()
 				|| (spec.type() == BloomFilterType.COUNTING && filter.stats().fillRatio() > 0))) {
 			allocate();
 		}
@@ -103,7 +103,7 @@ final class FullScan {
 	private boolean fill(boolean takeCursor, boolean unwatched) throws Exception {
 		HashedBloomFilter next = incoming;
 		if (earlierAddsCommitted == null) {
-			if (!filter.tryBegin(this, next)) {
+			if (!filter.swaps().tryBegin(this, next)) {
 				return false;
 			}
 			earlierAddsCommitted = (next != null) ? Objects.requireNonNull(filter.pendingAdds()).earlierAddsCommitted()
@@ -118,13 +118,13 @@ final class FullScan {
 		if (unwatched && next != null) {
 			scan.checkFoundEnough(next.stats(), filter.stats());
 		}
-		scan.await(() -> filter.tryCommit(this, source.grace(), (before) -> new Provenance(fingerprint,
+		scan.await(() -> filter.swaps().tryCommit(this, source.grace(), (before) -> new Provenance(fingerprint,
 				(takeCursor || !source.keepsCursor()) ? cursor : before.cursor())));
 		return true;
 	}
 
 	void end() {
-		filter.end(this);
+		filter.swaps().end(this);
 		if (room != null) {
 			room.close();
 		}

@@ -1,10 +1,7 @@
 package dev.bloomstarter.internal.engine;
 
-import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 import dev.bloomstarter.BloomFilter;
@@ -16,13 +13,11 @@ import dev.bloomstarter.internal.core.HashRun;
 import dev.bloomstarter.internal.core.HashSink;
 import dev.bloomstarter.internal.core.HashedBloomFilter;
 import dev.bloomstarter.internal.feed.Freshness;
-import dev.bloomstarter.internal.format.FilterSpec;
 import dev.bloomstarter.internal.load.StateMachine;
 import dev.bloomstarter.internal.settings.FilterSettings;
 import dev.bloomstarter.internal.settings.FollowSettings;
 import dev.bloomstarter.internal.settings.SourceSettings;
 import dev.bloomstarter.internal.snapshot.Checkpoints;
-import dev.bloomstarter.internal.snapshot.Provenance;
 import dev.bloomstarter.internal.snapshot.RestoredFilter;
 import dev.bloomstarter.internal.snapshot.Saver;
 import dev.bloomstarter.internal.snapshot.StateFile;
@@ -31,8 +26,8 @@ import dev.bloomstarter.internal.tx.PendingAdds;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A filter on this process's heap. Its options are parts: a {@link ChangeLog}, perhaps a
- * {@link Freshness}, and perhaps a {@link WindowResize}.
+ * A filter on this process's heap. Its options are parts: a {@link ChangeLog}, its
+ * {@link Swaps}, and perhaps a {@link Freshness}.
  */
 public final class LocalFilter implements Backend {
 
@@ -51,21 +46,9 @@ public final class LocalFilter implements Backend {
 
 	private final @Nullable Freshness freshness;
 
-	private final WindowResize resize = new WindowResize(this);
-
-	private volatile List<String> sizingDifferences;
-
-	private volatile @Nullable Saver saver;
+	private final Swaps swaps;
 
 	private volatile @Nullable StateFile stateFile;
-
-	private volatile long loads;
-
-	// The changes of the filters that served before, and one for each load. These two are
-	// guarded by this object.
-	private long earlierChanges;
-
-	private Provenance provenance;
 
 	public LocalFilter(FilterSettings settings, StateMachine state, RestoredFilter restored, WriteGate gate,
 			ChangeLog log, @Nullable PendingAdds pending) {
@@ -78,13 +61,12 @@ public final class LocalFilter implements Backend {
 		this.pending = pending;
 		followed = (follow != null) ? new Freshness(follow, "source") : null;
 		freshness = (follow != null) ? followed : log.freshness();
-		sizingDifferences = restored.sizingDifferences();
-		provenance = (source != null) ? restored.lastRun().provenance() : Provenance.NONE;
+		this.swaps = new Swaps(settings, restored, gate, log);
 		if (follow != null) {
 			// The source's keys are covered by its cursor, and by no journal.
 			log.beginUnlogged(follow);
 		}
-		resize.beginIfNeeded(restored.configured(), restored.successor());
+		
 	}
 
 	/**
@@ -92,13 +74,13 @@ public final class LocalFilter implements Backend {
 	 * @param stateFile {@code null} unless it saves to a store
 	 */
 	public void saveWith(Saver saver, @Nullable StateFile stateFile) {
-		this.saver = saver;
+		
 		this.stateFile = stateFile;
 		log.saveWith(saver);
 	}
 
-	Saver saver() {
-		return Objects.requireNonNull(saver);
+	public Swaps swaps() {
+		return swaps;
 	}
 
 	@Override
@@ -246,93 +228,26 @@ public final class LocalFilter implements Backend {
 		return serving().stats();
 	}
 
-	/** As {@link WriteGate#tryBegin}. */
-	boolean tryBegin(Object load, @Nullable HashedBloomFilter incoming) {
-		log.beginUnlogged(load);
-		return gate.tryBegin(load, incoming);
-	}
-
-	/**
-	 * As {@link WriteGate#tryCommit}.
-	 * @param loaded gives the provenance after the load from that before it
-	 */
-	synchronized boolean tryCommit(Object load, Duration grace, UnaryOperator<Provenance> loaded) {
-		HashedBloomFilter old = serving();
-		if (!gate.tryCommit(load, grace)) {
-			return false;
+	/** Hears of a read from the cursor that began at that time. */
+	void advance(String from, String to, long startNanos) {
+		if (swaps.moveCursor(from, to) && followed != null) {
+			followed.renew(startNanos);
 		}
-		provenance = loaded.apply(provenance);
-		loads = loads + 1;
-		replaced(old, List.of());
-		return true;
-	}
-
-	/** Ends a load, committed or not. */
-	void end(Object load) {
-		gate.abandon(load);
-		log.endUnlogged(load);
-	}
-
-	/** Makes a load that is under way fail, since it has missed changes. */
-	public synchronized void dropLoad() {
-		gate.serve(serving());
-	}
-
-	/** Returns how many loads have been committed. */
-	public long loads() {
-		return loads;
-	}
-
-	/** Serves a filter that was read from a snapshot, and drops any load. */
-	public synchronized void serve(HashedBloomFilter filter, FilterSpec configured, List<String> differences) {
-		HashedBloomFilter old = serving();
-		gate.serve(filter);
-		replaced(old, differences);
-		resize.beginIfNeeded(configured, null);
-	}
-
-	// A load counts as a change: even one that added nothing is worth a snapshot for its
-	// time.
-	private void replaced(HashedBloomFilter old, List<String> differences) {
-		earlierChanges++;
-		if (!old.equals(serving())) {
-			earlierChanges += old.stats().changes();
-			sizingDifferences = differences;
-		}
-	}
-
-	synchronized Provenance provenance() {
-		return provenance;
-	}
-
-	/**
-	 * Hears of a read from the cursor that began at that time, unless a full scan has
-	 * overtaken it.
-	 */
-	synchronized void advance(String from, String to, long startNanos) {
-		if (from.equals(provenance.cursor())) {
-			provenance = new Provenance(provenance.source(), to);
-			if (followed != null) {
-				followed.renew(startNanos);
-			}
-		}
-	}
-
-	/** Returns whether the serving filter's sizing differs from the settings. */
-	public boolean needsResize() {
-		return !sizingDifferences.isEmpty();
 	}
 
 	@Override
-	public synchronized long changes() {
-		return earlierChanges + resize.changes() + stats().changes();
+	public long changes() {
+		return swaps.changes();
 	}
 
+	// The state first: a load swaps its filter in before it makes it ready.
 	@Override
-	public synchronized @Nullable Image image() {
+	public @Nullable Image image() {
 		Freshness shared = log.freshness();
-		return (unreadyReason() != null || (shared != null && shared.unreadyReason() != null)) ? null
-				: new Image(changes(), provenance, resize.withSuccessor(serving()::save));
+		synchronized (swaps) {
+			return (unreadyReason() != null || (shared != null && shared.unreadyReason() != null)) ? null
+					: swaps.image();
+		}
 	}
 
 	@Override
@@ -346,29 +261,16 @@ public final class LocalFilter implements Backend {
 	}
 
 	@Override
-	public void awaitOpen() {
-		log.awaitOpen();
-	}
-
-	@Override
-	public void start() {
-		log.start();
-	}
-
-	@Override
 	public void tick() {
 		
 		log.tick();
-		resize.tick();
+		swaps.resize.endIfDue();
 		if (pending != null) {
 			pending.tick();
 		}
 	}
 
-	@Override
-	public void finishStop(boolean save) {
-		log.finishStop(save);
-	}
+	
 
 	/** Takes no more writes that the last save could miss unnoticed. */
 	@Override
@@ -393,7 +295,7 @@ public final class LocalFilter implements Backend {
 
 	@Override
 	public void report(Findings findings) {
-		List<String> differences = sizingDifferences;
+		List<String> differences = swaps.sizingDifferences();
 		if (!differences.isEmpty()) {
 			findings.warn("Its sizing is the snapshot's: " + String.join("; ", differences) + ". " + resizeOutlook());
 		}
@@ -405,8 +307,11 @@ public final class LocalFilter implements Backend {
 	}
 
 	private String resizeOutlook() {
-		if (settings.source() != null || resize.isUnderWay()) {
-			return resize.isUnderWay() ? "It will have the new size after one window." : "A rebuild will resize it.";
+		if (swaps.resize.isUnderWay()) {
+			return "It will have the new size after one window.";
+		}
+		if (settings.source() != null) {
+			return "A rebuild will resize it.";
 		}
 		return settings.hasJournalInRedis() ? "To resize it, give it a source or a new name."
 				: "To resize it, give it a source, or delete the snapshot.";

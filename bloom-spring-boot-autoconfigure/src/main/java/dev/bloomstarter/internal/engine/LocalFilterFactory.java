@@ -99,7 +99,7 @@ public final class LocalFilterFactory {
 		SnapshotFeed feed = new SnapshotFeed(settings, snapshot, restored);
 		Saver saver = ReadOnlyTarget.saver(settings, snapshot.location(), feed::serving, threads);
 		filter.saveWith(saver, null);
-		Follower.Target target = new FollowedSnapshot(filter, restored.configured(), feed,
+		Follower.Target target = new FollowedSnapshot(filter, feed,
 				(restored.report().snapshot() != null) ? position : "");
 		return new FilterParts(settings, restored.configured(), origin(restored), state, filter, saver, null, null,
 				new Follower(settings.label(), feed, target, interval, SNAPSHOT_CHECK_TIMEOUT, null, threads), null);
@@ -122,7 +122,7 @@ public final class LocalFilterFactory {
 		if (source != null) {
 			SavedSnapshot snapshot = restored.report().snapshot();
 			LocalLoad load = new LocalLoad(filter, restored.configured(), missing,
-					(snapshot != null) ? snapshot.startedAt().minus(source.overlap()) : Instant.EPOCH,
+					(snapshot != null) ? snapshot.startedAt().minus(source.overlap()) : Instant.EPOCH, saver,
 					(suspended) -> stateFile != null && stateFile.setSuspended(suspended));
 			loader = new Loader(settings, source, state, load, threads);
 			FollowSettings follow = source.follow();

@@ -1,6 +1,5 @@
 package dev.bloomstarter.internal.engine;
 
-import dev.bloomstarter.internal.load.LoadPlan.Read;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Instant;
@@ -15,11 +14,13 @@ import dev.bloomstarter.internal.feed.Feed;
 import dev.bloomstarter.internal.feed.SourceRead;
 import dev.bloomstarter.internal.format.FilterSpec;
 import dev.bloomstarter.internal.load.LoadPlan;
+import dev.bloomstarter.internal.load.LoadPlan.Read;
 import dev.bloomstarter.internal.load.LoadTarget;
 import dev.bloomstarter.internal.load.Scan;
 import dev.bloomstarter.internal.load.StateMachine;
 import dev.bloomstarter.internal.settings.FilterSettings;
 import dev.bloomstarter.internal.settings.SourceSettings;
+import dev.bloomstarter.internal.snapshot.Saver;
 import dev.bloomstarter.internal.support.Findings;
 import dev.bloomstarter.internal.support.Secrets;
 import org.apache.commons.logging.Log;
@@ -41,6 +42,8 @@ public final class LocalLoad implements LoadTarget {
 
 	private final StateMachine state;
 
+	private final Saver saver;
+
 	private final Sharing sharing;
 
 	// From when a catch-up without a cursor reads.
@@ -59,7 +62,8 @@ public final class LocalLoad implements LoadTarget {
 
 	private volatile @Nullable String catchUpError;
 
-	public LocalLoad(LocalFilter filter, FilterSpec spec, @Nullable LoadPlan missing, Instant since, Sharing sharing) {
+	public LocalLoad(LocalFilter filter, FilterSpec spec, @Nullable LoadPlan missing, Instant since, Saver saver, Sharing sharing) {
+		this.saver = saver;
 		settings = filter.settings;
 		source = Objects.requireNonNull(filter.settings.source());
 		this.spec = spec;
@@ -96,7 +100,7 @@ public final class LocalLoad implements LoadTarget {
 
 	@Override
 	public boolean needsLoad() {
-		return missing != null || (filter.needsResize() && !resizeRefused);
+		return missing != null || (filter.swaps().needsResize() && !resizeRefused);
 	}
 
 	@Override
@@ -149,23 +153,23 @@ public final class LocalLoad implements LoadTarget {
 	private boolean catchUp(Scan scan) throws Exception {
 		HashSink keys = HashSink.into(filter.serving());
 		try {
-			scan.await(() -> filter.tryBegin(scan, null));
+			scan.await(() -> filter.swaps().tryBegin(scan, null));
 			boolean complete = source.keepsCursor()
 					? readFromCursor((reading) -> scan.load(reading, spec.hasher(), keys)) : scan.load((sink) -> {
 						source.keys().readSince(since, sink);
 						return true;
 					}, spec.hasher(), keys);
-			scan.await(() -> filter.tryCommit(scan, source.grace(), UnaryOperator.identity()));
+			scan.await(() -> filter.swaps().tryCommit(scan, source.grace(), UnaryOperator.identity()));
 			return complete;
 		}
 		finally {
-			filter.end(scan);
+			filter.swaps().end(scan);
 		}
 	}
 
 	/** Returns whether the source could still tell which keys are recent. */
 	private boolean readFromCursor(Runner runner) throws Exception {
-		String from = Objects.requireNonNullElse(filter.provenance().cursor(), "");
+		String from = Objects.requireNonNullElse(filter.swaps().provenance().cursor(), "");
 		long start = System.nanoTime();
 		if (runner.run((sink) -> source.keys().catchUp(from, sink)) instanceof Feed.CaughtUp caughtUp) {
 			filter.advance(from, caughtUp.position(), start);
@@ -245,7 +249,7 @@ public final class LocalLoad implements LoadTarget {
 	@Override
 	public void save() {
 		if (!state.is(BloomFilterState.READY) || !filter.saveUnlogged()) {
-			filter.saver().saveSoon();
+			saver.saveSoon();
 		}
 	}
 

@@ -19,34 +19,39 @@ import org.jspecify.annotations.Nullable;
  */
 final class WindowResize {
 
-	private final LocalFilter filter;
+	private final FilterSettings settings;
 
-	// The filter's lock guards changes of these.
+	private final FilterSpec spec;
+
+	private final Swaps swaps;
+
+	private final WriteGate gate;
+
+	// The lock of the swaps guards changes of these.
 	private volatile @Nullable Successor successor;
-
-	private Duration window = Duration.ZERO;
 
 	private long begun;
 
-	WindowResize(LocalFilter filter) {
-		this.filter = filter;
+	WindowResize(FilterSettings settings, FilterSpec spec, Swaps swaps, WriteGate gate) {
+		this.settings = settings;
+		this.spec = spec;
+		this.swaps = swaps;
+		this.gate = gate;
 	}
 
 	/**
 	 * Begins a resize, if that is needed and there is room for it.
 	 * @param restored what an earlier run has begun
 	 */
-	void beginIfNeeded(FilterSpec spec, @Nullable Successor restored) {
-		FilterSettings settings = filter.settings;
+	void beginIfNeeded(@Nullable Successor restored) {
 		successor = null;
-		if (spec.type() != BloomFilterType.WINDOWED || settings.source() != null || !filter.needsResize()) {
+		if (spec.type() != BloomFilterType.WINDOWED || settings.source() != null || !swaps.needsResize()) {
 			return;
 		}
 		Successor next = (restored != null) ? restored : HeapRoom.allocateNow(settings.bytesFor(spec),
 				() -> new Successor(settings.build(spec), settings.clock().instant()));
-		if (next != null && filter.tryBegin(this, next.filter())) {
+		if (next != null && swaps.tryBegin(this, next.filter())) {
 			successor = next;
-			window = spec.window();
 			begun++;
 		}
 	}
@@ -60,21 +65,20 @@ final class WindowResize {
 		return begun;
 	}
 
-	void tick() {
+	void endIfDue() {
 		if (!isUnderWay()) {
 			return;
 		}
-		synchronized (filter) {
+		synchronized (swaps) {
 			Successor next = successor;
-			Instant now = filter.settings.clock().instant();
+			Instant now = settings.clock().instant();
 			if (next != null && now.isBefore(next.since())) {
 				successor = new Successor(next.filter(), now);
 			}
-			else if (next != null && now.isAfter(next.since().plus(window))
-					&& filter.tryCommit(this, Duration.ZERO, UnaryOperator.identity())) {
+			else if (next != null && now.isAfter(next.since().plus(spec.window()))
+					&& swaps.tryCommit(this, Duration.ZERO, UnaryOperator.identity())) {
 				successor = null;
-				filter.end(this);
-				filter.saver().saveSoon();
+				swaps.end(this);
 			}
 		}
 	}
@@ -85,7 +89,7 @@ final class WindowResize {
 		return (next == null) ? serving : (out) -> {
 			SavedSnapshot saved = serving.writeTo(out);
 			// An add that the journal has cut may still be on its way to the successor.
-			filter.pauseWrites().close();
+			gate.pause().close();
 			next.writeTo(out);
 			return saved;
 		};

@@ -1,19 +1,44 @@
 package dev.bloomstarter.internal.load;
 
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 
+import dev.bloomstarter.BloomFilterState;
+import dev.bloomstarter.internal.settings.FilterSettings;
+import dev.bloomstarter.internal.settings.Schedule;
+import dev.bloomstarter.internal.support.FilterPart;
 import dev.bloomstarter.internal.support.Interrupts;
+import dev.bloomstarter.internal.support.Job;
 import dev.bloomstarter.internal.support.Secrets;
+import dev.bloomstarter.internal.support.SharedThreads;
 import dev.bloomstarter.internal.tx.PendingAdds;
 import dev.bloomstarter.internal.tx.Transaction;
+import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
 
-/** The registry's {@code rebuild}, {@code suspend} and {@code resume} for one filter. */
-public final class LoadCommands {
+/** Asks a {@link Loader} for loads: the registry's commands, and the rebuild schedule. */
+public final class LoadCommands implements FilterPart {
+
+	private static final Log logger = LogFactory.getLog(LoadCommands.class);
+
+	// For a timer that fires early: instances know an occasion by the time of the next.
+	private static final Duration SCHEDULE_MARGIN = Duration.ofMillis(100);
+
+	private final Clock clock;
+
+	private final @Nullable Schedule schedule;
+
+	private final Job scheduled;
+
+	private final StateMachine state;
 
 	private final String label;
 
@@ -25,11 +50,42 @@ public final class LoadCommands {
 
 	private final AtomicInteger suspensions = new AtomicInteger();
 
-	public LoadCommands(String label, Loader loader, PendingAdds pendingAdds) {
-		this.label = label;
+	public LoadCommands(FilterSettings settings, StateMachine state, Loader loader, PendingAdds pendingAdds,
+			SharedThreads threads) {
+		this.label = settings.label();
+		this.clock = settings.clock();
+		this.schedule = Objects.requireNonNull(settings.source()).rebuildSchedule();
+		this.scheduled = new Job(threads, threads, this::rebuildOnSchedule);
+		this.state = state;
 		this.loader = loader;
 		target = loader.target();
 		this.pendingAdds = pendingAdds;
+	}
+
+	@Override
+	public void start() {
+		if (schedule != null) {
+			scheduled.start();
+			scheduled.at(schedule::next, clock);
+		}
+	}
+
+	@Override
+	public void stop() {
+		scheduled.stop();
+	}
+
+	@SuppressWarnings("FutureReturnValueIgnored")
+	private void rebuildOnSchedule() {
+		try {
+			Instant next = Objects.requireNonNull(schedule).next(clock.instant().plus(SCHEDULE_MARGIN));
+			if (target.takesScheduledRebuild(next) && state.is(BloomFilterState.READY)) {
+				loader.request(LoadTarget.Demand.SCHEDULED_REBUILD);
+			}
+		}
+		catch (IllegalStateException ex) {
+			logger.warn(label + " skips a scheduled rebuild: " + ex.getMessage());
+		}
 	}
 
 	public CompletableFuture<Void> rebuild() {
@@ -70,7 +126,7 @@ public final class LoadCommands {
 					: CompletableFuture.failedFuture(new CancellationException(label + " was suspended again")));
 		}
 		catch (RuntimeException ex) {
-			LogFactory.getLog(LoadCommands.class).error(label + " could not be resumed: " + Secrets.describe(ex));
+			logger.error(label + " could not be resumed: " + Secrets.describe(ex));
 			return CompletableFuture.failedFuture(ex);
 		}
 	}

@@ -1,13 +1,8 @@
 package dev.bloomstarter.internal.load;
 
-import java.io.IOException;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.Collections;
-import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
@@ -17,7 +12,6 @@ import dev.bloomstarter.BloomFilterUnavailableException;
 import dev.bloomstarter.SourceStatus;
 import dev.bloomstarter.internal.feed.SourceRead;
 import dev.bloomstarter.internal.settings.FilterSettings;
-import dev.bloomstarter.internal.settings.Schedule;
 import dev.bloomstarter.internal.settings.SourceSettings;
 import dev.bloomstarter.internal.support.FilterPart;
 import dev.bloomstarter.internal.support.Findings;
@@ -36,8 +30,7 @@ public final class Loader implements FilterPart {
 
 	private static final Log logger = LogFactory.getLog(Loader.class);
 
-	// For a timer that fires early: instances know an occasion by the time of the next.
-	private static final Duration SCHEDULE_MARGIN = Duration.ofMillis(100);
+	
 
 	private static final Duration WAITING_POLL = Duration.ofMillis(50);
 
@@ -53,7 +46,7 @@ public final class Loader implements FilterPart {
 
 	private final Job loads;
 
-	private final Job schedule;
+	
 
 	private final ComparisonCheck comparison;
 
@@ -63,7 +56,7 @@ public final class Loader implements FilterPart {
 	// The rest is guarded by this object, which is never held during I/O.
 	private final LoadHistory history = new LoadHistory();
 
-	private @Nullable Request request;
+	private @Nullable LoadRequest request;
 
 	private @Nullable Attempt attempt;
 
@@ -79,7 +72,7 @@ public final class Loader implements FilterPart {
 		this.target = target;
 		this.threads = threads;
 		loads = new Job(threads, (task) -> source.keys().queue(threads).execute(task), this::work);
-		schedule = new Job(threads, threads, this::rebuildOnSchedule);
+		
 		comparison = new ComparisonCheck(settings, source, threads);
 	}
 
@@ -89,16 +82,12 @@ public final class Loader implements FilterPart {
 		target.sourceOpened();
 		loads.start();
 		loads.runSoon();
-		Schedule rebuilds = source.rebuildSchedule();
-		if (rebuilds != null) {
-			schedule.start();
-			schedule.at(rebuilds::next, settings.clock());
-		}
+		
 	}
 
 	@Override
 	public void stop() {
-		schedule.stop();
+		
 		loads.stop();
 		cancel();
 	}
@@ -173,26 +162,13 @@ public final class Loader implements FilterPart {
 		if (state.is(BloomFilterState.SUSPENDED)) {
 			throw new IllegalStateException(settings.label() + " is suspended. Resume it, which also rebuilds it.");
 		}
-		Request earlier = takeRequest();
-		Request merged = new Request(Collections.max(List.of(earlier.demand, demand)), earlier.result);
+		LoadRequest merged = takeRequest().atLeast(demand);
 		request = merged;
 		wake();
-		return merged.result.copy();
+		return merged.result().copy();
 	}
 
-	@SuppressWarnings("FutureReturnValueIgnored")
-	private void rebuildOnSchedule() {
-		try {
-			Instant next = Objects.requireNonNull(source.rebuildSchedule())
-				.next(settings.clock().instant().plus(SCHEDULE_MARGIN));
-			if (target.takesScheduledRebuild(next) && state.is(BloomFilterState.READY)) {
-				request(LoadTarget.Demand.SCHEDULED_REBUILD);
-			}
-		}
-		catch (IllegalStateException ex) {
-			logger.warn(settings.label() + " skips a scheduled rebuild: " + ex.getMessage());
-		}
-	}
+	
 
 	/** Gives up the load that is under way, and the one that has been asked for. */
 	void cancel() {
@@ -200,7 +176,7 @@ public final class Loader implements FilterPart {
 	}
 
 	private void cancelIf(BooleanSupplier condition) {
-		Request cancelled;
+		LoadRequest cancelled;
 		synchronized (this) {
 			if (!condition.getAsBoolean()) {
 				return;
@@ -211,7 +187,7 @@ public final class Loader implements FilterPart {
 			}
 			cancelled = takeRequest();
 		}
-		cancelled.result.cancel(false);
+		cancelled.result().cancel(false);
 	}
 
 	// An attempt that is waiting has no thread to notice that it was cancelled.
@@ -238,15 +214,15 @@ public final class Loader implements FilterPart {
 		return attempt;
 	}
 
-	private synchronized Request takeRequest() {
-		Request taken = (request != null) ? request : Request.none();
+	private synchronized LoadRequest takeRequest() {
+		LoadRequest taken = (request != null) ? request : LoadRequest.none();
 		request = null;
 		return taken;
 	}
 
 	// A request that came after the cancellation is the next attempt's.
-	private synchronized Request takeRequestFor(Scan scan) {
-		return scan.isCancelled() ? Request.none() : takeRequest();
+	private synchronized LoadRequest takeRequestFor(Scan scan) {
+		return scan.isCancelled() ? LoadRequest.none() : takeRequest();
 	}
 
 	private void work() {
@@ -283,20 +259,20 @@ public final class Loader implements FilterPart {
 					return;
 				}
 				attempt.served = takeRequestFor(scan);
-				attempt.load = target.plan(attempt.served.demand, scan);
+				attempt.load = target.plan(attempt.served.demand(), scan);
 			}
 			if (!attempt.proceed()) {
 				loads.runAfter(WAITING_POLL);
 				return;
 			}
-			target.conclude(scan, record(scan, null, attempt.served.demand));
+			target.conclude(scan, record(scan, null, attempt.served.demand()));
 			attempt.served.end(scan.hasBegun() ? save() : null, threads);
 		}
 		catch (Exception | Error ex) {
-			Request served = (attempt.served != null) ? attempt.served : takeRequestFor(scan);
-			target.conclude(scan, record(scan, ex, served.demand));
+			LoadRequest served = (attempt.served != null) ? attempt.served : takeRequestFor(scan);
+			target.conclude(scan, record(scan, ex, served.demand()));
 			if (scan.isCancelled()) {
-				served.result.completeExceptionally(scan.cancellation());
+				served.result().completeExceptionally(scan.cancellation());
 			}
 			else {
 				served.end(ex, threads);
@@ -342,26 +318,13 @@ public final class Loader implements FilterPart {
 		return error;
 	}
 
-	/** A wish for a load, which all who ask before it begins share. */
-	private record Request(LoadTarget.Demand demand, CompletableFuture<Void> result) {
-
-		static Request none() {
-			return new Request(LoadTarget.Demand.REPAIR, new CompletableFuture<>());
-		}
-
-		// From another thread: a callback may wait for the load's turn at the database.
-		void end(@Nullable Throwable failure, Executor threads) {
-			threads.execute((failure == null) ? () -> result.complete(null) : () -> result.completeExceptionally(Objects
-				.requireNonNullElseGet(Secrets.ifHarmless(failure), () -> new IOException(Secrets.describe(failure)))));
-		}
-
-	}
+	
 
 	private static final class Attempt {
 
 		final Scan scan;
 
-		@Nullable Request served;
+		@Nullable LoadRequest served;
 
 		LoadTarget.@Nullable Load load;
 

@@ -11,7 +11,6 @@ import dev.bloomstarter.internal.load.StateMachine;
 import dev.bloomstarter.internal.redis.RedisFailure;
 import dev.bloomstarter.internal.settings.FilterSettings;
 import dev.bloomstarter.internal.settings.SourceSettings;
-import dev.bloomstarter.internal.support.FilterPart;
 import dev.bloomstarter.internal.support.Findings;
 import dev.bloomstarter.internal.tx.PendingAdds;
 import org.jspecify.annotations.Nullable;
@@ -36,8 +35,7 @@ final class RedisLog implements ChangeLog {
 
 	private final @Nullable PendingAdds pending;
 
-	private FilterPart upkeep = new FilterPart() {
-	};
+	
 
 	private volatile boolean closed;
 
@@ -54,10 +52,7 @@ final class RedisLog implements ChangeLog {
 				(keys) -> write(ChangeBatch.adds(keys), null)) : null;
 	}
 
-	/** Completes it with its background work. */
-	void keepUpWith(FilterPart upkeep) {
-		this.upkeep = upkeep;
-	}
+	
 
 	@Nullable PendingAdds pendingAdds() {
 		return pending;
@@ -165,24 +160,8 @@ final class RedisLog implements ChangeLog {
 	}
 
 	@Override
-	public void awaitOpen() {
-		upkeep.awaitOpen();
-	}
-
-	@Override
-	public void start() {
-		upkeep.start();
-	}
-
-	@Override
-	public void finishStop(boolean save) {
-		upkeep.finishStop(save);
-	}
-
-	@Override
 	public void close(boolean save) {
 		closed = true;
-		upkeep.close(save);
 	}
 
 }

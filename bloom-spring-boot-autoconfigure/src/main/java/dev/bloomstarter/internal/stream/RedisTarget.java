@@ -66,7 +66,7 @@ final class RedisTarget implements SnapshotTarget {
 	/** Returns why a save is due by that head, if one is. */
 	Upload.@Nullable Purpose due(StreamHead head) {
 		if (exchanges.isAttached()) {
-			boolean due = savedLoads != filter.loads() || !head.hasSnapshot()
+			boolean due = savedLoads != filter.swaps().loads() || !head.hasSnapshot()
 					|| head.unsavedBytes() > maxBytes(settings, filter.serving());
 			return (due && isWhole()) ? Upload.Purpose.ROUTINE : null;
 		}
@@ -111,7 +111,7 @@ final class RedisTarget implements SnapshotTarget {
 	}
 
 	private SavedSnapshot upload(StreamHead head, Upload.Purpose purpose) throws IOException {
-		savedLoads = filter.loads();
+		savedLoads = filter.swaps().loads();
 		Upload upload = new Upload(calls, head.version(), purpose, isWhole() ? exchanges.position() : Position.NOWHERE);
 		SavedSnapshot saved = filter.serving().save(upload);
 		upload.publish(saved.sizeBytes(), exchanges.reach());

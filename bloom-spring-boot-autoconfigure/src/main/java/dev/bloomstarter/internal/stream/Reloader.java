@@ -109,14 +109,14 @@ final class Reloader implements Sharing {
 		if (position != null) {
 			restored = true;
 			// Such a copy has every add of this epoch.
-			attach(position, Duration.of(head.now() - head.epoch(), ChronoUnit.MICROS), () -> filter.serve(loaded, spec,
+			attach(position, Duration.of(head.now() - head.epoch(), ChronoUnit.MICROS), () -> filter.swaps().serve(loaded,
 					header.spec().sizingDifferences("the snapshot", spec, "the settings")));
 		}
 	}
 
 	/** Follows the entries that Redis has, and leaves the other keys to the source. */
 	synchronized void carryOn(StreamHead head) {
-		attach(head.start(), Duration.ZERO, filter::dropLoad);
+		attach(head.start(), Duration.ZERO, filter.swaps()::dropLoad);
 	}
 
 	private void attach(Position position, Duration sinceLastLoss, Runnable swap) {

@@ -88,16 +88,15 @@ public final class SharedJournal implements FilterPart {
 		reads = new Job(threads, threads.unqueued(), exchanges::read);
 		freshness.renewWith(reads);
 		filter.saveWith(saver, null);
-		log.keepUpWith(this);
+		
 		Loader loader = null;
 		if (source != null) {
 			LocalLoad load = new LocalLoad(filter, spec, new LoadPlan(LoadPlan.Read.ALL, Reloader.UNSCANNED),
-					Instant.EPOCH, reloader);
+					Instant.EPOCH, saver, reloader);
 			loader = new Loader(given, source, state, load, threads);
 			reloader.scanWith(load, loader);
 		}
-		parts = new FilterParts(given, spec, "shared through a journal in Redis", state, filter, saver, null, loader,
-				null, recovery::acceptLoss);
+		parts = new FilterParts(given, spec, "shared through a journal in Redis", state, filter, saver, null, loader, this, recovery::acceptLoss);
 	}
 
 	/**

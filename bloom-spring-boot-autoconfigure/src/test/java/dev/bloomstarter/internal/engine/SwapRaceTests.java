@@ -122,7 +122,7 @@ class SwapRaceTests {
 		}
 
 		public boolean begin() {
-			boolean begun = rig.filter.tryBegin(rig, rig.next);
+			boolean begun = rig.filter.swaps().tryBegin(rig, rig.next);
 			waits = !rig.filter.pendingAdds().earlierAddsCommitted().getAsBoolean();
 			return begun;
 		}
@@ -133,10 +133,10 @@ class SwapRaceTests {
 			if (waits) {
 				rig.next.add("a");
 			}
-			while (!rig.filter.tryCommit(rig, Duration.ZERO, UnaryOperator.identity())) {
+			while (!rig.filter.swaps().tryCommit(rig, Duration.ZERO, UnaryOperator.identity())) {
 				Thread.onSpinWait();
 			}
-			rig.filter.end(rig);
+			rig.filter.swaps().end(rig);
 			return rig.next.equals(rig.filter.serving()) && rig.next.equals(rig.filter.state.trusted());
 		}
 
