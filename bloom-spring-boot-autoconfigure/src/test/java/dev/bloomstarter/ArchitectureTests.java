@@ -57,7 +57,8 @@ class ArchitectureTests {
 			.should()
 			.onlyDependOnClassesThat()
 			.resideInAnyPackage(packages.replace("LIBRARIES", "java.. javax.. org.. io..")
-				.replace("ENGINE_PARTS", "~.internal.feed ~.internal.source ~.internal.load ~.internal.snapshot ~.internal.tx")
+				.replace("ENGINE_PARTS",
+						"~.internal.feed ~.internal.source ~.internal.load ~.internal.snapshot ~.internal.tx")
 				.replace("BASE", "CORE ~.internal.support ~.internal.settings")
 				.replace("CORE", "~ ~.internal.hash ~.internal.format ~.internal.core")
 				.replace("~", ROOT)

@@ -70,7 +70,8 @@ public class BeanBenchmark extends MillionKeys {
 			emailHalves[half] = emails;
 		}
 		empty();
-		Stream.of(bare, filter).forEach(text ? (each) -> each.fillWithEmails(Keys.MILLION) : (each) -> each.fill(Keys.MILLION));
+		Stream.of(bare, filter)
+			.forEach(text ? (each) -> each.fillWithEmails(Keys.MILLION) : (each) -> each.fill(Keys.MILLION));
 	}
 
 	@Setup(Level.Invocation)

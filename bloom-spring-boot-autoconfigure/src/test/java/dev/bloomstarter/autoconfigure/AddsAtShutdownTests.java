@@ -1,7 +1,5 @@
 package dev.bloomstarter.autoconfigure;
 
-import static dev.bloomstarter.autoconfigure.FilterContexts.status;
-import static dev.bloomstarter.autoconfigure.FilterContexts.keys;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
@@ -10,6 +8,9 @@ import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.SnapshotStatus;
 import dev.bloomstarter.annotation.BloomAdd;
 import dev.bloomstarter.internal.engine.Backend;
+import dev.bloomstarter.scenario.BackendScenario;
+import dev.bloomstarter.scenario.LastWriter;
+import dev.bloomstarter.scenario.RedisScenario;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -17,11 +18,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 
-import static dev.bloomstarter.autoconfigure.FilterContexts.KEYS;
-import static dev.bloomstarter.autoconfigure.FilterContexts.assertHolds;
-import static dev.bloomstarter.autoconfigure.FilterContexts.filter;
-import static dev.bloomstarter.autoconfigure.FilterContexts.ready;
-import static dev.bloomstarter.autoconfigure.FilterContexts.sourced;
+import static dev.bloomstarter.scenario.FilterContexts.KEYS;
+import static dev.bloomstarter.scenario.FilterContexts.assertHolds;
+import static dev.bloomstarter.scenario.FilterContexts.filter;
+import static dev.bloomstarter.scenario.FilterContexts.keys;
+import static dev.bloomstarter.scenario.FilterContexts.ready;
+import static dev.bloomstarter.scenario.FilterContexts.sourced;
+import static dev.bloomstarter.scenario.FilterContexts.status;
 import static org.assertj.core.api.Assertions.assertThat;
 
 /** A bean that flushes its last rows while the application closes. */

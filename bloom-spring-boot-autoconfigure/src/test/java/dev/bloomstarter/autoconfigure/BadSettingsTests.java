@@ -5,12 +5,17 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
+import dev.bloomstarter.BloomFilterSource;
+import dev.bloomstarter.InvalidSettingException;
+import dev.bloomstarter.internal.snapshot.SnapshotFailure;
+import dev.bloomstarter.scenario.TableSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
@@ -19,19 +24,15 @@ import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
 
-import dev.bloomstarter.BloomFilterSource;
-import dev.bloomstarter.InvalidSettingException;
-import dev.bloomstarter.internal.snapshot.SnapshotFailure;
-
-import static dev.bloomstarter.autoconfigure.FilterContexts.empty;
-import static dev.bloomstarter.autoconfigure.FilterContexts.failure;
-import static dev.bloomstarter.autoconfigure.FilterContexts.inMemory;
-import static dev.bloomstarter.autoconfigure.FilterContexts.stored;
+import static dev.bloomstarter.scenario.FilterContexts.empty;
+import static dev.bloomstarter.scenario.FilterContexts.failure;
+import static dev.bloomstarter.scenario.FilterContexts.inMemory;
+import static dev.bloomstarter.scenario.FilterContexts.stored;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 @ExtendWith(OutputCaptureExtension.class)
-class BadSettingsTests {
+public class BadSettingsTests {
 
 	@TempDir
 	Path directory;
@@ -147,7 +148,7 @@ class BadSettingsTests {
 			.containsPattern("(?s)Description:\\s+The snapshot of .* is invalid.*Action:\\s+Put a good copy");
 	}
 
-	static SpringApplication application() {
+	public static SpringApplication application() {
 		return new SpringApplicationBuilder(Application.class).web(WebApplicationType.NONE).build();
 	}
 

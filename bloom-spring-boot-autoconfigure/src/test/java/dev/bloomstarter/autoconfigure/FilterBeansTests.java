@@ -6,16 +6,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.springframework.beans.factory.annotation.Qualifier;
-import org.springframework.boot.test.context.runner.ApplicationContextRunner;
-import org.springframework.core.env.StandardEnvironment;
-import org.springframework.core.env.SystemEnvironmentPropertySource;
-
 import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.BloomFilterRegistry;
 import dev.bloomstarter.BloomFilterStats;
@@ -28,19 +18,29 @@ import dev.bloomstarter.SnapshotStatus;
 import dev.bloomstarter.internal.bean.ManagedFilters;
 import dev.bloomstarter.internal.support.SharedThreads;
 import dev.bloomstarter.memory.BloomFilters;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
-import static dev.bloomstarter.autoconfigure.FilterContexts.KEYS;
-import static dev.bloomstarter.autoconfigure.FilterContexts.assertHolds;
-import static dev.bloomstarter.autoconfigure.FilterContexts.empty;
-import static dev.bloomstarter.autoconfigure.FilterContexts.failure;
-import static dev.bloomstarter.autoconfigure.FilterContexts.filter;
-import static dev.bloomstarter.autoconfigure.FilterContexts.inMemory;
-import static dev.bloomstarter.autoconfigure.FilterContexts.keys;
-import static dev.bloomstarter.autoconfigure.FilterContexts.registry;
-import static dev.bloomstarter.autoconfigure.FilterContexts.status;
-import static dev.bloomstarter.autoconfigure.FilterContexts.stored;
-import static dev.bloomstarter.autoconfigure.FilterContexts.type;
-import static dev.bloomstarter.autoconfigure.FilterContexts.with;
+import org.springframework.beans.factory.annotation.Qualifier;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.core.env.StandardEnvironment;
+import org.springframework.core.env.SystemEnvironmentPropertySource;
+
+import static dev.bloomstarter.scenario.FilterContexts.KEYS;
+import static dev.bloomstarter.scenario.FilterContexts.assertHolds;
+import static dev.bloomstarter.scenario.FilterContexts.empty;
+import static dev.bloomstarter.scenario.FilterContexts.failure;
+import static dev.bloomstarter.scenario.FilterContexts.filter;
+import static dev.bloomstarter.scenario.FilterContexts.inMemory;
+import static dev.bloomstarter.scenario.FilterContexts.keys;
+import static dev.bloomstarter.scenario.FilterContexts.registry;
+import static dev.bloomstarter.scenario.FilterContexts.status;
+import static dev.bloomstarter.scenario.FilterContexts.stored;
+import static dev.bloomstarter.scenario.FilterContexts.type;
+import static dev.bloomstarter.scenario.FilterContexts.with;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 

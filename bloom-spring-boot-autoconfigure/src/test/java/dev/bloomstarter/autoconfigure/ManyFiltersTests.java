@@ -10,6 +10,8 @@ import java.util.stream.Stream;
 
 import dev.bloomstarter.BloomFilterSource;
 import dev.bloomstarter.SnapshotStatus.Restore;
+import dev.bloomstarter.scenario.BackendScenario;
+import dev.bloomstarter.scenario.RedisScenario;
 import dev.bloomstarter.store.SnapshotStore;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -17,19 +19,19 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.ApplicationContext;
 
-import static dev.bloomstarter.autoconfigure.FilterContexts.KEYS;
-import static dev.bloomstarter.autoconfigure.FilterContexts.assertHolds;
-import static dev.bloomstarter.autoconfigure.FilterContexts.filter;
-import static dev.bloomstarter.autoconfigure.FilterContexts.keys;
-import static dev.bloomstarter.autoconfigure.FilterContexts.ready;
-import static dev.bloomstarter.autoconfigure.FilterContexts.rebuild;
-import static dev.bloomstarter.autoconfigure.FilterContexts.registry;
-import static dev.bloomstarter.autoconfigure.FilterContexts.sourced;
-import static dev.bloomstarter.autoconfigure.FilterContexts.status;
-import static dev.bloomstarter.autoconfigure.FilterContexts.stored;
-import static dev.bloomstarter.autoconfigure.FilterContexts.until;
-import static dev.bloomstarter.autoconfigure.Observations.allReady;
-import static dev.bloomstarter.autoconfigure.Observations.eventually;
+import static dev.bloomstarter.scenario.FilterContexts.KEYS;
+import static dev.bloomstarter.scenario.FilterContexts.assertHolds;
+import static dev.bloomstarter.scenario.FilterContexts.filter;
+import static dev.bloomstarter.scenario.FilterContexts.keys;
+import static dev.bloomstarter.scenario.FilterContexts.ready;
+import static dev.bloomstarter.scenario.FilterContexts.rebuild;
+import static dev.bloomstarter.scenario.FilterContexts.registry;
+import static dev.bloomstarter.scenario.FilterContexts.sourced;
+import static dev.bloomstarter.scenario.FilterContexts.status;
+import static dev.bloomstarter.scenario.FilterContexts.stored;
+import static dev.bloomstarter.scenario.FilterContexts.until;
+import static dev.bloomstarter.scenario.Observations.allReady;
+import static dev.bloomstarter.scenario.Observations.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 /** Filters share a few threads, and yet one that hangs holds up no other. */

@@ -8,19 +8,20 @@ import java.util.concurrent.atomic.AtomicInteger;
 import dev.bloomstarter.BloomFilterState;
 import dev.bloomstarter.internal.feed.KeySink;
 import dev.bloomstarter.internal.source.KeySource;
+import dev.bloomstarter.scenario.TemplateContexts;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 
-import static dev.bloomstarter.autoconfigure.FilterContexts.inMemory;
-import static dev.bloomstarter.autoconfigure.FilterContexts.KEYS;
-import static dev.bloomstarter.autoconfigure.FilterContexts.assertHolds;
-import static dev.bloomstarter.autoconfigure.FilterContexts.filter;
-import static dev.bloomstarter.autoconfigure.FilterContexts.ready;
-import static dev.bloomstarter.autoconfigure.FilterContexts.status;
-import static dev.bloomstarter.autoconfigure.FilterContexts.stored;
-import static dev.bloomstarter.autoconfigure.FilterContexts.until;
+import static dev.bloomstarter.scenario.FilterContexts.KEYS;
+import static dev.bloomstarter.scenario.FilterContexts.assertHolds;
+import static dev.bloomstarter.scenario.FilterContexts.filter;
+import static dev.bloomstarter.scenario.FilterContexts.inMemory;
+import static dev.bloomstarter.scenario.FilterContexts.ready;
+import static dev.bloomstarter.scenario.FilterContexts.status;
+import static dev.bloomstarter.scenario.FilterContexts.stored;
+import static dev.bloomstarter.scenario.FilterContexts.until;
 import static org.assertj.core.api.Assertions.assertThat;
 
 /** A kind of feed that the library does not know: one class, and one registration. */

@@ -11,12 +11,12 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-import static dev.bloomstarter.autoconfigure.FilterContexts.assertHolds;
-import static dev.bloomstarter.autoconfigure.FilterContexts.failure;
-import static dev.bloomstarter.autoconfigure.FilterContexts.filter;
-import static dev.bloomstarter.autoconfigure.FilterContexts.inMemory;
-import static dev.bloomstarter.autoconfigure.TemplateContexts.files;
-import static dev.bloomstarter.autoconfigure.TemplateContexts.template;
+import static dev.bloomstarter.scenario.FilterContexts.assertHolds;
+import static dev.bloomstarter.scenario.FilterContexts.failure;
+import static dev.bloomstarter.scenario.FilterContexts.filter;
+import static dev.bloomstarter.scenario.FilterContexts.inMemory;
+import static dev.bloomstarter.scenario.TemplateContexts.files;
+import static dev.bloomstarter.scenario.TemplateContexts.template;
 import static org.assertj.core.api.Assertions.assertThat;
 
 /** Neither a template nor a user's test gets a journal, whatever its store. */

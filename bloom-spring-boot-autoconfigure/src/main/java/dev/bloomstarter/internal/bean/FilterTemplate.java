@@ -105,7 +105,8 @@ final class FilterTemplate {
 			if (room == null) {
 				throw refusal("finds no room on the heap for another filter of " + bytesEach + " bytes", "-Xmx");
 			}
-			ManagedFilter filter = new ManagedFilter(new LocalFilterFactory(settings.byId().apply(id), threads).open(), threads);
+			ManagedFilter filter = new ManagedFilter(new LocalFilterFactory(settings.byId().apply(id), threads).open(),
+					threads);
 			filter.awaitOpen();
 			return filter;
 		}

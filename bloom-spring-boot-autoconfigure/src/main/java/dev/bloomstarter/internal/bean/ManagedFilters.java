@@ -63,7 +63,8 @@ public final class ManagedFilters implements BloomFilterRegistry, AutoCloseable 
 		this.threads = threads;
 		ticker = new Job(threads, threads, this::tick);
 		try {
-			openers.forEach((name, opener) -> filters.put(name, new RenewableFilter(() -> new ManagedFilter(opener.get(), threads), inTest)));
+			openers.forEach((name, opener) -> filters.put(name,
+					new RenewableFilter(() -> new ManagedFilter(opener.get(), threads), inTest)));
 			templateSettings.forEach((each) -> templates.put(each.common().name(), new FilterTemplate(each, threads)));
 			ticker.start();
 			ticker.every(TICK);

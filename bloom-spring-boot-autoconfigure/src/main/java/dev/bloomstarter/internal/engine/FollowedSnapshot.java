@@ -13,15 +13,13 @@ final class FollowedSnapshot implements Follower.Target {
 
 	private final LocalFilter filter;
 
-	
-
 	private final SnapshotFeed feed;
 
 	private volatile String position;
 
 	FollowedSnapshot(LocalFilter filter, SnapshotFeed feed, String position) {
 		this.filter = filter;
-		
+
 		this.feed = feed;
 		this.position = position;
 	}

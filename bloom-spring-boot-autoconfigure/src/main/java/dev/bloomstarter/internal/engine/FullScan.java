@@ -118,8 +118,9 @@ final class FullScan {
 		if (unwatched && next != null) {
 			scan.checkFoundEnough(next.stats(), filter.stats());
 		}
-		scan.await(() -> filter.swaps().tryCommit(this, source.grace(), (before) -> new Provenance(fingerprint,
-				(takeCursor || !source.keepsCursor()) ? cursor : before.cursor())));
+		scan.await(() -> filter.swaps()
+			.tryCommit(this, source.grace(), (before) -> new Provenance(fingerprint,
+					(takeCursor || !source.keepsCursor()) ? cursor : before.cursor())));
 		return true;
 	}
 

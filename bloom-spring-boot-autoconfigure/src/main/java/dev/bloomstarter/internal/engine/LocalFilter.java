@@ -66,7 +66,7 @@ public final class LocalFilter implements Backend {
 			// The source's keys are covered by its cursor, and by no journal.
 			log.beginUnlogged(follow);
 		}
-		
+
 	}
 
 	/**
@@ -74,7 +74,7 @@ public final class LocalFilter implements Backend {
 	 * @param stateFile {@code null} unless it saves to a store
 	 */
 	public void saveWith(Saver saver, @Nullable StateFile stateFile) {
-		
+
 		this.stateFile = stateFile;
 		log.saveWith(saver);
 	}
@@ -262,15 +262,13 @@ public final class LocalFilter implements Backend {
 
 	@Override
 	public void tick() {
-		
+
 		log.tick();
 		swaps.resize.endIfDue();
 		if (pending != null) {
 			pending.tick();
 		}
 	}
-
-	
 
 	/** Takes no more writes that the last save could miss unnoticed. */
 	@Override

@@ -62,7 +62,8 @@ public final class LocalLoad implements LoadTarget {
 
 	private volatile @Nullable String catchUpError;
 
-	public LocalLoad(LocalFilter filter, FilterSpec spec, @Nullable LoadPlan missing, Instant since, Saver saver, Sharing sharing) {
+	public LocalLoad(LocalFilter filter, FilterSpec spec, @Nullable LoadPlan missing, Instant since, Saver saver,
+			Sharing sharing) {
 		this.saver = saver;
 		settings = filter.settings;
 		source = Objects.requireNonNull(filter.settings.source());

@@ -12,8 +12,8 @@ import dev.bloomstarter.internal.snapshot.Saveable;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Replaces or refills what a {@link LocalFilter} serves, and knows what that is: where its
- * keys have come from, and how its sizing differs from the settings.
+ * Replaces or refills what a {@link LocalFilter} serves, and knows what that is: where
+ * its keys have come from, and how its sizing differs from the settings.
  */
 public final class Swaps {
 

@@ -34,7 +34,7 @@ final class LoadFuture<T> extends CompletableFuture<T> {
 				completeExceptionally(failure);
 			}
 		});
-		
+
 	}
 
 	@Override

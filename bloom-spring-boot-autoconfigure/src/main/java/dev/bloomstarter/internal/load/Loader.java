@@ -30,8 +30,6 @@ public final class Loader implements FilterPart {
 
 	private static final Log logger = LogFactory.getLog(Loader.class);
 
-	
-
 	private static final Duration WAITING_POLL = Duration.ofMillis(50);
 
 	private final FilterSettings settings;
@@ -45,8 +43,6 @@ public final class Loader implements FilterPart {
 	private final SharedThreads threads;
 
 	private final Job loads;
-
-	
 
 	private final ComparisonCheck comparison;
 
@@ -72,7 +68,7 @@ public final class Loader implements FilterPart {
 		this.target = target;
 		this.threads = threads;
 		loads = new Job(threads, (task) -> source.keys().queue(threads).execute(task), this::work);
-		
+
 		comparison = new ComparisonCheck(settings, source, threads);
 	}
 
@@ -82,12 +78,12 @@ public final class Loader implements FilterPart {
 		target.sourceOpened();
 		loads.start();
 		loads.runSoon();
-		
+
 	}
 
 	@Override
 	public void stop() {
-		
+
 		loads.stop();
 		cancel();
 	}
@@ -167,8 +163,6 @@ public final class Loader implements FilterPart {
 		wake();
 		return merged.result().copy();
 	}
-
-	
 
 	/** Gives up the load that is under way, and the one that has been asked for. */
 	void cancel() {
@@ -317,8 +311,6 @@ public final class Loader implements FilterPart {
 				repeated ? null : Secrets.ifHarmless(failure));
 		return error;
 	}
-
-	
 
 	private static final class Attempt {
 

@@ -248,8 +248,9 @@ public final class StateFile {
 		}
 	}
 
-	/** Notes that an add has come after the last save, so that the next start reads all keys
-	 * of the source. A followed filter reads what it has missed anyway.
+	/**
+	 * Notes that an add has come after the last save, so that the next start reads all
+	 * keys of the source. A followed filter reads what it has missed anyway.
 	 */
 	public void countAsCrashed() {
 		if (!crashed && !settings.isFollowed()) {

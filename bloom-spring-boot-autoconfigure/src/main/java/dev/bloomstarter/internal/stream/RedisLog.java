@@ -35,8 +35,6 @@ final class RedisLog implements ChangeLog {
 
 	private final @Nullable PendingAdds pending;
 
-	
-
 	private volatile boolean closed;
 
 	RedisLog(FilterSettings settings, StateMachine state, WriteGate gate, JournalCalls calls, Exchanges exchanges,
@@ -51,8 +49,6 @@ final class RedisLog implements ChangeLog {
 		pending = (source != null) ? PendingAdds.acrossRedis(source.grace(), ChangeBatch.MAX_KEYS,
 				(keys) -> write(ChangeBatch.adds(keys), null)) : null;
 	}
-
-	
 
 	@Nullable PendingAdds pendingAdds() {
 		return pending;

@@ -109,8 +109,8 @@ final class Reloader implements Sharing {
 		if (position != null) {
 			restored = true;
 			// Such a copy has every add of this epoch.
-			attach(position, Duration.of(head.now() - head.epoch(), ChronoUnit.MICROS), () -> filter.swaps().serve(loaded,
-					header.spec().sizingDifferences("the snapshot", spec, "the settings")));
+			attach(position, Duration.of(head.now() - head.epoch(), ChronoUnit.MICROS), () -> filter.swaps()
+				.serve(loaded, header.spec().sizingDifferences("the snapshot", spec, "the settings")));
 		}
 	}
 

@@ -88,7 +88,7 @@ public final class SharedJournal implements FilterPart {
 		reads = new Job(threads, threads.unqueued(), exchanges::read);
 		freshness.renewWith(reads);
 		filter.saveWith(saver, null);
-		
+
 		Loader loader = null;
 		if (source != null) {
 			LocalLoad load = new LocalLoad(filter, spec, new LoadPlan(LoadPlan.Read.ALL, Reloader.UNSCANNED),
@@ -96,7 +96,8 @@ public final class SharedJournal implements FilterPart {
 			loader = new Loader(given, source, state, load, threads);
 			reloader.scanWith(load, loader);
 		}
-		parts = new FilterParts(given, spec, "shared through a journal in Redis", state, filter, saver, null, loader, this, recovery::acceptLoss);
+		parts = new FilterParts(given, spec, "shared through a journal in Redis", state, filter, saver, null, loader,
+				this, recovery::acceptLoss);
 	}
 
 	/**

@@ -1,8 +1,0 @@
-package dev.bloomstarter.autoconfigure;
-
-/** What a test does in the middle of a fault or a read. */
-interface Step {
-
-	void run() throws Exception;
-
-}
