@@ -64,7 +64,9 @@ public interface BloomFilterRegistry {
 	/**
 	 * Fills a new filter from the source while the old one serves, then swaps it in
 	 * behind the same bean. Keys that the source no longer has are gone afterwards. It
-	 * begins no sooner than the application context has refreshed.
+	 * begins no sooner than the application context has refreshed, and scans once the
+	 * rows of earlier adds are committed. So a transaction that has added keys cannot
+	 * wait for it.
 	 * @return completes after the swap, or with the failure that left the old filter
 	 * serving
 	 */

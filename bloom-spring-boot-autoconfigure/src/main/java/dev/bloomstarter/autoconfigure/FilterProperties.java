@@ -138,7 +138,7 @@ record FilterProperties(@Nullable BloomFilterType type, @Nullable Long expectedI
 	 *
 	 * @param cron Times at which to rebuild the filter from its source.
 	 * @param grace Longest time between an add or remove and the commit of its row,
-	 * outside Spring's transactions.
+	 * outside Spring's transactions. A rebuild waits for that long after an add.
 	 */
 	record Rebuild(@Nullable String cron, @Nullable Duration grace) {
 	}
