@@ -30,7 +30,7 @@ public class RedisBenchmark extends Timing {
 
 	private static final String REDISSON = "Redisson";
 
-	/** Ours on an empty server, where it first waits to hear from other instances. */
+	/** Ours on an empty server, where it first has to notice the loss. */
 	private static final String AFTER_FLUSH = "ours after a flush";
 
 	private static final int PROBES = 100_000;

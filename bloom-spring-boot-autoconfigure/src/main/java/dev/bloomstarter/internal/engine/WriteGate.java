@@ -70,6 +70,10 @@ public final class WriteGate {
 		this.pending = pending;
 		route = new Route(filter, null, null, null);
 		state.serve(filter);
+		// Only a template reserves room for a first filter.
+		if (!settings.isFromTemplate()) {
+			HeapRoom.take(filter.stats().memoryBytes());
+		}
 	}
 
 	public HashedBloomFilter serving() {

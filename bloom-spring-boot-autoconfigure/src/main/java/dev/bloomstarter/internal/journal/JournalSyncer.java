@@ -14,7 +14,7 @@ final class JournalSyncer {
 	// overdue.
 	private static final Duration FSYNC_TIMEOUT = Duration.ofSeconds(5);
 
-	private static final Duration SHORTEST_BEAT = Duration.ofMillis(1);
+	private static final Duration SHORTEST_PERIOD = Duration.ofMillis(1);
 
 	private final MappedParts parts;
 
@@ -24,13 +24,13 @@ final class JournalSyncer {
 
 	private final Job fsyncs;
 
-	private final Job beats;
+	private final Job timer;
 
-	private final Duration beat;
+	private final Duration period;
 
 	private volatile long forced;
 
-	// What should be on disk by now, and what should by the next beat.
+	// What should be on disk by now, and what should one period later.
 	private volatile long due;
 
 	private long dueNext;
@@ -44,8 +44,8 @@ final class JournalSyncer {
 		this.disk = disk;
 		this.changed = changed;
 		fsyncs = new Job(threads, threads.unqueued(), this::force);
-		beats = new Job(threads, Runnable::run, this::onBeat);
-		beat = Collections.max(List.of(SHORTEST_BEAT, sync.dividedBy(2)));
+		timer = new Job(threads, Runnable::run, this::startFsync);
+		period = Collections.max(List.of(SHORTEST_PERIOD, sync.dividedBy(2)));
 		forced = parts.end();
 	}
 
@@ -57,17 +57,17 @@ final class JournalSyncer {
 	void start(boolean scheduled) {
 		fsyncs.start();
 		if (scheduled) {
-			beats.start();
-			beats.every(beat);
+			timer.start();
+			timer.every(period);
 		}
 	}
 
 	void stop() {
-		beats.stop();
+		timer.stop();
 		fsyncs.stop();
 	}
 
-	private void onBeat() {
+	private void startFsync() {
 		due = dueNext;
 		dueNext = parts.end();
 		request();
@@ -94,7 +94,7 @@ final class JournalSyncer {
 	}
 
 	boolean isOverdue() {
-		return forcing && System.nanoTime() - forcingSince > FSYNC_TIMEOUT.plus(beat).toNanos();
+		return forcing && System.nanoTime() - forcingSince > FSYNC_TIMEOUT.plus(period).toNanos();
 	}
 
 	/** Hears that a snapshot has the records before that one. */

@@ -109,7 +109,7 @@ final class ShardPoller {
 	/** Polls now, and returns what went wrong. That is also in the state. */
 	synchronized Optional<RedisFailure> poll() {
 		try {
-			look();
+			survey();
 			mismatch = null;
 			return Optional.empty();
 		}
@@ -153,7 +153,7 @@ final class ShardPoller {
 		}
 	}
 
-	private void look() {
+	private void survey() {
 		// The shards come first, so that an instance with other settings writes nothing.
 		ShardSurvey survey = inspect();
 		ControlKey.View view = control.checkIn();

@@ -1,14 +1,11 @@
 package dev.bloomstarter.internal.support;
 
 import java.lang.management.ManagementFactory;
-import com.sun.management.GarbageCollectorMXBean;
-import com.sun.management.GcInfo;
-import java.lang.ref.Reference;
-import java.lang.ref.ReferenceQueue;
 import java.lang.management.MemoryPoolMXBean;
 import java.lang.management.MemoryType;
 import java.lang.management.MemoryUsage;
 import java.lang.ref.Reference;
+import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -19,6 +16,9 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 
+import com.sun.management.GarbageCollectorMXBean;
+import com.sun.management.GcInfo;
+import dev.bloomstarter.InvalidSettingException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -86,6 +86,11 @@ public final class HeapRoom implements AutoCloseable {
 		return reservations > 0;
 	}
 
+	/** Hears that a filter of that size has been allocated. */
+	public static synchronized void take(long bytes) {
+		takenBytes = taken() + bytes;
+	}
+
 	/** Hears that a filter of that size is garbage now. */
 	public static synchronized void drop(Object filter, long bytes) {
 		dropped.put(new WeakReference<>(filter, collected), bytes);
@@ -104,7 +109,8 @@ public final class HeapRoom implements AutoCloseable {
 		try {
 			return allocation.get();
 		}
-		catch (OutOfMemoryError ex) {
+		// A filter's builder reports a full heap as a size that it cannot honour.
+		catch (OutOfMemoryError | InvalidSettingException ex) {
 			return null;
 		}
 	}
@@ -113,7 +119,7 @@ public final class HeapRoom implements AutoCloseable {
 	public void allocated() {
 		synchronized (HeapRoom.class) {
 			reservedBytes -= bytes;
-			takenBytes = taken() + bytes;
+			take(bytes);
 			bytes = 0;
 		}
 	}
