@@ -3,6 +3,9 @@ bloom:
     snapshot:
       location: data/{name}.bloom
       interval: 10s
+    rebuild:
+      # How long a load waits for earlier adds. Every write here is a short transaction.
+      grace: 3s
   filters:
     emails:
       expected-insertions: 500000

@@ -51,7 +51,8 @@ interface SharedContender extends Contender, AutoCloseable {
 		Starter(RedisProcess redis) {
 			TestPropertyValues
 				.of("bloom.filters.emails.backend=redis", "bloom.filters.emails.expected-insertions=" + Keys.MILLION,
-						// By default each seeding first waits for this long, which is no work to time.
+						// By default each seeding first waits for this long, which is no
+						// work to time.
 						"bloom.filters.emails.rebuild.grace=0s")
 				.applyTo(context);
 			context.registerBean(LettuceConnectionFactory.class,

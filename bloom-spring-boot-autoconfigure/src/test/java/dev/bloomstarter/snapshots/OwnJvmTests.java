@@ -50,7 +50,8 @@ class OwnJvmTests {
 			.filter((entry) -> REQUIRED.matcher(new File(entry).getName()).matches())
 			.collect(Collectors.joining(File.pathSeparator));
 		return ChildJvm.run(directory, heap, "-cp", classPath, Application.class.getName(), sizing,
-				"--bloom.filters.keys.source.location=keys.txt", "--bloom.filters.keys.snapshot.location=keys.bloom");
+				"--bloom.filters.keys.source.location=keys.txt", "--bloom.filters.keys.snapshot.location=keys.bloom",
+				"--bloom.filters.keys.rebuild.grace=0s");
 	}
 
 	@EnableAutoConfiguration

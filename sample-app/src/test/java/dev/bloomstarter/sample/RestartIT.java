@@ -74,7 +74,7 @@ class RestartIT {
 		try (SampleProcess rival = new SampleProcess(directory, "--spring.datasource.url=jdbc:h2:mem:rival",
 				"--bloom.defaults.snapshot.lock-timeout=200ms")) {
 			assertThat(rival.awaitExit()).isEqualTo(1);
-			assertThat(rival.log()).contains("APPLICATION FAILED TO START", "another process holds", "emails.bloom");
+			assertThat(rival.log()).contains("APPLICATION FAILED TO START", "another process holds", "blocked.bloom");
 		}
 	}
 

@@ -26,7 +26,7 @@ import static org.awaitility.Awaitility.await;
 
 @SpringBootTest(webEnvironment = WebEnvironment.RANDOM_PORT,
 		properties = { "bloom.defaults.snapshot.enabled=false", "spring.datasource.url=jdbc:h2:mem:routes",
-				"bloom.filters.emails.expected-insertions=20000" })
+				"bloom.filters.emails.expected-insertions=20000", "bloom.defaults.rebuild.grace=0s" })
 @TestMethodOrder(OrderAnnotation.class)
 class SampleApplicationTests {
 
