@@ -38,6 +38,8 @@ final class Report {
 		times.add(row(work, contender, number(now.time()) + " " + now.unit(), range(now.times()), "", ""));
 		ratios.add(row(work, "time, " + contender + " / the release's", "", number(now.time() / released.time()),
 				range(byFork), ""));
+		// A whole run takes long, and may be cut short.
+		System.out.println(ratios.get(ratios.size() - 1));
 	}
 
 	private static String judge(String work, Comparison.Goal goal, String contender, Map<String, Result> results) {
