@@ -56,6 +56,14 @@ public interface BloomFilterRegistry {
 	BloomFilterAudit audit(String name);
 
 	/**
+	 * Looks all keys of a standard or scalable filter's source up, and adds those that
+	 * are missing. If there are any, it takes {@code rebuild.grace} and a second read,
+	 * and health is degraded.
+	 * @throws IllegalStateException if the filter is not ready, or its source fails
+	 */
+	Verification verify(String name);
+
+	/**
 	 * Saves a filter to its snapshot location now, changed or not.
 	 * @throws UncheckedIOException if the save fails; the last good snapshot is kept
 	 */

@@ -1,10 +1,11 @@
 package dev.bloomstarter;
 
+import java.time.Duration;
 import java.time.Instant;
 
 import org.jspecify.annotations.Nullable;
 
-/** How loading from a configured filter's source is doing. */
+/** How reading a configured filter's source is doing. */
 public interface SourceStatus {
 
 	/** Returns whether a load or a rebuild is under way. */
@@ -27,5 +28,26 @@ public interface SourceStatus {
 
 	/** Returns why the latest load failed, or {@code null} if it did not. */
 	@Nullable String lastError();
+
+	/**
+	 * Returns the statements that give a followed table its change marker, or
+	 * {@code null} if it has one or cannot.
+	 */
+	@Nullable String migration();
+
+	/** Returns how many reads have ended: those of loads, following and self-checks. */
+	long reads();
+
+	/** Returns how many rows those have given. */
+	long rowsRead();
+
+	/** Returns how long those have taken. */
+	Duration readTime();
+
+	/** Returns when a self-check last ended, if one has since start-up. */
+	@Nullable Instant lastVerified();
+
+	/** Returns how many of the source's keys the self-checks have found missing. */
+	long contradictions();
 
 }

@@ -29,7 +29,7 @@ class ArchitectureTests {
 					~.store           | java.. ~.internal.core org.springframework.core.. org.springframework.util
 					~.internal.support   | LIBRARIES com.sun.management ~
 					~.internal.feed      | LIBRARIES BASE
-					~.internal.source    | LIBRARIES ~ ~.internal.support ~.internal.feed
+					~.internal.source    | LIBRARIES ~ ~.internal.hash ~.internal.support ~.internal.feed
 					~.internal.list      | LIBRARIES de.siegmar.fastcsv.reader ~ ~.store ~.internal.support ~.internal.feed ~.internal.source
 					~.internal.settings  | LIBRARIES CORE ~.memory ~.store ~.internal.source
 					~.internal.snapshot  | LIBRARIES BASE ~.memory ~.store ~.internal.feed ~.internal.source
@@ -40,7 +40,7 @@ class ArchitectureTests {
 					~.internal.stream    | LIBRARIES BASE ENGINE_PARTS ~.internal.engine ~.internal.redis ~.memory
 					~.internal.shard     | LIBRARIES BASE ENGINE_PARTS ~.internal.engine ~.internal.redis
 					~.internal.bean      | LIBRARIES BASE ENGINE_PARTS ~.internal.engine ~.internal.health
-					~.internal.jpa       | LIBRARIES jakarta.persistence ~ ~.jpa ~.internal.source ~.internal.support
+					~.internal.jpa       | LIBRARIES jakarta.persistence ~ ~.jpa ~.internal.hash ~.internal.source ~.internal.support
 					~.internal.health    | java.. ~
 					~.jpa             | java..
 					~.cli             | java.. picocli org.springframework.core.io org.springframework.util.. CORE ~.memory ~.store ~.internal.support ~.internal.list

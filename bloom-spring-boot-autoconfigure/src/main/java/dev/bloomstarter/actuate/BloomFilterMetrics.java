@@ -124,6 +124,15 @@ public class BloomFilterMetrics implements MeterBinder {
 				(status) -> Objects.requireNonNull(status.source()).failing() ? 1 : 0);
 		meters.gauge("bloom.filter.source.nulls", null, "NULL values that the latest load skipped",
 				(status) -> (double) Objects.requireNonNull(status.source()).nulls());
+		meters.counter("bloom.filter.source.reads", Tags.empty(), "Reads of the source",
+				(status) -> Objects.requireNonNull(status.source()).reads());
+		meters.counter("bloom.filter.source.rows", Tags.empty(), "Rows that those reads have given",
+				(status) -> Objects.requireNonNull(status.source()).rowsRead());
+		meters.total("bloom.filter.source.time", SECONDS, "Time that those reads have taken",
+				(status) -> seconds(Objects.requireNonNull(status.source()).readTime()));
+		meters.counter("bloom.filter.source.contradictions", Tags.empty(),
+				"Keys of the source that a self-check found missing",
+				(status) -> Objects.requireNonNull(status.source()).contradictions());
 	}
 
 	private void bindJournal(Meters<BloomFilterStatus> meters) {

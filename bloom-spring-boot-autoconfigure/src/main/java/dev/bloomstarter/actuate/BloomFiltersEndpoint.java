@@ -5,6 +5,7 @@ import java.util.Map;
 
 import dev.bloomstarter.BloomFilterRegistry;
 import dev.bloomstarter.BloomGuardCounts;
+import dev.bloomstarter.Verification;
 import org.jspecify.annotations.Nullable;
 
 import org.springframework.boot.actuate.endpoint.Access;
@@ -50,8 +51,10 @@ public class BloomFiltersEndpoint {
 	}
 
 	/**
-	 * Runs {@code save} or {@code suspend}, or starts {@code rebuild} or {@code resume}.
-	 * @return the filter afterwards, or {@code null} if there is none of that name
+	 * Runs {@code save}, {@code suspend} or {@code verify}, or starts {@code rebuild} or
+	 * {@code resume}.
+	 * @return the counts of {@code verify}, or else the filter afterwards; {@code null}
+	 * if there is none of that name
 	 */
 	@WriteOperation
 	@SuppressWarnings("FutureReturnValueIgnored")
@@ -64,8 +67,12 @@ public class BloomFiltersEndpoint {
 			case "rebuild" -> registry.rebuild(name);
 			case "suspend" -> registry.suspend(name);
 			case "resume" -> registry.resume(name);
+			case "verify" -> {
+				Verification found = registry.verify(name);
+				return new VerificationDescriptor(found.keys(), found.contradictions());
+			}
 			default -> {
-				String reason = "The operation must be save, rebuild, suspend or resume";
+				String reason = "The operation must be save, rebuild, suspend, resume or verify";
 				throw new InvalidEndpointRequestException(reason, reason);
 			}
 		}
@@ -84,6 +91,9 @@ public class BloomFiltersEndpoint {
 
 	private FilterDescriptor describe(String name) {
 		return FilterDescriptor.of(name, registry.status(name), guards);
+	}
+
+	record VerificationDescriptor(long keys, long contradictions) implements OperationResponseBody {
 	}
 
 	record FiltersDescriptor(Map<String, FilterDescriptor> filters,

@@ -35,4 +35,12 @@ record Meters<S>(MeterRegistry registry, Tags tags, BloomFilterRegistry filters,
 			.register(registry);
 	}
 
+	void total(String name, String unit, String description, ToDoubleFunction<S> value) {
+		FunctionCounter.builder(name, filters, (all) -> value.applyAsDouble(status.apply(all)))
+			.tags(tags)
+			.baseUnit(unit)
+			.description(description)
+			.register(registry);
+	}
+
 }

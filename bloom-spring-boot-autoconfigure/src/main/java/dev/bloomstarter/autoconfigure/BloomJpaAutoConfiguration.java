@@ -16,11 +16,15 @@ import org.springframework.context.annotation.Role;
 
 /** Makes {@code @BloomKey} work. */
 @AutoConfiguration(after = BloomAutoConfiguration.class)
-@ConditionalOnClass(name = { "org.hibernate.SessionFactory", "org.springframework.orm.jpa.EntityManagerHolder" })
+@ConditionalOnClass(name = { BloomJpaAutoConfiguration.HIBERNATE, BloomJpaAutoConfiguration.SPRING_ORM })
 @ConditionalOnBean(BloomFilterRegistry.class)
 public final class BloomJpaAutoConfiguration {
 
 	static final String FEED = "bloomEntityFeed";
+
+	static final String HIBERNATE = "org.hibernate.SessionFactory";
+
+	static final String SPRING_ORM = "org.springframework.orm.jpa.EntityManagerHolder";
 
 	BloomJpaAutoConfiguration() {
 	}

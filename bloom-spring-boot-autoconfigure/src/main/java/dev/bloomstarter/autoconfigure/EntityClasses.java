@@ -2,17 +2,26 @@ package dev.bloomstarter.autoconfigure;
 
 import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 
 import dev.bloomstarter.internal.jpa.DeclaredKeys;
 import jakarta.persistence.EntityManagerFactory;
 
+import org.springframework.beans.PropertyAccessorFactory;
+import org.springframework.beans.factory.BeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfigurationPackages;
 import org.springframework.context.ApplicationContext;
+import org.springframework.core.io.ResourceLoader;
 import org.springframework.orm.jpa.persistenceunit.PersistenceManagedTypes;
 import org.springframework.orm.jpa.persistenceunit.PersistenceManagedTypesScanner;
 
 /** Finds the application's entities without starting Hibernate. */
 final class EntityClasses {
+
+	// The bean of @EntityScan, in Spring Boot 4 and in 3.5.
+	private static final List<String> ENTITY_SCANS = List.of(
+			"org.springframework.boot.persistence.autoconfigure.EntityScanPackages",
+			"org.springframework.boot.autoconfigure.domain.EntityScanPackages");
 
 	private EntityClasses() {
 	}
@@ -30,11 +39,24 @@ final class EntityClasses {
 		}
 		Collection<PersistenceManagedTypes> listed = context.getBeansOfType(PersistenceManagedTypes.class, true, false)
 			.values();
-		if (!listed.isEmpty() || !AutoConfigurationPackages.has(context)) {
-			return listed;
-		}
-		return List.of(new PersistenceManagedTypesScanner(context)
-			.scan(AutoConfigurationPackages.get(context).toArray(String[]::new)));
+		return listed.isEmpty() ? List.of(scan(context, context)) : listed;
+	}
+
+	/** Looks where Spring Boot will, while no bean of the application may be made yet. */
+	static DeclaredKeys scanForKeys(BeanFactory beans, ResourceLoader resources) {
+		return new DeclaredKeys(scan(beans, resources).getManagedClassNames(), resources.getClassLoader());
+	}
+
+	private static PersistenceManagedTypes scan(BeanFactory beans, ResourceLoader resources) {
+		List<?> packages = ENTITY_SCANS.stream()
+			.filter(beans::containsBean)
+			.<List<?>>map((name) -> (List<?>) Objects
+				.requireNonNull(PropertyAccessorFactory.forBeanPropertyAccess(beans.getBean(name))
+					.getPropertyValue("packageNames")))
+			.findFirst()
+			.orElseGet(() -> AutoConfigurationPackages.has(beans) ? AutoConfigurationPackages.get(beans) : List.of());
+		return new PersistenceManagedTypesScanner(resources)
+			.scan(packages.stream().map(Object::toString).toArray(String[]::new));
 	}
 
 }

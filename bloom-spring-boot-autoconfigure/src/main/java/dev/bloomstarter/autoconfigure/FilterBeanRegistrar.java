@@ -1,24 +1,31 @@
 package dev.bloomstarter.autoconfigure;
 
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 
 import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.BloomFilterRegistry;
 import dev.bloomstarter.BloomFilterType;
 import dev.bloomstarter.CountingBloomFilter;
 
+import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.support.BeanDefinitionRegistry;
 import org.springframework.beans.factory.support.RootBeanDefinition;
 import org.springframework.context.annotation.ImportBeanDefinitionRegistrar;
 import org.springframework.core.env.Environment;
+import org.springframework.core.io.ResourceLoader;
 import org.springframework.core.type.AnnotationMetadata;
+import org.springframework.util.ClassUtils;
 
 /**
- * Registers a bean for each configured filter, unless the application has one of that
- * name. Each comes from a factory method, since AOT processing refuses suppliers here.
+ * Registers a bean for each filter that the properties or a {@code @BloomKey} declare,
+ * unless the application has one of that name. Each comes from a factory method, since
+ * AOT processing refuses suppliers here.
  */
-record FilterBeanRegistrar(Environment environment) implements ImportBeanDefinitionRegistrar {
+record FilterBeanRegistrar(Environment environment, BeanFactory beans,
+		ResourceLoader resources) implements ImportBeanDefinitionRegistrar {
 
 	static final String FACTORY = "bloomFilterBeanFactory";
 
@@ -29,7 +36,7 @@ record FilterBeanRegistrar(Environment environment) implements ImportBeanDefinit
 
 	@Override
 	public void registerBeanDefinitions(AnnotationMetadata metadata, BeanDefinitionRegistry registry) {
-		for (MergedProperties filter : PropertiesReader.read(environment).configured()) {
+		for (MergedProperties filter : PropertiesReader.read(environment, declared()).configured()) {
 			if (filter.isTemplate() || registry.isBeanNameInUse(filter.name())) {
 				continue;
 			}
@@ -43,6 +50,12 @@ record FilterBeanRegistrar(Environment environment) implements ImportBeanDefinit
 			definition.setDependsOn(FACTORY);
 			registry.registerBeanDefinition(filter.name(), definition);
 		}
+	}
+
+	private Set<String> declared() {
+		return Stream.of(BloomJpaAutoConfiguration.HIBERNATE, BloomJpaAutoConfiguration.SPRING_ORM)
+			.allMatch((type) -> ClassUtils.isPresent(type, resources.getClassLoader()))
+					? EntityClasses.scanForKeys(beans, resources).filters() : Set.of();
 	}
 
 	record Factory(BloomFilterRegistry registry) {

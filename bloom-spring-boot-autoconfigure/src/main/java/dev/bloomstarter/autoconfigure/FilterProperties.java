@@ -14,12 +14,15 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.util.unit.DataSize;
 
+import static dev.bloomstarter.autoconfigure.Settings.MEMORY;
+
 /**
  * One filter's properties, or the defaults for all; {@code null} where none was given.
  *
  * @param type Kind of filter.
  * @param expectedInsertions Capacity in keys: of the first layer for a scalable filter,
- * of one window for a windowed one.
+ * of one window for a windowed one. Without it, a filter with a source is scalable and
+ * starts at the source's size.
  * @param falsePositiveProbability Rate of false positives at capacity, for the filter as
  * a whole.
  * @param memory Size of the filter, in place of the false-positive probability.
@@ -27,7 +30,8 @@ import org.springframework.util.unit.DataSize;
  * scalable filter stops growing. Defaults to the heap's maximum.
  * @param hash Hash algorithm.
  * @param hashSeed Seed of the hash.
- * @param ignoreCase Whether keys that differ only in letter case are one key.
+ * @param ignoreCase Whether keys that differ only in letter case are one key. Defaults to
+ * how a table's column compares, like the next two.
  * @param ignoreAccents Whether keys that differ only in accents, or in variants of a
  * letter that collations take for one, are one key.
  * @param ignoreTrailingSpaces Whether keys that differ only in spaces at their end are
@@ -37,8 +41,10 @@ import org.springframework.util.unit.DataSize;
  * @param backend Where the filter lives.
  * @param whenUnready How to answer while the filter may lack keys.
  * @param maxStaleness Age past which the copy of a filter that is followed, or has its
- * journal in Redis, is not ready. With 0, every "absent" waits for a read. Defaults to
- * five times source.follow, or to 1s.
+ * journal in Redis, is not ready. Within source.follow, an "absent" from an older copy
+ * waits for a read. Defaults to five times source.follow, or to 1s.
+ * @param trustAdds Whether every key reaches the filter through its adds, so that its
+ * table need not be followed.
  * @param template Whether these settings give no bean, but filters that are made at run
  * time, one for each id.
  * @param maxFilters Number of a template's filters that may be open at once.
@@ -48,9 +54,9 @@ record FilterProperties(@Nullable BloomFilterType type, @Nullable Long expectedI
 		@Nullable HashAlgorithm hash, @Nullable String hashSeed, @Nullable Boolean ignoreCase,
 		@Nullable Boolean ignoreAccents, @Nullable Boolean ignoreTrailingSpaces, @Nullable Integer counterBits,
 		@Nullable Duration window, @Nullable Backend backend, @Nullable WhenUnready whenUnready,
-		@Nullable Duration maxStaleness, @Nullable Boolean template, @Nullable Integer maxFilters,
-		@DefaultValue Snapshot snapshot, @DefaultValue Source source, @DefaultValue Rebuild rebuild,
-		@DefaultValue Audit audit, @DefaultValue Journal journal) {
+		@Nullable Duration maxStaleness, @Nullable Boolean trustAdds, @Nullable Boolean template,
+		@Nullable Integer maxFilters, @DefaultValue Snapshot snapshot, @DefaultValue Source source,
+		@DefaultValue Rebuild rebuild, @DefaultValue Audit audit, @DefaultValue Journal journal) {
 
 	// Leaves the seed and the locations out.
 	@Override
@@ -99,21 +105,22 @@ record FilterProperties(@Nullable BloomFilterType type, @Nullable Long expectedI
 	 *
 	 * @param bean Name of a BloomFilterSource bean. Defaults to the filter's name
 	 * followed by "Source", if there is such a bean.
+	 * @param table Name of the table that has the keys, perhaps with its schema.
 	 * @param sql Query for all keys, in one column.
 	 * @param catchUpSql Query for the keys created or changed since the parameter
 	 * ":since".
 	 * @param cursorSql Query for one value, run before each read, that becomes the next
-	 * ":since". Defaults to the database's time less the overlap.
+	 * ":since". Defaults to the time less the overlap.
 	 * @param dataSource Name of the DataSource bean for the queries. Defaults to the
 	 * primary one.
 	 * @param follow Time between reads of the source's recent keys, which keep the filter
-	 * true to every writer. For a list, time between checks for a change.
+	 * true to every writer; 1s for a table. For a list, time between checks for a change.
 	 * @param location Path or resource location of a list of keys, or a pattern with "*".
 	 * It is unpacked if it ends in ".gz" or ".zip".
 	 * @param format Shape of the list. Defaults to csv with a column or a delimiter, and
 	 * otherwise to lines.
-	 * @param column Column of a CSV list that has the keys: its header, or its number
-	 * from 1.
+	 * @param column Column that has the keys: its name in a table; in a CSV list its
+	 * header, or its number from 1.
 	 * @param delimiter Character between the columns of a CSV list, or "tab". Defaults to
 	 * the file's own.
 	 * @param comment Marker that begins a comment in the list, at the start of a line or
@@ -121,16 +128,19 @@ record FilterProperties(@Nullable BloomFilterType type, @Nullable Long expectedI
 	 * @param charset Charset of the text file.
 	 * @param trim Whether to strip white space around each key of the text file.
 	 * @param onRestore When a restored filter catches up from its source. Defaults to
-	 * always where the source can list its recent keys, and otherwise to if-unclean.
+	 * always for a table and for a bean that can list its recent keys, and otherwise to
+	 * if-unclean.
 	 * @param timeout Longest time that the source may go without giving a key.
 	 * @param overlap Time before the snapshot's at which a catch-up begins. It must cover
 	 * the longest transaction and any clock skew.
+	 * @param verify Whether to compare the filter with its table in the background.
 	 */
-	record Source(@Nullable String bean, @Nullable String sql, @Nullable String catchUpSql, @Nullable String cursorSql,
-			@Nullable String dataSource, @Nullable Duration follow, @Nullable String location,
-			ListFormat.@Nullable Kind format, @Nullable String column, @Nullable String delimiter,
-			@Nullable String comment, @Nullable Charset charset, @Nullable Boolean trim, @Nullable OnRestore onRestore,
-			@Nullable Duration timeout, @Nullable Duration overlap) {
+	record Source(@Nullable String bean, @Nullable String table, @Nullable String sql, @Nullable String catchUpSql,
+			@Nullable String cursorSql, @Nullable String dataSource, @Nullable Duration follow,
+			@Nullable String location, ListFormat.@Nullable Kind format, @Nullable String column,
+			@Nullable String delimiter, @Nullable String comment, @Nullable Charset charset, @Nullable Boolean trim,
+			@Nullable OnRestore onRestore, @Nullable Duration timeout, @Nullable Duration overlap,
+			@Nullable Boolean verify) {
 	}
 
 	/**

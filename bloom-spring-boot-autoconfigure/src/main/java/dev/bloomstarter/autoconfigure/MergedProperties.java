@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
+import dev.bloomstarter.BloomFilterType;
 import dev.bloomstarter.InvalidSettingException;
 import dev.bloomstarter.autoconfigure.FilterProperties.Backend;
 import dev.bloomstarter.autoconfigure.FilterProperties.JournalStore;
@@ -169,13 +170,31 @@ record MergedProperties(String name, String storedName, FilterProperties propert
 		return source != null && (source.origin() == Origin.OWN_SETTING || source.origin() == Origin.BEAN_NAME);
 	}
 
-	boolean usesDataSource() {
-		return source != null && source.kind().usesDataSource();
+	boolean hasTableSource() {
+		return source != null && source.kind().isTable();
 	}
 
 	/** Returns whether it keeps reading its source's recent keys. */
 	boolean followsRecentKeys() {
-		return source != null && has(Settings.FOLLOW) && !source.kind().isReadWhole();
+		return source != null && (has(Settings.FOLLOW) || needsFollowing()) && !source.kind().isReadWhole();
+	}
+
+	/**
+	 * Returns whether nothing else keeps it true to its table, or excuses it from that.
+	 */
+	boolean needsFollowing() {
+		return hasTableSource() && !get(Settings.TRUST_ADDS) && find(Settings.TYPE) != BloomFilterType.WINDOWED
+				&& !isInRedis();
+	}
+
+	boolean isInRedis() {
+		return hasRedisBackend() || hasRedisJournal();
+	}
+
+	/** Returns whether it is scalable, and starts at its source's size. */
+	boolean isSizedBySource() {
+		return hasSource() && !has(Settings.EXPECTED_INSERTIONS) && !has(Settings.MEMORY) && !isInRedis()
+				&& (!has(Settings.TYPE) || get(Settings.TYPE) == BloomFilterType.SCALABLE);
 	}
 
 	boolean usesSnapshot() {

@@ -60,14 +60,24 @@ final class PropertiesReader {
 	}
 
 	static BloomProperties read(Environment environment) {
-		return new PropertiesReader(environment).read();
+		return read(environment, Set.of());
 	}
 
-	private BloomProperties read() {
+	/**
+	 * Reads them with the filters that {@code @BloomKey} declares, which may have none.
+	 */
+	static BloomProperties read(Environment environment, Set<String> declared) {
+		return new PropertiesReader(environment).read(declared);
+	}
+
+	private BloomProperties read(Set<String> declared) {
 		BloomProperties general = bind(ROOT, BloomProperties.class);
 		Map<String, FilterProperties> filters = new LinkedHashMap<>();
 		Set<ConfigurationPropertyName> seen = new HashSet<>();
-		for (Given property : given) {
+		List<Given> names = new ArrayList<>(given);
+		declared.stream().map(PropertiesReader::declared).forEach(names::add);
+		names.sort(Comparator.comparing(Given::variable));
+		for (Given property : names) {
 			ConfigurationPropertyName name = property.name();
 			if (FILTERS.isAncestorOf(name) && !isKnown(property) && seen.add(name.chop(3))) {
 				filters.put(filterName(name), bind(name.chop(3), FilterProperties.class));
@@ -77,13 +87,22 @@ final class PropertiesReader {
 		return general.withFilters(filters);
 	}
 
+	private static Given declared(String name) {
+		checkName(name, "@BloomKey(\"" + name + "\")");
+		return new Given(ConfigurationPropertyName.adapt(FILTERS + "." + name, '.'), false);
+	}
+
 	private static String filterName(ConfigurationPropertyName property) {
 		String name = property.getElement(2, Form.ORIGINAL);
+		checkName(name, property.chop(3).toString());
+		return name;
+	}
+
+	private static void checkName(String name, String where) {
 		if (!FILTER_NAME.matcher(name).matches()) {
-			throw new InvalidSettingException(property.chop(3).toString(), "is not a valid name for a filter",
+			throw new InvalidSettingException(where, "is not a valid name for a filter",
 					"Use up to 100 letters, digits, '-' and '_'.");
 		}
-		return name;
 	}
 
 	private void checkKnown(Given property) {

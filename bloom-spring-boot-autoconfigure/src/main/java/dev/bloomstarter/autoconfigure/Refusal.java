@@ -34,6 +34,11 @@ record Refusal(List<Setting<?>> settings, BiPredicate<MergedProperties, Setting<
 		return new Refusal(List.of(setting), (f, s) -> !f.has(s) && condition.test(f), problem, cure, (f) -> "");
 	}
 
+	/** Refuses a setting's value, given or built in. */
+	static Refusal any(Setting<?> setting, Predicate<MergedProperties> condition, String problem, String cure) {
+		return new Refusal(List.of(setting), (f, s) -> condition.test(f), problem, cure, (f) -> "");
+	}
+
 	Refusal showing(Function<MergedProperties, Object> value) {
 		return new Refusal(settings, applies, problem, cure, value);
 	}

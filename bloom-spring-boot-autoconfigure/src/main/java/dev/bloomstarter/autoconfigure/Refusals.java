@@ -14,6 +14,7 @@ import dev.bloomstarter.internal.settings.SourceSettings.OnRestore;
 import dev.bloomstarter.internal.support.Secrets;
 import dev.bloomstarter.store.SnapshotSlot;
 
+import static dev.bloomstarter.autoconfigure.Refusal.any;
 import static dev.bloomstarter.autoconfigure.Refusal.given;
 import static dev.bloomstarter.autoconfigure.Refusal.missing;
 import static dev.bloomstarter.autoconfigure.Refusal.own;
@@ -47,7 +48,11 @@ final class Refusals {
 
 	private static final String BESIDE_REDIS_JOURNAL = "is set for a filter with journal.store: redis";
 
-	private static final String ADD_QUERY = "Add the query for all keys.";
+	private static final String ADD_TABLE = "Add source.table and source.column, or the query for all keys.";
+
+	private static final Predicate<MergedProperties> HAS_TABLE = MergedProperties::hasTableSource;
+
+	private static final String TRUST = "Set it to true if every key passes through the filter's adds";
 
 	// Whether a default applies is known only once the snapshot's slot is.
 	private static final Refusal REFRESHED_TEMPLATE = given(REFRESH, IS_TEMPLATE, TEMPLATES_CANNOT + "watch a snapshot",
@@ -71,17 +76,26 @@ final class Refusals {
 
 	/** Checked before the source is made. */
 	static final List<Refusal> OF_SOURCES = List.of(
-			own(List.of(FORMAT, COLUMN, DELIMITER, COMMENT), (f) -> !f.has(SOURCE_LOCATION),
+			own(List.of(FORMAT, DELIMITER, COMMENT), (f) -> !f.has(SOURCE_LOCATION),
 					"is set, but the filter reads no list", "Set source.location, or remove the setting."),
-			missing(SQL, (f) -> f.has(CATCH_UP_SQL), "is missing, though source.catch-up-sql is given", ADD_QUERY),
-			missing(SQL, (f) -> f.hasOwn(CURSOR_SQL), "is missing, though source.cursor-sql is given", ADD_QUERY),
-			missing(SQL, (f) -> f.hasOwn(DATA_SOURCE) && !f.usesDataSource(),
-					"is missing, though source.data-source is given", ADD_QUERY),
+			own(COLUMN, (f) -> !f.has(SOURCE_LOCATION) && !f.has(TABLE),
+					"is set, but the filter reads no list and names no table",
+					"Set source.table or source.location, or remove the setting."),
+			missing(COLUMN, (f) -> f.hasOwn(TABLE) && (!f.hasTableSource() || f.hasOwn(SQL)),
+					"is missing, though source.table is given",
+					"Name the column that has the keys, or put @BloomKey on its entity's field. Leave source.sql out."),
+			missing(SQL, HAS_TABLE.negate().and((f) -> f.has(CATCH_UP_SQL)),
+					"is missing, though source.catch-up-sql is given", ADD_TABLE),
+			missing(SQL, HAS_TABLE.negate().and((f) -> f.hasOwn(CURSOR_SQL)),
+					"is missing, though source.cursor-sql is given", ADD_TABLE),
+			missing(SQL, HAS_TABLE.negate().and((f) -> f.hasOwn(DATA_SOURCE)),
+					"is missing, though source.data-source is given", ADD_TABLE),
 			// Most likely a source was meant, and is not found.
-			own(List.of(FOLLOW, ON_RESTORE, TIMEOUT, OVERLAP, CHARSET, TRIM, REBUILD_CRON, GRACE), HAS_SOURCE.negate(),
-					"is set, but the filter has no source",
-					"Set source.sql or source.location, declare a BloomFilterSource bean, or put @BloomKey on an entity's field."),
-			own(MAX_STALENESS, (f) -> !f.has(FOLLOW) && !f.hasRedisJournal(), "is set, but the filter follows nothing",
+			own(List.of(FOLLOW, ON_RESTORE, TIMEOUT, OVERLAP, VERIFY, CHARSET, TRIM, REBUILD_CRON, GRACE),
+					HAS_SOURCE.negate(), "is set, but the filter has no source",
+					"Set source.table, source.sql or source.location, declare a BloomFilterSource bean, or put @BloomKey on an entity's field."),
+			own(MAX_STALENESS, (f) -> !f.has(FOLLOW) && !f.followsRecentKeys() && !f.hasRedisJournal(),
+					"is set, but the filter follows nothing",
 					"Give it a source and set source.follow, such as 1s, or set journal.store to redis."),
 			given(FOLLOW, FOLLOWS.and(isOfType(BloomFilterType.COUNTING).or(isOfType(BloomFilterType.WINDOWED))),
 					"is set for a %s filter, which would take a row that is read again for a new add",
@@ -89,13 +103,14 @@ final class Refusals {
 				.showing((f) -> FilterSpec.name(f.get(TYPE))),
 			given(FOLLOW, FOLLOWS.and(REDIS_BACKEND), "is set for a filter in Redis",
 					"Set backend to memory: instances that each follow the source need no Redis."),
-			given(ON_RESTORE, FOLLOWS.and((f) -> f.get(ON_RESTORE) != OnRestore.ALWAYS),
+			given(ON_RESTORE, FOLLOWS.and((f) -> f.has(FOLLOW) && f.get(ON_RESTORE) != OnRestore.ALWAYS),
 					"would skip the catch-up with which a followed filter starts", "Set it to always, or remove it."),
-			given(MAX_STALENESS, FOLLOWS
-				.and((f) -> !f.get(MAX_STALENESS).isZero() && f.get(MAX_STALENESS).compareTo(f.get(FOLLOW)) <= 0),
-					"is no longer than source.follow, so the filter would turn unready between any two reads",
-					"Give a time such as %sms, or 0 to have every \"absent\" wait for a read.")
-				.showing((f) -> usualStaleness(f).toMillis()));
+			any(TRUST_ADDS, isOfType(BloomFilterType.COUNTING).and(MergedProperties::needsFollowing),
+					"is not true for a counting filter, which cannot follow its table, and would call other writers' rows absent",
+					TRUST + ". Otherwise remove type, and drop old keys with rebuild.cron."),
+			any(TRUST_ADDS, IS_TEMPLATE.and(MergedProperties::needsFollowing),
+					"is not true for a template, whose filters cannot follow their table, and would call other writers' rows absent",
+					TRUST + ". Otherwise use one filter for all ids, with the id in its keys."));
 
 	/** Checked once the snapshot's slot is known. */
 	static final List<Refusal> OF_FILTERS = List.of(

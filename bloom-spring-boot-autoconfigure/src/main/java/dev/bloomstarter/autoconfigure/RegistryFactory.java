@@ -6,7 +6,10 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 
 import dev.bloomstarter.BloomFilter;
@@ -14,6 +17,7 @@ import dev.bloomstarter.InvalidSettingException;
 import dev.bloomstarter.internal.bean.ManagedFilters;
 import dev.bloomstarter.internal.engine.FilterParts;
 import dev.bloomstarter.internal.engine.LocalFilterFactory;
+import dev.bloomstarter.internal.jpa.EntityFeed;
 import dev.bloomstarter.internal.settings.FilterSettings;
 import dev.bloomstarter.internal.settings.TemplateSettings;
 import dev.bloomstarter.internal.settings.TestSettings;
@@ -39,6 +43,8 @@ final class RegistryFactory {
 
 	private final ConfigurableApplicationContext context;
 
+	private final Set<String> declared;
+
 	private final BloomProperties properties;
 
 	private final @Nullable TestSettings test;
@@ -48,7 +54,22 @@ final class RegistryFactory {
 	RegistryFactory(ConfigurableApplicationContext context) {
 		this.test = context.getBeanProvider(TestSettings.class).getIfAvailable();
 		this.context = context;
-		this.properties = PropertiesReader.read(context.getEnvironment());
+		this.declared = declared(context);
+		this.properties = PropertiesReader.read(context.getEnvironment(), declared);
+	}
+
+	// A slice has the beans and no Hibernate, and entities that are listed by hand have
+	// no beans.
+	private static Set<String> declared(ConfigurableApplicationContext context) {
+		Set<String> names = new TreeSet<>();
+		Stream.of(context.getBeanDefinitionNames())
+			.filter((name) -> FilterBeanRegistrar.registered(context.getBeanFactory(), name))
+			.forEach(names::add);
+		PropertiesReader.read(context.getEnvironment()).filters().keySet().forEach(names::remove);
+		if (context.containsBeanDefinition(BloomJpaAutoConfiguration.FEED)) {
+			names.addAll(context.getBean(BloomJpaAutoConfiguration.FEED, EntityFeed.class).declared().filters());
+		}
+		return names;
 	}
 
 	static Clock clock(BeanFactory beans) {

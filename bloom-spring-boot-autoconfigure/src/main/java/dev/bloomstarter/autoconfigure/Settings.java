@@ -73,6 +73,8 @@ final class Settings {
 	static final Setting<Duration> MAX_STALENESS = time("max-staleness", FilterProperties::maxStaleness)
 		.orElseGet(Settings::usualStaleness);
 
+	static final Setting<Boolean> TRUST_ADDS = Setting.of("trust-adds", FilterProperties::trustAdds).orElse(false);
+
 	static final Setting<Boolean> TEMPLATE = Setting.of("template", FilterProperties::template).orElse(false);
 
 	static final Setting<Integer> MAX_FILTERS = Setting.of("max-filters", FilterProperties::maxFilters)
@@ -121,6 +123,8 @@ final class Settings {
 	static final Setting<String> SOURCE_LOCATION = text("source.location", (p) -> p.source().location())
 		.inheritedIf(NO_OWN_SOURCE);
 
+	static final Setting<String> TABLE = text("source.table", (p) -> p.source().table()).inheritedIf(NO_OWN_SOURCE);
+
 	static final Setting<String> SQL = text("source.sql", (p) -> p.source().sql()).inheritedIf(NO_OWN_SOURCE);
 
 	static final Setting<String> CATCH_UP_SQL = text("source.catch-up-sql", (p) -> p.source().catchUpSql())
@@ -134,7 +138,10 @@ final class Settings {
 	static final Setting<String> DATA_SOURCE = text("source.data-source", (p) -> p.source().dataSource());
 
 	static final Setting<Duration> FOLLOW = positiveTime("source.follow", (p) -> p.source().follow())
+		.orElse(Duration.ofSeconds(1))
 		.inheritedIf(MergedProperties::hasSource);
+
+	static final Setting<Boolean> VERIFY = Setting.of("source.verify", (p) -> p.source().verify()).orElse(true);
 
 	static final Setting<OnRestore> ON_RESTORE = Setting.of("source.on-restore", (p) -> p.source().onRestore());
 
@@ -186,9 +193,8 @@ final class Settings {
 	private Settings() {
 	}
 
-	/** Returns the built-in default of {@code max-staleness}. */
-	static Duration usualStaleness(MergedProperties filter) {
-		return filter.has(FOLLOW) ? filter.get(FOLLOW).multipliedBy(FollowSettings.USUAL_INTERVALS)
+	private static Duration usualStaleness(MergedProperties filter) {
+		return filter.followsRecentKeys() ? filter.get(FOLLOW).multipliedBy(FollowSettings.USUAL_INTERVALS)
 				: Duration.ofSeconds(1);
 	}
 

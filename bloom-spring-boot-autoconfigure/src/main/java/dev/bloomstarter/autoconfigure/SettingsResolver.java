@@ -82,7 +82,7 @@ final class SettingsResolver {
 	// A snapshot that is turned off may still give a prebuilt filter its size.
 	private MergedProperties withSlot(MergedProperties filter) {
 		boolean needed = filter.has(SNAPSHOT_LOCATION) && !filter.hasRedisJournal()
-				&& (filter.get(SNAPSHOT_ENABLED) || !filter.has(EXPECTED_INSERTIONS));
+				&& (filter.get(SNAPSHOT_ENABLED) || !(filter.has(EXPECTED_INSERTIONS) || filter.isSizedBySource()));
 		return needed ? filter.withSlot(filter.locate(SNAPSHOT_LOCATION, store::slot)) : filter;
 	}
 
@@ -100,7 +100,8 @@ final class SettingsResolver {
 		Long seed = filter.has(HASH_SEED) ? NumberUtils.parseNumber(filter.get(HASH_SEED), Long.class) : null;
 		return new ShapeSettings(filter.find(TYPE), filter.find(HASH), seed, folds(filter),
 				filter.find(EXPECTED_INSERTIONS), filter.find(RATE), bytes(filter.find(MEMORY)),
-				filter.find(COUNTER_BITS), filter.find(WINDOW));
+				filter.find(COUNTER_BITS), filter.find(WINDOW), filter.isSizedBySource(),
+				filter.hasTableSource() && !filter.isInRedis());
 	}
 
 	private static Map<Fold, Boolean> folds(MergedProperties filter) {

@@ -23,8 +23,8 @@ interface SourceKind {
 		return false;
 	}
 
-	/** Returns whether {@code source.data-source} applies to it. */
-	default boolean usesDataSource() {
+	/** Returns whether it reads a database, and so is followed and checked by default. */
+	default boolean isTable() {
 		return false;
 	}
 

@@ -7,8 +7,10 @@ import java.util.List;
 import dev.bloomstarter.InvalidSettingException;
 import dev.bloomstarter.autoconfigure.MergedProperties.ChosenSource;
 import dev.bloomstarter.autoconfigure.SourceKind.Origin;
+import dev.bloomstarter.internal.jpa.EntityFeed;
 import dev.bloomstarter.internal.settings.FollowSettings;
 import dev.bloomstarter.internal.settings.SourceSettings;
+import dev.bloomstarter.internal.settings.SourceSettings.OnRestore;
 import dev.bloomstarter.internal.source.KeySource;
 import org.jspecify.annotations.Nullable;
 
@@ -26,11 +28,13 @@ final class Sources {
 
 	Sources(ListableBeanFactory beans, ResourceLoader resources, Clock clock) {
 		this.clock = clock;
-		kinds.add(new SqlSourceKind(beans));
+		kinds.add(new SqlSourceKind(new DataSources(beans)));
+		kinds.add(new TableSourceKind(new DataSources(beans)));
 		kinds.add(new ListSourceKind(resources));
 		kinds.add(new BeanSourceKind(beans, clock));
 		if (beans.containsBeanDefinition(BloomJpaAutoConfiguration.FEED)) {
-			kinds.add(new EntitySourceKind(beans, clock));
+			kinds.add(new EntitySourceKind(beans.getBean(BloomJpaAutoConfiguration.FEED, EntityFeed.class),
+					new DataSources(beans)));
 		}
 		kinds.addAll(beans.getBeansOfType(SourceKind.class, true, false).values());
 	}
@@ -46,7 +50,8 @@ final class Sources {
 		for (Origin origin : Origin.values()) {
 			List<SourceKind> named = kinds.stream().filter((kind) -> kind.isNamed(filter, origin)).toList();
 			if (named.size() > 1) {
-				throw new InvalidSettingException("source", "has more than one of bean, sql and location", "Keep one.");
+				throw new InvalidSettingException("source", "has more than one of bean, table, sql and location",
+						"Keep one.");
 			}
 			if (!named.isEmpty()) {
 				return filter.withSource(named.get(0), origin);
@@ -65,11 +70,16 @@ final class Sources {
 		boolean follows = filter.followsRecentKeys();
 		if (follows && !keys.canCatchUp()) {
 			throw new InvalidSettingException(FOLLOW.name(), "is set, but the source cannot list its recent keys",
-					"Set source.catch-up-sql beside source.sql, or use an IncrementalBloomFilterSource bean.");
+					"Name a table, or use an IncrementalBloomFilterSource bean.");
 		}
-		return new SourceSettings(keys, filter.find(ON_RESTORE), filter.get(TIMEOUT), filter.get(OVERLAP),
+		boolean table = filter.hasTableSource();
+		// Others may have written to a table since a clean stop.
+		OnRestore onRestore = (table && (follows || !filter.has(ON_RESTORE))) ? OnRestore.ALWAYS
+				: filter.find(ON_RESTORE);
+		return new SourceSettings(keys, onRestore, filter.get(TIMEOUT), filter.get(OVERLAP),
 				filter.cron(REBUILD_CRON, clock), filter.get(GRACE),
-				follows ? new FollowSettings(filter.get(FOLLOW), filter.get(MAX_STALENESS)) : null);
+				follows ? new FollowSettings(filter.get(FOLLOW), filter.get(MAX_STALENESS)) : null, table,
+				table && filter.get(VERIFY));
 	}
 
 	void checkAllAreUsed() {

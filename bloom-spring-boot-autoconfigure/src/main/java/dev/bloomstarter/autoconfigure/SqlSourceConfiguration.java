@@ -1,5 +1,6 @@
 package dev.bloomstarter.autoconfigure;
 
+import java.sql.SQLException;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -18,6 +19,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.lookup.AbstractRoutingDataSource;
 
 /** Lets filters read keys from the application's database, once its schema is there. */
 @Configuration(proxyBeanMethods = false)
@@ -35,18 +37,36 @@ final class SqlSourceConfiguration {
 
 	record SqlSources(ObjectProvider<DataSource> primary, BeanFactory beans, Map<DataSource, Database> databases) {
 
-		Database database(DataSource dataSource) {
+		Database database(String filter, @Nullable String name, @Nullable DataSource ofEntity) {
+			String setting = "bloom.filters." + filter + ".source.data-source";
+			DataSource dataSource = (name != null) ? beans.getBean(name, DataSource.class)
+					: (ofEntity != null) ? ofEntity : primary(setting);
+			// A read runs on a thread that knows no tenant, and would get the default's
+			// rows.
+			if (name == null && routes(dataSource)) {
+				throw new InvalidSettingException(setting,
+						"is missing, and the DataSource routes between several, so the filter would hold the keys of one",
+						"Name the DataSource bean of the primary that has all rows, or declare a BloomFilterSource bean that reads them all.");
+			}
 			return databases.computeIfAbsent(dataSource, Database::new);
 		}
 
-		Database database(@Nullable String name) {
+		private DataSource primary(String setting) {
 			try {
-				return database((name != null) ? beans.getBean(name, DataSource.class) : primary.getObject());
+				return primary.getObject();
 			}
 			catch (NoUniqueBeanDefinitionException ex) {
-				throw new InvalidSettingException("bloom.filters.<name>.source.data-source",
-						"is missing, and there are several DataSource beans",
+				throw new InvalidSettingException(setting, "is missing, and there are several DataSource beans",
 						"Name one of " + ex.getBeanNamesFound() + ".");
+			}
+		}
+
+		private static boolean routes(DataSource dataSource) {
+			try {
+				return dataSource.isWrapperFor(AbstractRoutingDataSource.class);
+			}
+			catch (SQLException | UnsupportedOperationException ex) {
+				return false;
 			}
 		}
 

@@ -36,8 +36,11 @@ record TestProperties(TestSettings test, Environment environment, Sources source
 
 	MergedProperties rewrite(MergedProperties given) {
 		// A test always reads its source whole, maybe from another kind of database.
-		MergedProperties filter = given.ignoring("backend", "journal", "max-staleness", "snapshot.refresh",
-				"source.follow", "source.catch-up-sql", "source.cursor-sql", "rebuild.cron");
+		MergedProperties filter = given
+			.ignoring("backend", "journal", "max-staleness", "snapshot.refresh", "source.follow", "source.catch-up-sql",
+					"source.cursor-sql", "rebuild.cron")
+			.with(TRUST_ADDS, true)
+			.with(VERIFY, false);
 		if (!isPrebuilt(given)) {
 			filter = filter.ignoring("snapshot");
 		}
@@ -46,9 +49,9 @@ record TestProperties(TestSettings test, Environment environment, Sources source
 				: filter;
 	}
 
-	// Only a snapshot that is never written can stand in for expected-insertions.
+	// Without a source, only a snapshot that is never written can stand in for a size.
 	private static boolean isPrebuilt(MergedProperties filter) {
-		return filter.get(READ_ONLY) || !filter.has(EXPECTED_INSERTIONS)
+		return filter.get(READ_ONLY) || !(filter.has(EXPECTED_INSERTIONS) || filter.hasSource())
 				|| (filter.has(SNAPSHOT_LOCATION) && filter.location(SNAPSHOT_LOCATION).startsWith("classpath:"));
 	}
 

@@ -12,9 +12,9 @@ import java.lang.annotation.Target;
  * embeddable. The value is text, a whole number, a {@code BigDecimal}, a {@code UUID}, a
  * {@code byte[]}, or an enum, whose key is its name. {@code null} is skipped.
  * <p>
- * A filter that has no other source is loaded from the columns of all its fields, and
- * catches up and follows through each entity's {@code @LastModifiedDate} or
- * {@code @UpdateTimestamp} field. Keys are only ever added: a rebuild drops the old ones.
+ * It declares its filter, which needs no properties. Unless that has another source, it
+ * is loaded from the columns of all its fields, and follows their tables. Keys are only
+ * ever added: a rebuild drops the old ones.
  */
 @Target({ ElementType.FIELD, ElementType.METHOD })
 @Retention(RetentionPolicy.RUNTIME)

@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
+
 import org.springframework.dao.DataAccessException;
 import org.springframework.util.FileSystemUtils;
 
@@ -94,6 +95,36 @@ public final class DatabaseServer implements AutoCloseable {
 	public void crashAndRestart() throws IOException {
 		kill();
 		start();
+	}
+
+	/** Copies its files, as a standby that stops replicating now would have them. */
+	public void leaveStandbyBehind() throws IOException {
+		freeze();
+		try {
+			FileSystemUtils.deleteRecursively(directory.resolve("standby"));
+			assertThat(new ProcessBuilder("cp", "-a", "data", "standby").directory(directory.toFile())
+				.start()
+				.onExit()
+				.join()
+				.exitValue()).isZero();
+		}
+		finally {
+			thaw();
+		}
+	}
+
+	/** Kills it, and serves the standby at its address. Later transactions are lost. */
+	public void failOver() throws IOException {
+		kill();
+		FileSystemUtils.deleteRecursively(directory.resolve("data"));
+		Files.move(directory.resolve("standby"), directory.resolve("data"));
+		start();
+	}
+
+	/** Kills one of its processes, as the kernel does for lack of memory. */
+	public void killChild(long pid) {
+		assertThat(process.descendants().filter((child) -> child.pid() == pid).map(ProcessHandle::destroyForcibly))
+			.containsExactly(true);
 	}
 
 	/** Leaves connections open and unanswered. */

@@ -8,6 +8,7 @@ import java.time.ZoneOffset;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+
 import org.springframework.dao.DataAccessException;
 
 import static org.assertj.core.api.Assertions.assertThat;
@@ -17,7 +18,7 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 class DatabaseServerTests {
 
 	@ParameterizedTest
-	@EnumSource
+	@EnumSource(names = { "POSTGRESQL", "MARIADB" })
 	void eachDatabaseIsEmpty(Engine engine) {
 		engine.newDatabase().execute("create table users (id int)", "insert into users values (1)");
 		assertThat(users(engine.newDatabase().execute("create table users (id int)"))).isZero();

@@ -6,13 +6,23 @@ import java.time.ZoneOffset;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The real databases. A test that uses one which is not installed is skipped. */
 public enum Engine {
 
-	POSTGRESQL, MARIADB;
+	POSTGRESQL, MARIADB, MYSQL;
+
+	/**
+	 * A {@code @MethodSource} of all engines; of MySQL only with {@code -Dmysql.program}.
+	 */
+	public static final String ALL = "dev.bloomstarter.databases.Engine#all";
 
 	private static final Map<Engine, DatabaseServer> SHARED = new EnumMap<>(Engine.class);
+
+	static Stream<Engine> all() {
+		return Stream.of(values()).filter((engine) -> engine != MYSQL || MySqlLauncher.PROGRAM != null);
+	}
 
 	/**
 	 * Returns an empty database on the server that this JVM's tests share, for a test
@@ -37,6 +47,7 @@ public enum Engine {
 		Launcher launcher = switch (this) {
 			case POSTGRESQL -> new PostgresLauncher();
 			case MARIADB -> new MariaDbLauncher();
+			case MYSQL -> new MySqlLauncher();
 		};
 		try {
 			return new DatabaseServer(launcher, zone, List.of(options));

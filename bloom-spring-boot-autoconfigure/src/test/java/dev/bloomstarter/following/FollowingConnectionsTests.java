@@ -16,7 +16,8 @@ import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.BloomFilterState;
 import dev.bloomstarter.databases.Database;
 import dev.bloomstarter.databases.Engine;
-import dev.bloomstarter.databases.FollowedTable;
+import dev.bloomstarter.databases.UsersTable;
+import dev.bloomstarter.internal.engine.Backend;
 import dev.bloomstarter.scenario.BackendScenario;
 import dev.bloomstarter.scenario.FilterContexts;
 import dev.bloomstarter.scenario.Relay;
@@ -52,7 +53,7 @@ class FollowingConnectionsTests extends BackendScenario {
 	private static final List<String> ON_USERS = keys("users", 22);
 
 	@ParameterizedTest
-	@EnumSource
+	@EnumSource(names = { "POSTGRESQL", "MARIADB" })
 	void aLockedTableMakesOnlyItsOwnFiltersUnready(Engine engine) {
 		Database database = twoTables(engine);
 		following(database, ON_ORDERS, ON_USERS).run((context) -> {
@@ -109,7 +110,7 @@ class FollowingConnectionsTests extends BackendScenario {
 
 	@Test
 	void theOnlyConnectionOfAWrappedPoolIsLeftToTheApplication() throws Exception {
-		FollowedTable users = FollowedTable.in(Engine.POSTGRESQL.newDatabase(), Engine.POSTGRESQL);
+		UsersTable users = UsersTable.in(Engine.POSTGRESQL.newDatabase(), Engine.POSTGRESQL).marked();
 		lazyPool(users, 1).run((context) -> {
 			BloomFilter filter = ready(context);
 			assertHolds(filter, List.of("old"));
@@ -120,7 +121,7 @@ class FollowingConnectionsTests extends BackendScenario {
 
 	@Test
 	void aScanLeavesTheSecondOfTwoConnectionsToTheApplication() throws Exception {
-		FollowedTable users = FollowedTable.in(Engine.POSTGRESQL.newDatabase(), Engine.POSTGRESQL);
+		UsersTable users = UsersTable.in(Engine.POSTGRESQL.newDatabase(), Engine.POSTGRESQL).marked();
 		users.database().execute("create table orders (id int)");
 		lazyPool(users, 2, "source.sql=select email from users left join orders on true").run((context) -> {
 			BloomFilter filter = ready(context);
@@ -145,7 +146,7 @@ class FollowingConnectionsTests extends BackendScenario {
 	// The silence outlasts the time-out of a poll, and of the connection that cancels it.
 	@Test
 	void itIsReadyAgainAfterTheDatabaseWasSilent() throws Exception {
-		FollowedTable users = FollowedTable.in(Engine.MARIADB.newDatabase(), Engine.MARIADB);
+		UsersTable users = UsersTable.in(Engine.MARIADB.newDatabase(), Engine.MARIADB).marked();
 		String url = users.database().url();
 		int port = URI.create(url.substring("jdbc:".length())).getPort();
 		try (Relay relay = new Relay(port)) {
@@ -188,7 +189,7 @@ class FollowingConnectionsTests extends BackendScenario {
 		return connected(FilterContexts.empty(), database).withPropertyValues(settings.toArray(String[]::new));
 	}
 
-	private ApplicationContextRunner lazyPool(FollowedTable users, int size, String... settings) {
+	private ApplicationContextRunner lazyPool(UsersTable users, int size, String... settings) {
 		return FilterContexts.with(on(Backend.MEMORY, users.settings("max-staleness=0")), settings)
 			.withConfiguration(AutoConfigurations.of(DataSourceAutoConfiguration.class))
 			.withPropertyValues("spring.datasource.url=" + users.database().url(),

@@ -1,9 +1,5 @@
 package dev.bloomstarter.following;
 
-import java.io.IOException;
-import java.sql.Connection;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -14,10 +10,8 @@ import dev.bloomstarter.InvalidSettingException;
 import dev.bloomstarter.databases.Database;
 import dev.bloomstarter.databases.DatabaseServer;
 import dev.bloomstarter.databases.Engine;
-import dev.bloomstarter.databases.FollowedTable;
-import dev.bloomstarter.internal.source.Cursor;
-import dev.bloomstarter.internal.source.JdbcSource;
-import dev.bloomstarter.internal.source.SqlQueries;
+import dev.bloomstarter.databases.UsersTable;
+import dev.bloomstarter.internal.engine.Backend;
 import dev.bloomstarter.scenario.BackendScenario;
 import dev.bloomstarter.scenario.FilterContexts;
 import org.junit.jupiter.api.Test;
@@ -35,54 +29,9 @@ import static dev.bloomstarter.scenario.FilterContexts.status;
 import static dev.bloomstarter.scenario.FilterContexts.until;
 import static dev.bloomstarter.scenario.FilterContexts.with;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
-/** Following on real databases, with the cursors of docs/following.md. */
+/** Following on real databases, by a change marker and by cursors of the user. */
 class FollowingDatabaseTests extends BackendScenario {
-
-	@ParameterizedTest
-	@EnumSource
-	void insertsEditsAndLateCommitsAreKnown(Engine engine) throws Exception {
-		FollowedTable users = FollowedTable.in(engine.newDatabase(), engine);
-		// Shorter margins, so that a transaction can outlast them.
-		String cursor = users.source()
-			.get("cursor-sql")
-			.replace("60 second", "2 second")
-			.replace("10 second", "1 second");
-		exact(users, "source.cursor-sql=" + cursor, "source.follow=1h").run((context) -> {
-			BloomFilter filter = ready(context);
-			try (Connection open = users.beginInsert("late")) {
-				users.insert("early");
-				users.database().execute("update users set email = 'edited' where email = 'old'");
-				assertHolds(filter, List.of("early", "edited"));
-				await().pollInterval(Duration.ofMillis(300))
-					.during(Duration.ofSeconds((engine == Engine.MARIADB) ? 4 : 0))
-					.until(() -> !filter.mightContain("late"));
-				open.commit();
-			}
-			assertHolds(filter, List.of("late"));
-			assertThat(status(context).source().keys()).as("keys of the only full scan").isEqualTo(1);
-		});
-	}
-
-	@Test
-	void thePostgresCursorReadsEachRowOnce() throws Exception {
-		FollowedTable users = FollowedTable.in(Engine.POSTGRESQL.newDatabase(), Engine.POSTGRESQL);
-		JdbcSource source = JdbcSource.ofQueries(
-				() -> new dev.bloomstarter.internal.source.Database(users.database().dataSource()),
-				new SqlQueries(users.source().get("sql"), users.source().get("catch-up-sql"),
-						users.source().get("cursor-sql"), null),
-				false, Duration.ZERO);
-		List<Object> read = new ArrayList<>();
-		Cursor cursor = source.readFrom(null, read::add);
-		List<String> rows = FilterContexts.keys("row ", 5);
-		for (String row : rows) {
-			users.insert(row);
-			cursor = source.readFrom(cursor, read::add);
-		}
-		// The server's own maintenance may hold the cursor back for a read.
-		assertThat(read).containsAll(rows).doesNotContain("old").hasSizeLessThan(rows.size() + 3);
-	}
 
 	@ParameterizedTest
 	@CsvSource(delimiter = '|', textBlock = """
@@ -100,12 +49,12 @@ class FollowingDatabaseTests extends BackendScenario {
 		Database database = engine.newDatabase()
 			.execute("create table users (email varchar(20), changed " + type + ")",
 					"insert into users values ('old', null)");
-		ApplicationContextRunner runner = connected(
-				savedOn(Backend.MEMORY, "source.sql=select email from users",
-						"source.catch-up-sql=select email from users where changed >= :since",
-						"source.cursor-sql=" + Objects.toString(cursor, ""), "source.follow=1s", "max-staleness=0"),
-				database);
-		runner.run(FilterContexts::ready);
+		ApplicationContextRunner runner = connected(savedOn(Backend.MEMORY, "source.sql=select email from users",
+				"source.catch-up-sql=select email from users where changed >= :since",
+				"source.cursor-sql=" + Objects.toString(cursor, ""), "source.follow=1s", "max-staleness=0",
+				"source.overlap=" + ((cursor != null) ? "0s" : "5m")), database);
+		// A number is used from its second read on.
+		runner.run((context) -> assertHolds(ready(context), List.of("old")));
 		database.execute("insert into users values ('while down', " + now + ")");
 		runner.run((context) -> {
 			BloomFilter filter = ready(context);
@@ -146,23 +95,25 @@ class FollowingDatabaseTests extends BackendScenario {
 
 	@ParameterizedTest
 	@CsvSource(delimiter = '|', textBlock = """
-			source.cursor-sql=select max(tx::text) from users where false | not NULL
+			source.cursor-sql=select max(email) from users where false | not NULL
 			source.cursor-sql=select 1, 2                                 | one value
 			source.cursor-sql=select true                                 | Cast it
 			source.cursor-sql=select repeat('x', 201)                     | 200 bytes
 			source.catch-up-sql=select email from users where typo > :since | typo
 			""")
-	void aBadQueryKeepsItUnreadyAndSaysWhy(String setting, String reason) throws IOException {
-		exact(FollowedTable.in(Engine.POSTGRESQL.newDatabase(), Engine.POSTGRESQL), setting).run((context) -> {
-			until(() -> String.valueOf(status(context).reason()).contains(reason));
-			assertThat(FilterContexts.filter(context).mightContain("missing")).isTrue();
-		});
+	void aBadQueryKeepsItUnreadyAndSaysWhy(String setting, String reason) {
+		exact(UsersTable.on(Engine.POSTGRESQL), "source.catch-up-sql=select email from users where now() >= :since",
+				setting)
+			.run((context) -> {
+				until(() -> String.valueOf(status(context).reason()).contains(reason));
+				assertThat(FilterContexts.filter(context).mightContain("missing")).isTrue();
+			});
 	}
 
 	@ParameterizedTest
-	@EnumSource
+	@EnumSource(names = { "POSTGRESQL", "MARIADB" })
 	void lookupsWorkWhileCallersHoldThePool(Engine engine) throws Exception {
-		FollowedTable users = FollowedTable.in(engine.newDatabase(), engine);
+		UsersTable users = UsersTable.in(engine.newDatabase(), engine).marked();
 		exact(users).run((context) -> {
 			BloomFilter filter = ready(context);
 			HikariDataSource pool = context.getBean(HikariDataSource.class);
@@ -178,10 +129,10 @@ class FollowingDatabaseTests extends BackendScenario {
 	}
 
 	@ParameterizedTest
-	@EnumSource
+	@EnumSource(names = { "POSTGRESQL", "MARIADB" })
 	void aDatabaseThatFreezesOrCrashesMakesItUnreadyForThatTime(Engine engine) throws Exception {
 		try (DatabaseServer server = engine.start()) {
-			FollowedTable users = FollowedTable.in(server.newDatabase(), engine);
+			UsersTable users = UsersTable.in(server.newDatabase(), engine).marked();
 			exact(users, "source.follow=100ms", "max-staleness=1s").run((context) -> {
 				BloomFilter filter = ready(context);
 				server.freeze();
@@ -201,9 +152,9 @@ class FollowingDatabaseTests extends BackendScenario {
 
 	@Test
 	void aReplicaIsRefusedAndTheNamedPrimaryFollowed() throws Exception {
-		FollowedTable users = FollowedTable.in(Engine.MARIADB.newDatabase(), Engine.MARIADB);
+		UsersTable users = UsersTable.in(Engine.MARIADB.newDatabase(), Engine.MARIADB).marked();
 		try (DatabaseServer replica = Engine.MARIADB.start("--read-only")) {
-			Database copy = FollowedTable.in(replica.newDatabase(), Engine.MARIADB).database();
+			Database copy = UsersTable.in(replica.newDatabase(), Engine.MARIADB).database();
 			ApplicationContextRunner runner = on(Backend.MEMORY, users.settings("max-staleness=0"))
 				.withBean("writes", HikariDataSource.class, users.database()::pool)
 				.withBean("reads", HikariDataSource.class, copy::pool);
@@ -221,7 +172,7 @@ class FollowingDatabaseTests extends BackendScenario {
 		}
 	}
 
-	private ApplicationContextRunner exact(FollowedTable users, String... settings) {
+	private ApplicationContextRunner exact(UsersTable users, String... settings) {
 		return with(connected(on(Backend.MEMORY, users.settings("max-staleness=0")), users.database()), settings);
 	}
 

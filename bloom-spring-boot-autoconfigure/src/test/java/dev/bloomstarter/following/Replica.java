@@ -1,7 +1,8 @@
 package dev.bloomstarter.following;
 
+import java.util.List;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 
 import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.BloomFilterRegistry;
@@ -39,9 +40,9 @@ class Replica {
 							.whenComplete((done, failure) -> System.out.println("Rebuilt, " + failure))
 							.isDone();
 						default -> {
-							return Stream.of(words)
-								.skip(1)
-								.map((key) -> emails.mightContain(key) ? "1" : "0")
+							boolean[] found = emails.mightContainEach(List.of(words));
+							return IntStream.range(1, found.length)
+								.mapToObj((i) -> found[i] ? "1" : "0")
 								.collect(Collectors.joining());
 						}
 					}

@@ -30,7 +30,7 @@ class MappingTests {
 	}
 
 	@ParameterizedTest
-	@EnumSource
+	@EnumSource(names = { "POSTGRESQL", "MARIADB" })
 	void onARealDatabase(Engine engine) {
 		check(engine.newDatabase().url());
 	}

@@ -196,7 +196,9 @@ class SharedJournalFaultTests extends SharedJournalScenario {
 	@Test
 	void aReloadNeedsRoomForTwoCopiesAndSaysSo(@TempDir Path directory) throws Exception {
 		String port = String.valueOf(redis.port());
-		assertThat(ChildJvm.run(directory, "-Xmx96m", TightHeap.class.getName(), port))
+		// The collector does not move the serving copy, so either side of it must have
+		// room.
+		assertThat(ChildJvm.run(directory, "-Xmx112m", TightHeap.class.getName(), port))
 			.contains("answers [true, false]");
 		redis.run(Jedis::flushAll);
 		assertThat(ChildJvm.run(directory, "-Xmx64m", TightHeap.class.getName(), port))

@@ -16,6 +16,7 @@ import dev.bloomstarter.IncrementalBloomFilterSource;
 import dev.bloomstarter.databases.Database;
 import dev.bloomstarter.databases.DatabaseServer;
 import dev.bloomstarter.databases.Engine;
+import dev.bloomstarter.internal.engine.Backend;
 import dev.bloomstarter.scenario.BackendScenario;
 import dev.bloomstarter.scenario.FilterContexts;
 import dev.bloomstarter.scenario.TableSource;
@@ -54,7 +55,7 @@ class CatchUpTests extends BackendScenario {
 	private static final List<String> BOTH = List.of("old", "new");
 
 	@ParameterizedTest
-	@EnumSource
+	@EnumSource(names = { "POSTGRESQL", "MARIADB" })
 	void aQueryCatchesUpAfterACleanStop(Engine engine) {
 		Database database = withOldRow(engine.newDatabase(), "timestamp");
 		ApplicationContextRunner runner = connected(savedOn(Backend.MEMORY, ALL, RECENT), database);
@@ -137,7 +138,7 @@ class CatchUpTests extends BackendScenario {
 	}
 
 	@ParameterizedTest
-	@EnumSource
+	@EnumSource(names = { "POSTGRESQL", "MARIADB" })
 	void aBrokenCatchUpQueryShowsAtTheFirstStart(Engine engine, CapturedOutput output) {
 		withATypo(withOldRow(engine.newDatabase(), "timestamp")).run((context) -> {
 			assertHolds(ready(context), List.of("old"));
@@ -149,7 +150,7 @@ class CatchUpTests extends BackendScenario {
 	}
 
 	@ParameterizedTest
-	@EnumSource
+	@EnumSource(names = { "POSTGRESQL", "MARIADB" })
 	void aFullScanStandsInForABrokenCatchUpQuery(Engine engine) {
 		Database database = withOldRow(engine.newDatabase(), "timestamp");
 		withATypo(database).run((context) -> {

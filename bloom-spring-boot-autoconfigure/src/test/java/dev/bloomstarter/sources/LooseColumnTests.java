@@ -9,6 +9,7 @@ import java.util.List;
 import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.databases.Database;
 import dev.bloomstarter.databases.Engine;
+import dev.bloomstarter.internal.engine.Backend;
 import dev.bloomstarter.memory.BloomFilters;
 import dev.bloomstarter.scenario.BackendScenario;
 import org.junit.jupiter.api.Test;
@@ -35,12 +36,10 @@ import static dev.bloomstarter.scenario.Observations.loggedWarnings;
 import static dev.bloomstarter.scenario.Observations.warnings;
 import static org.assertj.core.api.Assertions.assertThat;
 
-/** Columns that compare text loosely: the settings for them, and the warning. */
+/** Columns that compare text loosely: the settings for them, and their probe. */
 class LooseColumnTests extends BackendScenario {
 
 	private static final String SQL = "source.sql=select name from people";
-
-	private static final String CURE = "Set ignore-accents, ignore-trailing-spaces to true";
 
 	private static Database people() {
 		return Engine.MARIADB.newDatabase()
@@ -67,29 +66,13 @@ class LooseColumnTests extends BackendScenario {
 			});
 	}
 
-	@ParameterizedTest
-	@EnumSource
-	void everyStartNamesTheMissingSettings(Backend backend, CapturedOutput output) {
-		ApplicationContextRunner runner = connected(savedOn(backend, SQL, "ignore-case=true"), people());
-		runner.run((context) -> {
-			loadAndSave(context);
-			until(() -> warnings(context).contains(CURE));
-			assertUp(context);
-		});
-		runner.run((context) -> {
-			until(() -> loggedWarnings(output).lines().filter((line) -> line.contains(CURE)).count() == 2);
-			assertThat(warnings(context)).contains(CURE);
-			assertThat(status(context).source().lastSuccess()).as("a load").isNull();
-		});
-	}
-
 	@Test
-	void aProbeThatFailedIsTriedAgainAfterALoad() {
+	void aProbeThatFailedIsTriedAgainWithTheLoad() {
 		Database database = people().execute("rename table people to later");
 		connected(on(Backend.MEMORY, SQL, "ignore-case=true"), database).run((context) -> {
 			until(() -> status(context).source().lastError() != null);
 			database.execute("rename table later to people");
-			until(() -> warnings(context).contains(CURE));
+			assertHolds(ready(context), List.of("muller "));
 		});
 	}
 

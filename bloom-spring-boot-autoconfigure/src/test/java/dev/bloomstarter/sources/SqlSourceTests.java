@@ -18,7 +18,7 @@ import java.util.stream.LongStream;
 import dev.bloomstarter.BloomFilterState;
 import dev.bloomstarter.internal.source.Database;
 import dev.bloomstarter.internal.source.JdbcSource;
-import dev.bloomstarter.internal.source.SqlQueries;
+import dev.bloomstarter.internal.source.SqlOptions;
 import dev.bloomstarter.scenario.FilterContexts;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -122,9 +122,9 @@ class SqlSourceTests {
 		try {
 			List<Object> keys = new ArrayList<>();
 			String query = "select 'recent' where timestamp '2026-01-10 12:01:00' >= cast(:since as timestamp)";
-			JdbcSource source = JdbcSource.ofQueries(
-					() -> new Database(new DriverManagerDataSource("jdbc:h2:mem:;TIME ZONE=" + zone)),
-					new SqlQueries("select 1", query, null, null), false, Duration.ZERO);
+			JdbcSource source = JdbcSource.ofQuery(
+					() -> new Database(new DriverManagerDataSource("jdbc:h2:mem:;TIME ZONE=" + zone)), "select 1",
+					new SqlOptions(query, null, null, Duration.ZERO, null));
 			source.readSince(Instant.parse("2026-01-10T12:00:00Z"), keys::add);
 			assertThat(keys).containsExactly("recent");
 		}

@@ -54,7 +54,7 @@ class TemplateSourceTests {
 	Path directory;
 
 	@ParameterizedTest
-	@EnumSource
+	@EnumSource(names = { "POSTGRESQL", "MARIADB" })
 	void theIdIsAParameterOfEveryQuery(Engine engine) {
 		Database database = engine.newDatabase()
 			.execute("create table rows_of (tenant varchar(50), k varchar(50), serial_no bigint)");

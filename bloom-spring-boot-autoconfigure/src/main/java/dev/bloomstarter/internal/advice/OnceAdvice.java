@@ -5,6 +5,7 @@ import java.util.function.Supplier;
 
 import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.annotation.BloomOnce;
+import dev.bloomstarter.internal.bean.ConfiguredFilter;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,6 +63,9 @@ final class OnceAdvice extends Advice {
 
 	@Override
 	void check(BloomFilter filter) {
+		if (filter instanceof ConfiguredFilter configured) {
+			configured.keepKeysApart();
+		}
 		if (handsOffInside.getAsBoolean()) {
 			throw declaration.refusal("would record its key before the @Async method has run",
 					"Leave the mode and order of @EnableAsync at their defaults. Or: " + CURE_FOR_LATER);

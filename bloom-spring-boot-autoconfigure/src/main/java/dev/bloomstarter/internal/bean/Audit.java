@@ -22,14 +22,14 @@ final class Audit implements BloomFilterAudit, FilterPart {
 
 	private final FilterParts parts;
 
-	private final KeyHasher hasher;
-
 	// The load after which the latest false negative came.
 	private volatile long wrongIn = NEVER;
 
+	private volatile String finder = "";
+
 	Audit(FilterParts parts) {
 		this.parts = parts;
-		hasher = parts.configured().hasher();
+
 	}
 
 	@Override
@@ -45,10 +45,12 @@ final class Audit implements BloomFilterAudit, FilterPart {
 		long generation = generation();
 		Freshness freshness = parts.backend().freshness();
 		boolean current = freshness == null || freshness.awaitRead();
+		KeyHasher hasher = parts.rules().hasher();
 		try {
 			Added added = addIfPossible(HashRun.of(hasher.hashAny(key), hasher.upperHalf()));
 			boolean wrong = current && added.isNew() && added.unreadyReason() == null;
 			if (wrong) {
+				finder = "The audit";
 				wrongIn = generation;
 			}
 			return wrong;
@@ -69,6 +71,12 @@ final class Audit implements BloomFilterAudit, FilterPart {
 		return Added.of(!found[0], reason);
 	}
 
+	/** Hears that the self-check has found rows whose keys the filter lacked. */
+	void contradictedByCheck() {
+		finder = "The self-check";
+		wrongIn = generation();
+	}
+
 	/** Returns a number that moves whenever the filter is loaded or replaced. */
 	private long generation() {
 		Loader loader = parts.loader();
@@ -79,10 +87,9 @@ final class Audit implements BloomFilterAudit, FilterPart {
 	@Override
 	public void report(Findings findings) {
 		if (wrongIn == generation()) {
-			findings.degrade(
-					"The audit has found a false negative: a row whose key the filter called absent. Find the writer that bypasses the filter, then "
-							+ ((parts.settings().source() != null) ? "rebuild it."
-									: "give it a source to rebuild from."));
+			findings.degrade(finder
+					+ " has found a false negative: a row whose key the filter called absent. Find the writer that bypasses the filter, then "
+					+ ((parts.settings().source() != null) ? "rebuild it." : "give it a source to rebuild from."));
 		}
 	}
 

@@ -25,6 +25,9 @@ public interface ConfiguredFilter {
 
 	KeyHasher hasher();
 
+	/** Hears that it decides about events, so that it joins no keys by itself. */
+	void keepKeysApart();
+
 	/** Returns what its loads wait for, or {@code null} if it is never loaded. */
 	@Nullable PendingAdds pendingAdds();
 

@@ -3,6 +3,7 @@ package dev.bloomstarter.internal.bean;
 import dev.bloomstarter.CountingBloomFilter;
 import dev.bloomstarter.internal.engine.FilterParts;
 import dev.bloomstarter.internal.engine.LocalFilter;
+import dev.bloomstarter.internal.hash.KeyHasher;
 import org.jspecify.annotations.Nullable;
 
 /** The bean of a counting filter, which only the heap has. */
@@ -17,11 +18,13 @@ final class CountingFilterBean extends FilterBean implements CountingBloomFilter
 
 	@Override
 	public boolean remove(long key) {
+		KeyHasher hasher = hasher();
 		return remove(hasher.hash(key), hasher.upperHalf());
 	}
 
 	@Override
 	public boolean remove(Object key) {
+		KeyHasher hasher = hasher();
 		return remove(hasher.hashAny(key), hasher.upperHalf());
 	}
 
@@ -47,7 +50,8 @@ final class CountingFilterBean extends FilterBean implements CountingBloomFilter
 	/** Returns why the counts cannot be trusted, if so. */
 	private @Nullable String unreadyReason() {
 		String stale = (freshness != null) ? freshness.unreadyReason() : null;
-		if (stale == null && freshness != null && freshness.isExact() && !freshness.awaitRead()) {
+		if (stale == null && freshness != null && !freshness.settles(freshness.stamp(), false)
+				&& !freshness.awaitCurrent()) {
 			return freshness.reasonAfterWaiting();
 		}
 		return (stale != null) ? stale : backend.unreadyReason();

@@ -2,12 +2,14 @@ package dev.bloomstarter.internal.bean;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.Stream;
 
 import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.BloomFilterState;
@@ -24,9 +26,12 @@ import dev.bloomstarter.internal.engine.FilterParts;
 import dev.bloomstarter.internal.engine.LocalFilter;
 import dev.bloomstarter.internal.engine.WriteGate;
 import dev.bloomstarter.internal.feed.Freshness;
+import dev.bloomstarter.internal.hash.KeyForm;
 import dev.bloomstarter.internal.hash.KeyHasher;
+import dev.bloomstarter.internal.hash.KeyRules;
 import dev.bloomstarter.internal.load.StateMachine;
 import dev.bloomstarter.internal.settings.FilterSettings;
+import dev.bloomstarter.internal.settings.SourceSettings;
 import dev.bloomstarter.internal.settings.WhenUnready;
 import dev.bloomstarter.internal.snapshot.Saveable;
 import dev.bloomstarter.internal.tx.PendingAdds;
@@ -34,13 +39,16 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The bean of a filter on any back end. It hashes keys, counts calls, and answers by
- * {@code when-unready} where the back end has a unreadyReason.
+ * {@code when-unready} where the back end is unready.
  */
 class FilterBean implements BloomFilter, ConfiguredFilter {
 
 	final FilterSettings settings;
 
-	final KeyHasher hasher;
+	private final KeyRules rules;
+
+	// Whether those may change, or make it unready.
+	private final boolean hasColumn;
 
 	final CallCounter calls;
 
@@ -64,12 +72,15 @@ class FilterBean implements BloomFilter, ConfiguredFilter {
 	private final boolean isPlain;
 
 	FilterBean(FilterParts parts) {
-		this.isPlain = parts.configured().type() == BloomFilterType.STANDARD && parts.backend().freshness() == null;
+		SourceSettings source = parts.settings().source();
+		hasColumn = source != null && source.isTable();
+		this.isPlain = parts.configured().type() == BloomFilterType.STANDARD && parts.backend().freshness() == null
+				&& !hasColumn;
 		pending = parts.backend().pendingAdds();
 		plainGate = (parts.backend() instanceof LocalFilter local) ? local.plainGate() : null;
 		settings = parts.settings();
-		hasher = parts.configured().hasher();
-		this.gateOfDefaultHash = hasher.isUnseededXxh3() ? plainGate : null;
+		rules = parts.rules();
+		this.gateOfDefaultHash = rules.hasher().isUnseededXxh3() ? plainGate : null;
 		this.calls = (plainGate != null) ? plainGate.calls() : new CallCounter(settings);
 		state = parts.state();
 		backend = parts.backend();
@@ -83,7 +94,13 @@ class FilterBean implements BloomFilter, ConfiguredFilter {
 
 	/** Returns whether a ready filter's answer stands without asking the back end. */
 	private boolean settles(long stamp, boolean found) {
-		return freshness == null || (freshness.settles(stamp, found) && (found || !isInOldTransaction()));
+		return (!hasColumn || rules.mismatch() == null)
+				&& (freshness == null || (freshness.settles(stamp, found) && (found || !isInOldTransaction())));
+	}
+
+	private boolean hasInColumnForm(BloomFilter trusted, Object key) {
+		Object converted = hasColumn ? rules.form().convert(key) : null;
+		return converted != null && trusted.mightContain(converted);
 	}
 
 	// Across Redis, a rebuild may have lost its keys, until it adds them again.
@@ -113,7 +130,7 @@ class FilterBean implements BloomFilter, ConfiguredFilter {
 	private boolean lookUp(String key) {
 		long stamp = stamp();
 		BloomFilter trusted = state.trusted();
-		boolean found = trusted != null && trusted.mightContain(key);
+		boolean found = trusted != null && (trusted.mightContain(key) || hasInColumnForm(trusted, key));
 		return (trusted != null && settles(stamp, found)) ? counted(found) : ask(key, settings.whenUnready());
 	}
 
@@ -138,7 +155,7 @@ class FilterBean implements BloomFilter, ConfiguredFilter {
 	private boolean mightContain(Object key, WhenUnready policy) {
 		long stamp = stamp();
 		BloomFilter trusted = state.trusted();
-		boolean found = trusted != null && trusted.mightContain(key);
+		boolean found = trusted != null && (trusted.mightContain(key) || hasInColumnForm(trusted, key));
 		return (trusted != null && settles(stamp, found)) ? counted(found) : ask(key, policy);
 	}
 
@@ -146,7 +163,7 @@ class FilterBean implements BloomFilter, ConfiguredFilter {
 	public @Nullable Boolean mightContainAtOnce(Object key) {
 		long stamp = stamp();
 		BloomFilter trusted = state.trusted();
-		boolean found = trusted != null && trusted.mightContain(key);
+		boolean found = trusted != null && (trusted.mightContain(key) || hasInColumnForm(trusted, key));
 		return (trusted != null && settles(stamp, found)) ? Boolean.valueOf(counted(found)) : null;
 	}
 
@@ -158,6 +175,7 @@ class FilterBean implements BloomFilter, ConfiguredFilter {
 	// The answer and the state come from one call, so no change of state falls between.
 	@Override
 	public boolean isProbablyPresent(Object key) {
+		KeyHasher hasher = hasher();
 		HashRun run = HashRun.of(hasher.hashAny(key), hasher.upperHalf());
 		boolean[] found = new boolean[1];
 		try {
@@ -170,7 +188,20 @@ class FilterBean implements BloomFilter, ConfiguredFilter {
 
 	@Override
 	public KeyHasher hasher() {
-		return hasher;
+		return rules.hasher();
+	}
+
+	// A load that changes the folds has to wait for each add that was hashed the old way.
+	private KeyHasher hasherForAdd() {
+		if (settings.shape().foldsAsColumn()) {
+			Objects.requireNonNull(pending).note();
+		}
+		return rules.hasher();
+	}
+
+	@Override
+	public void keepKeysApart() {
+		rules.keepApart();
 	}
 
 	@Override
@@ -191,22 +222,41 @@ class FilterBean implements BloomFilter, ConfiguredFilter {
 	public boolean[] mightContainEach(List<?> keys) {
 		long stamp = stamp();
 		BloomFilter trusted = state.trusted();
-		boolean[] found = (trusted != null) ? trusted.mightContainEach(keys) : null;
-		return counted((found != null && settles(stamp, false)) ? found
-				: ask(keys.size(), checkedHashes(keys), settings.whenUnready()));
+		boolean[] found = (trusted != null && rules.form() == KeyForm.AS_GIVEN) ? trusted.mightContainEach(keys) : null;
+		return counted((found != null && settles(stamp, false)) ? found : ask(keys, settings.whenUnready()));
 	}
 
 	private boolean ask(Object key, WhenUnready policy) {
-		return counted(ask(1, checkedHashes(Collections.singletonList(key)), policy)[0]);
+		return counted(ask(Collections.singletonList(key), policy)[0]);
+	}
+
+	// Keys that the column would convert are asked for twice, in one call.
+	private boolean[] ask(List<?> keys, WhenUnready policy) {
+		keys.forEach(KeyHasher::check);
+		KeyForm form = rules.form();
+		if (form == KeyForm.AS_GIVEN) {
+			return ask(keys.size(), hashes(keys.iterator()), policy);
+		}
+		List<@Nullable Object> converted = new ArrayList<>();
+		keys.forEach((key) -> converted.add(form.convert(key)));
+		List<?> both = Stream.concat(keys.stream(), converted.stream().filter(Objects::nonNull)).toList();
+		boolean[] found = ask(both.size(), hashes(both.iterator()), policy);
+		for (int i = 0, extra = keys.size(); i < keys.size(); i++) {
+			found[i] |= converted.get(i) != null && found[extra++];
+		}
+		return Arrays.copyOf(found, keys.size());
 	}
 
 	private boolean[] ask(int count, Hashes keys, WhenUnready policy) {
 		boolean[] found = new boolean[count];
 		HashRun run = new HashRun(Math.min(count, backend.runLength()));
 		try {
-			String unreadyReason = null;
-			for (int from = 0; unreadyReason == null && keys.fill(run, from); from += run.size()) {
+			KeyHasher hasher = hasher();
+			String unreadyReason = (policy == WhenUnready.BEST_EFFORT) ? null : rules.mismatch();
+			for (int from = 0; unreadyReason == null && keys.fill(run, hasher, from); from += run.size()) {
 				unreadyReason = backend.lookUp(run, found, from, policy == WhenUnready.BEST_EFFORT);
+				unreadyReason = hasher.equals(hasher()) ? unreadyReason
+						: "it has just been rebuilt to compare keys as its column does";
 				unreadyReason = (policy == WhenUnready.BEST_EFFORT) ? null : unreadyReason;
 			}
 			if (!assumesPresent(unreadyReason, policy, false) && !isInOldTransaction()) {
@@ -240,16 +290,20 @@ class FilterBean implements BloomFilter, ConfiguredFilter {
 		if (gate != null && state.trusted() != null) {
 			return gate.addAndCount(KeyHasher.unseededXxh3(key), 0);
 		}
+		// No fold changes a number.
+		KeyHasher hasher = hasher();
 		return add(hasher.hash(key), hasher.upperHalf());
 	}
 
 	@Override
 	public boolean add(String key) {
+		KeyHasher hasher = hasherForAdd();
 		return add(hasher.hash(key), hasher.upperHalf());
 	}
 
 	@Override
 	public boolean add(Object key) {
+		KeyHasher hasher = hasherForAdd();
 		return add(hasher.hashAny(key), hasher.upperHalf());
 	}
 
@@ -295,7 +349,7 @@ class FilterBean implements BloomFilter, ConfiguredFilter {
 		String unreadyReason = null;
 		long added = 0;
 		long total = 0;
-		for (; keys.fill(run, (int) total); total += run.size()) {
+		for (; keys.fill(run, hasherForAdd(), (int) total); total += run.size()) {
 			String latest = backend.add(run, isNew);
 			unreadyReason = (unreadyReason != null) ? unreadyReason : latest;
 			added += countTrue(isNew, run.size());
@@ -347,8 +401,8 @@ class FilterBean implements BloomFilter, ConfiguredFilter {
 	}
 
 	/**
-	 * Applies a policy to a unreadyReason: says whether every key counts as present, or
-	 * throws.
+	 * Applies a policy to a reason for being unready: says whether every key counts as
+	 * present, or throws.
 	 */
 	final boolean assumesPresent(@Nullable String unreadyReason, WhenUnready policy, boolean keysRecorded) {
 		if (unreadyReason != null && policy == WhenUnready.FAIL) {
@@ -358,11 +412,11 @@ class FilterBean implements BloomFilter, ConfiguredFilter {
 	}
 
 	private Hashes hashes(long[] keys) {
-		return (run, from) -> run.fill(hasher, keys, from);
+		return (run, hasher, from) -> run.fill(hasher, keys, from);
 	}
 
 	private Hashes hashes(Iterator<?> keys) {
-		return (run, from) -> run.fill(hasher, keys);
+		return (run, hasher, from) -> run.fill(hasher, keys);
 	}
 
 	private Hashes checkedHashes(List<?> keys) {
@@ -386,7 +440,7 @@ class FilterBean implements BloomFilter, ConfiguredFilter {
 	private interface Hashes {
 
 		/** Hashes the next keys, and returns whether there were any. */
-		boolean fill(HashRun run, int from);
+		boolean fill(HashRun run, KeyHasher hasher, int from);
 
 	}
 

@@ -16,14 +16,18 @@ import dev.bloomstarter.BloomFilterState;
 import dev.bloomstarter.BloomFilterStats;
 import dev.bloomstarter.BloomFilterStatus;
 import dev.bloomstarter.BloomFilterType;
+import dev.bloomstarter.SourceStatus;
+import dev.bloomstarter.Verification;
 import dev.bloomstarter.internal.engine.FilterParts;
 import dev.bloomstarter.internal.engine.LocalFilter;
 import dev.bloomstarter.internal.feed.Freshness;
+import dev.bloomstarter.internal.feed.ReadTally;
 import dev.bloomstarter.internal.format.FilterSpec;
 import dev.bloomstarter.internal.load.LoadCommands;
 import dev.bloomstarter.internal.load.Loader;
 import dev.bloomstarter.internal.load.StateMachine;
 import dev.bloomstarter.internal.settings.FilterSettings;
+import dev.bloomstarter.internal.settings.SourceSettings;
 import dev.bloomstarter.internal.support.FilterPart;
 import dev.bloomstarter.internal.support.Findings;
 import dev.bloomstarter.internal.support.HeapRoom;
@@ -50,6 +54,8 @@ final class ManagedFilter implements FilterPart {
 
 	private final @Nullable LoadCommands commands;
 
+	private final @Nullable SelfCheck selfCheck;
+
 	// In the order in which they start.
 	private final List<FilterPart> inOrder;
 
@@ -71,7 +77,8 @@ final class ManagedFilter implements FilterPart {
 		Loader loader = parts.loader();
 		commands = (loader == null) ? null : new LoadCommands(parts.settings(), parts.state(), loader,
 				Objects.requireNonNull(parts.backend().pendingAdds()), threads);
-		inOrder = present(parts.backend(), parts.saver(), loader, commands, parts.follower());
+		selfCheck = (loader != null) ? new SelfCheck(this, loader, threads) : null;
+		inOrder = present(parts.backend(), parts.saver(), loader, commands, parts.follower(), selfCheck);
 	}
 
 	private static List<FilterPart> present(@Nullable FilterPart... parts) {
@@ -83,6 +90,13 @@ final class ManagedFilter implements FilterPart {
 			throw parts.settings().needsSource(operation);
 		}
 		return commands;
+	}
+
+	Verification verify() {
+		if (selfCheck == null) {
+			throw parts.settings().needsSource("verified");
+		}
+		return selfCheck.verify();
 	}
 
 	CompletableFuture<Void> resume() {
@@ -125,8 +139,10 @@ final class ManagedFilter implements FilterPart {
 		StateMachine.Phase phase = parts.state().phase();
 		Freshness freshness = parts.backend().freshness();
 		// Worked out as a lookup does, since a frozen process fires no event.
-		String stale = (freshness != null && phase.reason() == null) ? freshness.unreadyReason() : null;
-		return (stale != null) ? new StateMachine.Phase(BloomFilterState.UNAVAILABLE, stale) : phase;
+		String stale = (freshness != null) ? freshness.unreadyReason() : null;
+		String doubt = (parts.rules().mismatch() != null) ? parts.rules().mismatch() : stale;
+		return (doubt != null && phase.reason() == null) ? new StateMachine.Phase(BloomFilterState.UNAVAILABLE, doubt)
+				: phase;
 	}
 
 	BloomFilterStatus status() {
@@ -134,11 +150,24 @@ final class ManagedFilter implements FilterPart {
 		Freshness freshness = parts.backend().freshness();
 		BloomFilterStats stats = bean.stats();
 		Findings findings = findings(stats);
+		FilterSpec configured = parts.settings().shape().sizedBySource()
+				? parts.configured().withSizing(stats.expectedInsertions(), parts.configured().rate())
+				: parts.configured();
+		return new FilterStatus(parts.backend().name(), phase.state(), phase.reason(), stats, configured,
+				findings.warnings(), findings.problems(), parts.saver().status(), sourceStatus(), bean.calls.totals(),
+				bean.unreadyAdds.sum(), (freshness != null) ? freshness.staleness() : null,
+				parts.backend().journalStatus());
+	}
+
+	private @Nullable SourceStatus sourceStatus() {
 		Loader loader = parts.loader();
-		return new FilterStatus(parts.backend().name(), phase.state(), phase.reason(), stats, parts.configured(),
-				findings.warnings(), findings.problems(), parts.saver().status(),
-				(loader != null) ? loader.status() : null, bean.calls.totals(), bean.unreadyAdds.sum(),
-				(freshness != null) ? freshness.staleness() : null, parts.backend().journalStatus());
+		SourceSettings source = parts.settings().source();
+		if (loader == null || source == null || selfCheck == null) {
+			return null;
+		}
+		ReadTally tally = loader.tally();
+		return new SourceReport(loader.status(), source.keys().migration(), tally.reads(), tally.rows(), tally.time(),
+				selfCheck.lastVerified(), selfCheck.contradictions());
 	}
 
 	/** Collects what is amiss, and logs what is new. */

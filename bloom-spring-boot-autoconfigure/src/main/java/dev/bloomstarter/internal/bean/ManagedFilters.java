@@ -22,6 +22,7 @@ import dev.bloomstarter.BloomFilterUnavailableException;
 import dev.bloomstarter.CountingBloomFilter;
 import dev.bloomstarter.SavedSnapshot;
 import dev.bloomstarter.TemplateStatus;
+import dev.bloomstarter.Verification;
 import dev.bloomstarter.internal.engine.FilterParts;
 import dev.bloomstarter.internal.settings.FilterIds;
 import dev.bloomstarter.internal.settings.TemplateSettings;
@@ -175,6 +176,11 @@ public final class ManagedFilters implements BloomFilterRegistry, AutoCloseable 
 	public BloomFilterAudit audit(String name) {
 		RenewableFilter configured = filters.get(name);
 		return (configured != null) ? configured.audit : filter(name).audit;
+	}
+
+	@Override
+	public Verification verify(String name) {
+		return filter(name).verify();
 	}
 
 	@Override

@@ -38,6 +38,9 @@ final class RenewableFilter {
 	void renew() {
 		ManagedFilter old = current;
 		current = opener.get();
+		if (old.parts.rules().isKeptApart()) {
+			current.parts.rules().keepApart();
+		}
 		old.stop();
 		old.finishStop(false);
 		old.close(false);

@@ -31,6 +31,11 @@ public interface Backend extends FilterPart, Saveable {
 	 */
 	@Nullable String lookUp(HashRun keys, boolean[] found, int offset, boolean evenIfUnready);
 
+	/** Likewise, however stale its copy is, so that it never waits for a read. */
+	default @Nullable String lookUpInCopy(HashRun keys, boolean[] found, int offset) {
+		return lookUp(keys, found, offset, false);
+	}
+
 	/** Records keys, says which were new, and returns why the filter is unready. */
 	@Nullable String add(HashRun keys, boolean[] isNew);
 

@@ -96,8 +96,11 @@ record FileRecovery(RestoredFilter restored, @Nullable FileJournal journal, Chec
 	private static JournalHead replay(FilterSettings settings, RestoredFilter restored, JournalFiles files)
 			throws IOException {
 		JournalReader reader = new JournalReader(files);
-		List<String> differences = SnapshotHeader.parse(reader.description())
-			.spec()
+		FilterSpec described = SnapshotHeader.parse(reader.description()).spec();
+		// A filter that takes its column's folds keeps its journal, and scans all keys
+		// anew.
+		List<String> differences = (settings.shape().foldsAsColumn()
+				? described.withFolds(restored.configured().folds()) : described)
 			.identityDifferences("the journal", restored.configured(), "the settings");
 		if (!differences.isEmpty()) {
 			throw new InvalidJournalException("it is of another kind of filter: " + String.join("; ", differences));

@@ -35,8 +35,9 @@ final class FollowedSnapshot implements Follower.Target {
 	}
 
 	@Override
-	public void advance(String from, String to, long startNanos) {
+	public boolean advance(String from, String to, long startNanos) {
 		position = to;
+		return true;
 	}
 
 	@Override

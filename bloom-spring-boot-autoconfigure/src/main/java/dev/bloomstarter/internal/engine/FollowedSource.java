@@ -4,7 +4,8 @@ import java.util.Objects;
 
 import dev.bloomstarter.internal.feed.Follower;
 import dev.bloomstarter.internal.feed.SourceRead;
-import dev.bloomstarter.internal.format.FilterSpec;
+import dev.bloomstarter.internal.hash.KeyHasher;
+import dev.bloomstarter.internal.hash.KeyRules;
 import dev.bloomstarter.internal.load.LoadTarget;
 import dev.bloomstarter.internal.load.Loader;
 import dev.bloomstarter.internal.snapshot.Provenance;
@@ -16,7 +17,7 @@ final class FollowedSource implements Follower.Target {
 
 	private final LocalFilter filter;
 
-	private final FilterSpec spec;
+	private final KeyRules rules;
 
 	private final LocalLoad load;
 
@@ -28,16 +29,20 @@ final class FollowedSource implements Follower.Target {
 
 	private boolean replacementFailed;
 
+	// That of the latest read.
+	private volatile KeyHasher hasher;
+
 	/**
 	 * Creates it.
 	 * @param editionUnknown whether the restored snapshot may be another than the one
 	 * whose edition was noted, such as a backup. It then serves until the source has been
 	 * read once.
 	 */
-	FollowedSource(LocalFilter filter, FilterSpec spec, LocalLoad load, Loader loader, @Nullable StateFile stateFile,
+	FollowedSource(LocalFilter filter, KeyRules rules, LocalLoad load, Loader loader, @Nullable StateFile stateFile,
 			boolean editionUnknown) {
 		this.filter = filter;
-		this.spec = spec;
+		this.rules = rules;
+		this.hasher = rules.hasher();
 		this.load = load;
 		this.loader = loader;
 		this.stateFile = stateFile;
@@ -58,17 +63,18 @@ final class FollowedSource implements Follower.Target {
 
 	@Override
 	public SourceRead newRead() {
-		return new SourceRead(spec.hasher(), filter.committedKeys());
+		hasher = rules.hasher();
+		return new SourceRead(hasher, filter.committedKeys());
 	}
 
 	@Override
-	public void advance(String from, String to, long startNanos) {
-		filter.advance(from, to, startNanos);
+	public boolean advance(String from, String to, long startNanos) {
 		// The good edition may have been put back, which needs no load.
 		if (replacementFailed) {
 			replacementFailed = false;
 			loader.forgetFailure();
 		}
+		return hasher.equals(rules.hasher()) && filter.advance(from, to, startNanos);
 	}
 
 	@Override
@@ -83,7 +89,8 @@ final class FollowedSource implements Follower.Target {
 	// The state file too, or a restart would rely on the stored cursor.
 	@Override
 	public void startOver() {
-		load.scanAgain("its source's cursor has gone backwards, and it is loading all keys");
+		load.scanAgain(
+				"its cursor no longer holds, as after a change of its server or its table, and it is loading all keys");
 		if (stateFile != null) {
 			stateFile.forgetFacts();
 		}

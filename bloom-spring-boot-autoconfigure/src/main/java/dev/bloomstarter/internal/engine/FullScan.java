@@ -12,6 +12,7 @@ import dev.bloomstarter.internal.load.Scan;
 import dev.bloomstarter.internal.settings.FilterSettings;
 import dev.bloomstarter.internal.settings.SourceSettings;
 import dev.bloomstarter.internal.snapshot.Provenance;
+import dev.bloomstarter.internal.source.SourceException;
 import dev.bloomstarter.internal.support.HeapRoom;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +34,11 @@ final class FullScan {
 
 	private final SourceSettings source;
 
-	private final FilterSpec spec;
+	private final NextFilter nextFilter;
+
+	private FilterSpec spec;
+
+	private boolean counted;
 
 	private final Scan scan;
 
@@ -48,25 +53,34 @@ final class FullScan {
 	// Set once adds reach the filter that is to be filled.
 	private @Nullable BooleanSupplier earlierAddsCommitted;
 
-	FullScan(LocalFilter filter, FilterSpec spec, Scan scan, Sharing sharing) {
+	FullScan(LocalFilter filter, NextFilter nextFilter, Scan scan, Sharing sharing) {
 		this.filter = filter;
 		settings = filter.settings;
 		source = Objects.requireNonNull(filter.settings.source());
-		this.spec = spec;
+		this.nextFilter = nextFilter;
+		this.spec = nextFilter.spec();
 		this.scan = scan;
 		this.sharing = sharing;
 	}
 
 	/**
-	 * Gives an unready filter all keys. Adding them to the serving filter is always safe,
-	 * and needs no more memory.
+	 * Gives an unready filter all keys. Adding them to the serving filter needs no more
+	 * memory, and is safe unless the folds have changed.
 	 * @param afresh whether to leave the serving filter's keys behind, if there is room
 	 */
 	boolean complete(boolean afresh) throws Exception {
+		if (!counted && nextFilter.needsCount()) {
+			counted = true;
+			nextFilter.counted(scan.run(source.keys()::count, SourceRead.discarding()));
+			spec = nextFilter.spec();
+		}
 		// Counting a key twice would keep it past its remove.
-		if (earlierAddsCommitted == null && (afresh || filter.swaps().needsResize()
-				|| (spec.type() == BloomFilterType.COUNTING && filter.stats().fillRatio() > 0))) {
-			allocate();
+		if (earlierAddsCommitted == null
+				&& (afresh || filter.swaps().needsResize() || nextFilter.isLarger() || nextFilter.hasOtherFolds()
+						|| (spec.type() == BloomFilterType.COUNTING && filter.stats().fillRatio() > 0))
+				&& !allocate() && nextFilter.hasOtherFolds()) {
+			throw new SourceException(
+					"the heap has no room for a second filter, which compares keys as its column does. Raise -Xmx, or set the ignore-* settings as that does");
 		}
 		return fill(source.keepsCursor(), false);
 	}
@@ -112,15 +126,26 @@ final class FullScan {
 		if (!scan.mayStart(earlierAddsCommitted)) {
 			return false;
 		}
+		long start = System.nanoTime();
 		String cursor = takeCursor ? scan.run(source.keys()::position, SourceRead.discarding()) : null;
-		String fingerprint = scan.load(source.keys()::readAll, spec.hasher(),
-				HashSink.into((next != null) ? next : filter.serving()));
+		HashSink keys = HashSink.into((next != null) ? next : filter.serving());
+		if (settings.isFollowed() && source.isTable()) {
+			scan.run((sink) -> {
+				source.keys().readUncommitted(sink);
+				return true;
+			}, new SourceRead(spec.hasher(), keys));
+		}
+		String fingerprint = scan.load(source.keys()::readAll, spec.hasher(), keys);
 		if (unwatched && next != null) {
 			scan.checkFoundEnough(next.stats(), filter.stats());
 		}
 		scan.await(() -> filter.swaps()
 			.tryCommit(this, source.grace(), (before) -> new Provenance(fingerprint,
 					(takeCursor || !source.keepsCursor()) ? cursor : before.cursor())));
+		nextFilter.serves(spec);
+		if (cursor != null) {
+			filter.advance(cursor, cursor, start);
+		}
 		return true;
 	}
 

@@ -121,22 +121,23 @@ public final class LocalFilter implements Backend {
 	public @Nullable String lookUp(HashRun keys, boolean[] found, int offset, boolean evenIfUnready) {
 		Freshness bound = freshness;
 		long stamp = (bound != null) ? bound.stamp() : 0;
-		String reason = lookUp(keys, found, offset);
+		String reason = lookUpInCopy(keys, found, offset);
 		if (bound == null || reason != null) {
 			return reason;
 		}
 		reason = bound.unreadyReason(stamp);
-		if (reason != null || !bound.isExact()
-				|| IntStream.range(offset, offset + keys.size()).allMatch((i) -> found[i])) {
+		if (reason != null
+				|| bound.settles(stamp, IntStream.range(offset, offset + keys.size()).allMatch((i) -> found[i]))) {
 			return reason;
 		}
-		boolean current = bound.awaitRead();
-		reason = lookUp(keys, found, offset);
+		boolean current = bound.awaitCurrent();
+		reason = lookUpInCopy(keys, found, offset);
 		return (reason != null || current) ? reason : bound.reasonAfterWaiting();
 	}
 
 	// A filter and the trust in it are read as one, since a load may replace both.
-	private @Nullable String lookUp(HashRun keys, boolean[] found, int offset) {
+	@Override
+	public @Nullable String lookUpInCopy(HashRun keys, boolean[] found, int offset) {
 		while (true) {
 			HashedBloomFilter trusted = state.trusted();
 			String reason = (trusted != null) ? null : unreadyReason();
@@ -229,10 +230,12 @@ public final class LocalFilter implements Backend {
 	}
 
 	/** Hears of a read from the cursor that began at that time. */
-	void advance(String from, String to, long startNanos) {
-		if (swaps.moveCursor(from, to) && followed != null) {
+	boolean advance(String from, String to, long startNanos) {
+		boolean moved = swaps.moveCursor(from, to);
+		if (moved && followed != null) {
 			followed.renew(startNanos);
 		}
+		return moved;
 	}
 
 	@Override

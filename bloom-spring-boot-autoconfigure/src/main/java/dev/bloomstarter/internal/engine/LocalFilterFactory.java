@@ -9,6 +9,8 @@ import dev.bloomstarter.SavedSnapshot;
 import dev.bloomstarter.SnapshotStatus;
 import dev.bloomstarter.internal.core.HashRun;
 import dev.bloomstarter.internal.feed.Follower;
+import dev.bloomstarter.internal.feed.ReadTally;
+import dev.bloomstarter.internal.hash.KeyRules;
 import dev.bloomstarter.internal.journal.FileJournal;
 import dev.bloomstarter.internal.load.LoadPlan;
 import dev.bloomstarter.internal.load.Loader;
@@ -34,8 +36,8 @@ import org.jspecify.annotations.Nullable;
 /** Puts a filter on the heap together, from its snapshot, journal files and source. */
 public final class LocalFilterFactory {
 
-	// With max-staleness 0, a call waits for a read once for each run.
-	private static final int EXACT_RUN_LENGTH = 1 << 16;
+	// With a bound that is kept on demand, a call waits for a read once for each run.
+	private static final int ON_DEMAND_RUN_LENGTH = 1 << 16;
 
 	private static final Duration SNAPSHOT_CHECK_TIMEOUT = Duration.ofMinutes(10);
 
@@ -101,8 +103,10 @@ public final class LocalFilterFactory {
 		filter.saveWith(saver, null);
 		Follower.Target target = new FollowedSnapshot(filter, feed,
 				(restored.report().snapshot() != null) ? position : "");
-		return new FilterParts(settings, restored.configured(), origin(restored), state, filter, saver, null, null,
-				new Follower(settings.label(), feed, target, interval, SNAPSHOT_CHECK_TIMEOUT, null, threads), null);
+		return new FilterParts(settings, restored.configured(), restored.configured().keyRules(), origin(restored),
+				state, filter, saver, null, null, new Follower(settings.label(), () -> feed, target, new ReadTally(),
+						interval, SNAPSHOT_CHECK_TIMEOUT, null, threads),
+				null);
 	}
 
 	private FilterParts assemble(FileRecovery recovery, @Nullable StateFile stateFile) {
@@ -117,26 +121,27 @@ public final class LocalFilterFactory {
 		Saver saver = saver(filter, stateFile,
 				(missing != null || editions != null) ? restored.report().madeUpFor() : restored.report());
 		filter.saveWith(saver, stateFile);
+		KeyRules rules = restored.configured().keyRules();
 		Loader loader = null;
 		Follower follower = null;
 		if (source != null) {
 			SavedSnapshot snapshot = restored.report().snapshot();
-			LocalLoad load = new LocalLoad(filter, restored.configured(), missing,
+			LocalLoad load = new LocalLoad(filter, restored.configured(), rules, missing,
 					(snapshot != null) ? snapshot.startedAt().minus(source.overlap()) : Instant.EPOCH, saver,
 					(suspended) -> stateFile != null && stateFile.setSuspended(suspended));
-			loader = new Loader(settings, source, state, load, threads);
+			loader = new Loader(settings, source, state, rules, load, threads);
 			FollowSettings follow = source.follow();
 			Duration interval = (follow != null) ? follow.interval() : editions;
 			// A clean stop and a journal each name their snapshot.
 			boolean editionUnknown = missing == null && restored.report().outcome() != SnapshotStatus.Restore.CLEAN
 					&& !(stateFile != null && restored.lastRun().expectsJournal());
 			follower = (interval == null) ? null
-					: new Follower(settings.label(), source.keys(),
-							new FollowedSource(filter, restored.configured(), load, loader, stateFile, editionUnknown),
+					: new Follower(settings.label(), source.keys()::polled,
+							new FollowedSource(filter, rules, load, loader, stateFile, editionUnknown), loader.tally(),
 							interval, source.timeout(), filter.freshness(), threads);
 		}
-		return new FilterParts(settings, restored.configured(), origin(restored), state, filter, saver, stateFile,
-				loader, follower, null);
+		return new FilterParts(settings, restored.configured(), rules, origin(restored), state, filter, saver,
+				stateFile, loader, follower, null);
 	}
 
 	private static @Nullable LoadPlan plan(RestoredFilter restored, SourceSettings source) {
@@ -171,7 +176,7 @@ public final class LocalFilterFactory {
 		}
 		SourceSettings source = settings.source();
 		FollowSettings follow = (source != null) ? source.follow() : null;
-		return new NoLog(gate, (follow != null && follow.maxStaleness().isZero()) ? EXACT_RUN_LENGTH : HashRun.LENGTH,
+		return new NoLog(gate, (follow != null && follow.isOnDemand()) ? ON_DEMAND_RUN_LENGTH : HashRun.LENGTH,
 				recovery.leftover());
 	}
 

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.UnaryOperator;
 
@@ -13,6 +14,8 @@ import dev.bloomstarter.internal.core.HashSink;
 import dev.bloomstarter.internal.feed.Feed;
 import dev.bloomstarter.internal.feed.SourceRead;
 import dev.bloomstarter.internal.format.FilterSpec;
+import dev.bloomstarter.internal.hash.Fold;
+import dev.bloomstarter.internal.hash.KeyRules;
 import dev.bloomstarter.internal.load.LoadPlan;
 import dev.bloomstarter.internal.load.LoadPlan.Read;
 import dev.bloomstarter.internal.load.LoadTarget;
@@ -36,7 +39,9 @@ public final class LocalLoad implements LoadTarget {
 
 	private final SourceSettings source;
 
-	private final FilterSpec spec;
+	private final KeyRules rules;
+
+	private final NextFilter next;
 
 	private final LocalFilter filter;
 
@@ -62,12 +67,13 @@ public final class LocalLoad implements LoadTarget {
 
 	private volatile @Nullable String catchUpError;
 
-	public LocalLoad(LocalFilter filter, FilterSpec spec, @Nullable LoadPlan missing, Instant since, Saver saver,
-			Sharing sharing) {
+	public LocalLoad(LocalFilter filter, FilterSpec spec, KeyRules rules, @Nullable LoadPlan missing, Instant since,
+			Saver saver, Sharing sharing) {
 		this.saver = saver;
 		settings = filter.settings;
 		source = Objects.requireNonNull(filter.settings.source());
-		this.spec = spec;
+		this.rules = rules;
+		this.next = new NextFilter(filter, spec, rules);
 		this.filter = filter;
 		state = filter.state;
 		this.missing = missing;
@@ -113,7 +119,7 @@ public final class LocalLoad implements LoadTarget {
 	public Load plan(Demand demand, Scan scan) {
 		LoadPlan plan = missing;
 		supplying = plan;
-		FullScan fullScan = new FullScan(filter, spec, scan, sharing);
+		FullScan fullScan = new FullScan(filter, next, scan, sharing);
 		return new Load() {
 
 			private boolean planned;
@@ -156,10 +162,10 @@ public final class LocalLoad implements LoadTarget {
 		try {
 			scan.await(() -> filter.swaps().tryBegin(scan, null));
 			boolean complete = source.keepsCursor()
-					? readFromCursor((reading) -> scan.load(reading, spec.hasher(), keys)) : scan.load((sink) -> {
+					? readFromCursor((reading) -> scan.load(reading, rules.hasher(), keys)) : scan.load((sink) -> {
 						source.keys().readSince(since, sink);
 						return true;
-					}, spec.hasher(), keys);
+					}, rules.hasher(), keys);
 			scan.await(() -> filter.swaps().tryCommit(scan, source.grace(), UnaryOperator.identity()));
 			return complete;
 		}
@@ -185,8 +191,10 @@ public final class LocalLoad implements LoadTarget {
 		}
 		// The scan may have taken longer than max-staleness. The follower tries again.
 		if (settings.isFollowed()) {
-			catchesUp(scan, () -> readFromCursor(
-					(reading) -> scan.run(reading, new SourceRead(spec.hasher(), filter.committedKeys()))));
+			if (source.keys().listsRecentKeysFrom(String.valueOf(filter.swaps().provenance().cursor()))) {
+				catchesUp(scan, () -> readFromCursor(
+						(reading) -> scan.run(reading, new SourceRead(rules.hasher(), filter.committedKeys()))));
+			}
 		}
 		// Or a mistake in it would show only at the next start.
 		else if (!catchUpTried) {
@@ -234,6 +242,12 @@ public final class LocalLoad implements LoadTarget {
 	}
 
 	@Override
+	public synchronized void refold(Set<Fold> folds) {
+		scanAgain("it is loading all keys, to compare them as its column does");
+		rules.refold(folds);
+	}
+
+	@Override
 	public synchronized void conclude(Scan scan, @Nullable String error) {
 		boolean current = supplying != null && supplying.equals(missing);
 		if (current && error == null && scan.hasBegun()) {
@@ -257,7 +271,7 @@ public final class LocalLoad implements LoadTarget {
 	@Override
 	public void checkRebuild() {
 		if (state.is(BloomFilterState.READY)) {
-			FullScan.checkRoom(filter, spec);
+			FullScan.checkRoom(filter, next.spec());
 		}
 	}
 

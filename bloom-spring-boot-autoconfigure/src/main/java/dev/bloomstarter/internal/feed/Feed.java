@@ -3,6 +3,8 @@ package dev.bloomstarter.internal.feed;
 import java.time.Duration;
 import java.util.List;
 
+import org.jspecify.annotations.Nullable;
+
 /** What a filter keeps up with: a table, a bean, a list or a snapshot. */
 public interface Feed {
 
@@ -13,6 +15,29 @@ public interface Feed {
 	 * there is none
 	 */
 	Result read(String from, KeySink sink) throws Exception;
+
+	/**
+	 * Returns whether it can tell at once that there is nothing to read. A lookup may
+	 * call this, so it gives up after about a second.
+	 */
+	default boolean isUnchangedSince(String position) {
+		return false;
+	}
+
+	/** Returns whether it may be read now. */
+	default boolean isDue() {
+		return true;
+	}
+
+	/** Returns how long it is to be left alone, unless a caller waits. */
+	default Duration rest() {
+		return Duration.ZERO;
+	}
+
+	/** Returns why it cannot be read as often as the filter needs, if so. */
+	default @Nullable String overload() {
+		return null;
+	}
 
 	/** Returns what messages call it, such as "list /data/hosts.txt". */
 	default String name() {

@@ -8,6 +8,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
 
 import dev.bloomstarter.internal.support.FilterPart;
 import dev.bloomstarter.internal.support.Findings;
@@ -29,15 +30,19 @@ public final class Follower implements FilterPart {
 
 	private static final Duration SHORTEST_TIMEOUT = Duration.ofSeconds(5);
 
+	private static final Duration LONGEST_RETRY_PAUSE = Duration.ofSeconds(1);
+
 	private static final long WARNING_NANOS = TimeUnit.MINUTES.toNanos(1);
 
 	private static final int MOST_DOUBLINGS = 6;
 
 	private final String label;
 
-	private final Feed feed;
+	private final Supplier<Feed> feed;
 
 	private final Target target;
+
+	private final ReadTally tally;
 
 	private final Duration interval;
 
@@ -74,11 +79,13 @@ public final class Follower implements FilterPart {
 
 	private long nextWarning = System.nanoTime();
 
-	public Follower(String label, Feed feed, Target target, Duration interval, Duration longestTimeout,
-			@Nullable Freshness freshness, SharedThreads threads) {
+	/** Takes what gives the feed once the application has started. */
+	public Follower(String label, Supplier<Feed> feed, Target target, ReadTally tally, Duration interval,
+			Duration longestTimeout, @Nullable Freshness freshness, SharedThreads threads) {
 		this.label = label;
 		this.feed = feed;
 		this.target = target;
+		this.tally = tally;
 		this.interval = interval;
 		this.longestTimeout = longestTimeout;
 		this.freshness = freshness;
@@ -86,6 +93,7 @@ public final class Follower implements FilterPart {
 		job = new Job(threads, threads.unqueued(), this::follow);
 		if (freshness != null) {
 			freshness.renewWith(job);
+			freshness.renewAtOnceWith(this::confirm);
 		}
 	}
 
@@ -108,7 +116,7 @@ public final class Follower implements FilterPart {
 		reading.lock();
 		try {
 			expire();
-			feed.endReads();
+			feed.get().endReads();
 		}
 		finally {
 			reading.unlock();
@@ -142,8 +150,8 @@ public final class Follower implements FilterPart {
 	public void report(Findings findings) {
 		String problem = (readError != null) ? readError : replaceError;
 		if (problem != null) {
-			findings
-				.degrade("Its " + feed.name() + " cannot be taken over, and the old filter keeps serving: " + problem);
+			findings.degrade(
+					"Its " + feed.get().name() + " cannot be taken over, and the old filter keeps serving: " + problem);
 		}
 	}
 
@@ -156,13 +164,38 @@ public final class Follower implements FilterPart {
 		pause = interval;
 		String from = target.position();
 		long start = System.nanoTime();
-		Feed.Result result = (from != null) ? read(from, start) : null;
+		Feed.Result result = (from != null && feed.get().isDue()) ? read(from, start) : null;
+		pause = Collections.max(List.of(pause, feed.get().rest()));
+		String overload = feed.get().overload();
+		if (overload != null && freshness != null) {
+			freshness.withhold(overload);
+		}
 		if (from != null && result instanceof Feed.Replaced replaced) {
 			replace(from, replaced.position(), start);
 		}
 		else if (result != null) {
 			failedReplacements = 0;
 			readsToSkip = 0;
+		}
+	}
+
+	// Handing a read over to other threads takes longer than the read of an idle table.
+	// Callers who come meanwhile share the job's next run.
+	private boolean confirm() {
+		if (!job.isIdle() || !reading.tryLock()) {
+			return false;
+		}
+		try {
+			String from = target.position();
+			long start = System.nanoTime();
+			if (from == null || !job.isStarted() || !feed.get().isUnchangedSince(from)) {
+				return false;
+			}
+			tally.add(0, start);
+			return target.advance(from, from, start);
+		}
+		finally {
+			reading.unlock();
 		}
 	}
 
@@ -174,8 +207,8 @@ public final class Follower implements FilterPart {
 				return null;
 			}
 			latest = target.newRead();
-			Feed.Result result = latest.run((sink) -> feed.read(from, sink), timeout(), "the time-out for following",
-					threads, this::checkStarted);
+			Feed.Result result = latest.run((sink) -> feed.get().read(from, sink), timeout(),
+					"the time-out for following", threads, tally, this::checkStarted);
 			failedReads = 0;
 			readError = null;
 			apply(from, result, start);
@@ -209,6 +242,8 @@ public final class Follower implements FilterPart {
 			return;
 		}
 		freshness.fail(Secrets.describe(failure));
+// Lookups ask for no read while the filter is unready.
+pause = Collections.min(List.of(interval, LONGEST_RETRY_PAUSE));
 		// A kept connection may have been closed while it was idle.
 		if (++failedReads == 1) {
 			logger.debug(label + " could not read its source's recent keys", Secrets.ifHarmless(failure));
@@ -259,8 +294,11 @@ public final class Follower implements FilterPart {
 		/** Returns a read whose keys reach the filter. */
 		SourceRead newRead();
 
-		/** Hears that it has every key that was committed before that time. */
-		void advance(String from, String to, long startNanos);
+		/**
+		 * Hears that it has every key that was committed before that time.
+		 * @return whether that counts, as it does unless a load has come between
+		 */
+		boolean advance(String from, String to, long startNanos);
 
 		/**
 		 * Swaps in a filter with all of the feed's keys, or leaves the old one.

@@ -6,6 +6,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 
 import dev.bloomstarter.internal.settings.FollowSettings;
 import dev.bloomstarter.internal.support.Job;
@@ -27,9 +28,12 @@ public final class Freshness {
 
 	private final Duration bound;
 
-	// With max-staleness 0, every "absent" waits for a read. The limit then only says
-	// when waiting is pointless.
-	private final boolean exact;
+	// With a bound that the reads in the background cannot keep, an "absent" from an
+	// older
+	// copy waits for a read. The limit then only says when waiting is pointless.
+	private final boolean onDemand;
+
+	private final long absentNanos;
 
 	private final long limitNanos;
 
@@ -46,18 +50,30 @@ public final class Freshness {
 
 	private volatile @Nullable Job reader;
 
+	private volatile BooleanSupplier renewsAtOnce = () -> false;
+
 	/** Takes what messages call the feed that the filter follows. */
 	public Freshness(FollowSettings follow, String feed) {
 		this.feed = feed;
 		bound = follow.maxStaleness();
-		exact = bound.isZero();
-		limitNanos = Math.min(LONG_AGO / 2, TimeUnit.NANOSECONDS.convert(
-				exact ? follow.interval().multipliedBy(FollowSettings.USUAL_INTERVALS).plus(READ_TIMEOUT) : bound));
+		onDemand = follow.isOnDemand();
+		absentNanos = bound.isZero() ? -1 : nanos(bound);
+		limitNanos = nanos(
+				onDemand ? follow.interval().multipliedBy(FollowSettings.USUAL_INTERVALS).plus(READ_TIMEOUT) : bound);
+	}
+
+	private static long nanos(Duration time) {
+		return Math.min(LONG_AGO / 2, TimeUnit.NANOSECONDS.convert(time));
 	}
 
 	/** Takes the job whose runs renew it. */
 	public void renewWith(Job reader) {
 		this.reader = reader;
+	}
+
+	/** Takes what may renew it on a caller's own thread, and says whether it has. */
+	void renewAtOnceWith(BooleanSupplier shortCut) {
+		renewsAtOnce = shortCut;
 	}
 
 	Duration bound() {
@@ -70,7 +86,7 @@ public final class Freshness {
 
 	/** Returns whether an answer stands as it is, which was read after that stamp. */
 	public boolean settles(long taken, boolean found) {
-		return (found || !exact) && System.nanoTime() - taken <= limitNanos;
+		return System.nanoTime() - taken <= (found ? limitNanos : absentNanos);
 	}
 
 	/** Returns why a copy with that stamp is not trusted now, if it is not. */
@@ -90,11 +106,6 @@ public final class Freshness {
 		return "its " + feed + " could not be read within a second";
 	}
 
-	/** Returns whether an "absent" has to wait for a read. */
-	public boolean isExact() {
-		return exact;
-	}
-
 	public Duration staleness() {
 		long since = currentAt;
 		return Duration.ofNanos(System.nanoTime() - since);
@@ -105,14 +116,31 @@ public final class Freshness {
 	 * applied in time.
 	 */
 	public boolean awaitRead() {
+		return awaitReadWithin(0);
+	}
+
+	/** Likewise, for a read that began at most {@code max-staleness} before this call. */
+	public boolean awaitCurrent() {
+		return awaitReadWithin(Math.max(0, absentNanos));
+	}
+
+	private boolean awaitReadWithin(long ageNanos) {
+		Job job = Objects.requireNonNull(reader);
 		long before = stamp();
 		long start = System.nanoTime();
+		long deadline = start + READ_TIMEOUT.toNanos();
 		try {
-			Objects.requireNonNull(reader).request().get(READ_TIMEOUT.toNanos(), TimeUnit.NANOSECONDS);
+			if (ageNanos > 0) {
+				job.underWay().get(READ_TIMEOUT.toNanos(), TimeUnit.NANOSECONDS);
+			}
+			if ((ageNanos > 0) ? start - stamp() < ageNanos : renewsAtOnce.getAsBoolean()) {
+				return true;
+			}
+			job.request().get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
 		}
 		catch (TimeoutException | ExecutionException ex) {
 			// Spares later callers the wait.
-			if (exact) {
+			if (onDemand) {
 				stamp.compareAndSet(before, System.nanoTime() - LONG_AGO);
 			}
 		}
@@ -120,7 +148,7 @@ public final class Freshness {
 			Thread.currentThread().interrupt();
 		}
 		long after = stamp();
-		return after != before && after - start >= 0;
+		return after != before && start - after <= ageNanos;
 	}
 
 	/** Hears that all keys of a read which began at that time are in the filter. */
@@ -138,7 +166,7 @@ public final class Freshness {
 
 	public void fail(String error) {
 		trouble = STALE + "its " + feed + " fails: " + error;
-		if (exact) {
+		if (onDemand) {
 			expire();
 		}
 	}

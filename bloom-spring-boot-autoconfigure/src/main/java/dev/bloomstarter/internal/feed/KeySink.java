@@ -12,6 +12,11 @@ public interface KeySink {
 	default void skipNull() {
 	}
 
+	/** Returns how many rows it has been given. */
+	default long rows() {
+		return 0;
+	}
+
 	/** Takes what ends the read from another thread, should it hang. */
 	default void onAbort(Runnable abort) {
 	}

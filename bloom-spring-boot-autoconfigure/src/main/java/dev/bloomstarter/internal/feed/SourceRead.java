@@ -30,6 +30,9 @@ public final class SourceRead implements KeySink {
 	// notice first.
 	public static final Duration ABORT_TIMEOUT = Duration.ofSeconds(2);
 
+	private static final HashSink NOWHERE = (lower, upper) -> {
+	};
+
 	private final AtomicLong keys = new AtomicLong();
 
 	private final AtomicLong nulls = new AtomicLong();
@@ -54,14 +57,21 @@ public final class SourceRead implements KeySink {
 		this.target = target;
 	}
 
-	/** Returns a read for a question that gives no keys, but may hang all the same. */
+	/**
+	 * Returns a read for a question whose keys are only counted, but may hang all the
+	 * same.
+	 */
 	public static SourceRead discarding() {
-		return new SourceRead(new KeyHasher(HashAlgorithm.SHA256, 0, Set.of()), (lower, upper) -> {
-		});
+		return new SourceRead(new KeyHasher(HashAlgorithm.SHA256, 0, Set.of()), NOWHERE);
 	}
 
 	public long keys() {
 		return keys.get();
+	}
+
+	@Override
+	public long rows() {
+		return keys.get() + nulls.get();
 	}
 
 	public long nulls() {
@@ -74,8 +84,8 @@ public final class SourceRead implements KeySink {
 	 * @param setting where that time comes from
 	 * @param meanwhile called now and then during the wait
 	 */
-	public <T> T run(Reading<T> work, Duration timeout, String setting, SharedThreads threads, Runnable meanwhile)
-			throws Exception {
+	public <T> T run(Reading<T> work, Duration timeout, String setting, SharedThreads threads, ReadTally tally,
+			Runnable meanwhile) throws Exception {
 		this.timeout = timeout;
 		Future<T> reader = threads.unqueued().submit(() -> {
 			reading = true;
@@ -91,8 +101,8 @@ public final class SourceRead implements KeySink {
 			long lastKey = System.nanoTime();
 			while (refusal == null && !isDone(reader, POLL_NANOS)) {
 				meanwhile.run();
-				if (keys.get() + nulls.get() != seen) {
-					seen = keys.get() + nulls.get();
+				if (rows() != seen) {
+					seen = rows();
 					lastKey = System.nanoTime();
 				}
 				else if (System.nanoTime() - lastKey > timeout.toNanos()) {
@@ -104,6 +114,7 @@ public final class SourceRead implements KeySink {
 			return reader.get();
 		}
 		finally {
+			tally.add(rows(), startNanos);
 			end(reader, threads);
 		}
 	}
@@ -181,7 +192,9 @@ public final class SourceRead implements KeySink {
 	private void take(int count, Runnable step) {
 		checkOpen();
 		try {
-			step.run();
+			if (!target.equals(NOWHERE)) {
+				step.run();
+			}
 			keys.addAndGet(count);
 		}
 		catch (RuntimeException ex) {

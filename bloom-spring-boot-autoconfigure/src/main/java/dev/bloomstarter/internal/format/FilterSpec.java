@@ -10,6 +10,7 @@ import dev.bloomstarter.BloomFilterType;
 import dev.bloomstarter.HashAlgorithm;
 import dev.bloomstarter.internal.hash.Fold;
 import dev.bloomstarter.internal.hash.KeyHasher;
+import dev.bloomstarter.internal.hash.KeyRules;
 
 /**
  * What a filter was asked to be. Equal specs give filters that put keys in equal places.
@@ -30,6 +31,14 @@ public record FilterSpec(BloomFilterType type, HashAlgorithm hash, long seed, Se
 
 	public FilterSpec withSizing(long expectedInsertions, double rate) {
 		return new FilterSpec(type, hash, seed, folds, expectedInsertions, rate, memoryBytes, cellBits, window);
+	}
+
+	public FilterSpec withFolds(Set<Fold> other) {
+		return new FilterSpec(type, hash, seed, other, expectedInsertions, rate, memoryBytes, cellBits, window);
+	}
+
+	public KeyRules keyRules() {
+		return new KeyRules(hash, seed, folds);
 	}
 
 	public KeyHasher hasher() {

@@ -8,10 +8,11 @@ import java.util.concurrent.ConcurrentHashMap;
 import dev.bloomstarter.BloomFilterRegistry;
 import dev.bloomstarter.BloomFilterState;
 import dev.bloomstarter.BloomFilterStatus;
+import dev.bloomstarter.SourceStatus;
 
 /**
- * Tells whether every configured filter has been ready once. Later trouble does not
- * count, since a fault that all replicas share would take them all out at once.
+ * Tells whether every configured filter has been ready, or loaded, once. Later trouble
+ * does not count, since a fault that all replicas share would take them all out at once.
  */
 public final class FirstReadiness implements HealthCheck {
 
@@ -28,7 +29,10 @@ public final class FirstReadiness implements HealthCheck {
 		Map<String, String> reasons = new LinkedHashMap<>();
 		for (String name : registry.names()) {
 			BloomFilterStatus status = registry.status(name);
-			if (status.state() == BloomFilterState.READY) {
+			SourceStatus source = status.source();
+			// A table that is too large to follow keeps its filter unready for good.
+			if (status.state() == BloomFilterState.READY || (status.state() == BloomFilterState.UNAVAILABLE
+					&& source != null && source.lastSuccess() != null)) {
 				seenReady.add(name);
 			}
 			else if (!seenReady.contains(name)) {

@@ -1,13 +1,23 @@
 package dev.bloomstarter.internal.jpa;
 
+import java.lang.annotation.Annotation;
+import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Modifier;
-import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
+import dev.bloomstarter.internal.source.KeySource;
+import jakarta.persistence.Column;
+import jakarta.persistence.Convert;
 import jakarta.persistence.Embeddable;
 import jakarta.persistence.Entity;
+import jakarta.persistence.Enumerated;
 import jakarta.persistence.Table;
+import org.hibernate.annotations.ColumnTransformer;
 import org.jspecify.annotations.Nullable;
 
 import org.springframework.util.ClassUtils;
@@ -42,26 +52,31 @@ public final class DeclaredKeys {
 		return of(filter).findAny().isPresent();
 	}
 
-	/** Returns an entity of that filter that has no field to follow it by. */
-	public @Nullable String entityWithoutStamp(String filter) {
-		return of(filter).map(Property::entity)
-			.filter((entity) -> Property.stampsOf(entity).findAny().isEmpty())
-			.map(Class::getName)
-			.findFirst()
-			.orElse(null);
+	/** Returns the names of the filters that they feed. */
+	public Set<String> filters() {
+		return keys.stream().map(Property::filter).collect(Collectors.toCollection(TreeSet::new));
 	}
 
 	/** Returns a text that changes with the filter's fields and their mapping. */
 	public String describe(String filter) {
-		return of(filter)
-			.map((key) -> key.entity().getAnnotation(Table.class) + describe(key)
-					+ Property.stampsOf(key.entity()).map(DeclaredKeys::describe).sorted().toList())
-			.toList()
-			.toString();
+		return of(filter).map(DeclaredKeys::describe).toList().toString();
 	}
 
-	private static String describe(Property property) {
-		return property.label() + property.type().getName() + Arrays.toString(property.member().getAnnotations());
+	// Not the annotations' own text, which differs between JDKs and runs.
+	private static String describe(Property key) {
+		AnnotatedElement member = key.member();
+		return KeySource.fingerprintOf(key.label(), key.type().getName(),
+				attribute(key.entity(), Table.class, Table::schema), attribute(key.entity(), Table.class, Table::name),
+				attribute(member, Column.class, Column::name),
+				attribute(member, Convert.class, (convert) -> convert.converter().getName()),
+				attribute(member, Enumerated.class, Enumerated::value),
+				attribute(member, ColumnTransformer.class, ColumnTransformer::read));
+	}
+
+	private static <A extends Annotation> @Nullable Object attribute(AnnotatedElement element, Class<A> type,
+			Function<A, Object> getter) {
+		A annotation = element.getAnnotation(type);
+		return (annotation != null) ? getter.apply(annotation) : null;
 	}
 
 	private Stream<Property> of(String filter) {

@@ -2,30 +2,27 @@ package dev.bloomstarter.internal.jpa;
 
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TimeZone;
+import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 import javax.sql.DataSource;
 
 import dev.bloomstarter.InvalidSettingException;
 import dev.bloomstarter.internal.source.Database;
 import dev.bloomstarter.internal.source.KeyColumn;
-import dev.bloomstarter.internal.source.Stamp;
 import org.hibernate.engine.jdbc.connections.spi.ConnectionProvider;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.hibernate.metamodel.mapping.BasicValuedModelPart;
 import org.hibernate.metamodel.mapping.JdbcMapping;
-import org.hibernate.persister.entity.AbstractEntityPersister;
-import org.hibernate.persister.entity.EntityPersister;
-import org.hibernate.persister.entity.UnionSubclassEntityPersister;
 import org.jspecify.annotations.Nullable;
+
+import org.springframework.beans.BeanWrapper;
+import org.springframework.beans.PropertyAccessorFactory;
 
 /**
  * Builds the SQL that reads a filter's fields. A query of Hibernate's own would leave out
@@ -36,83 +33,64 @@ public final class EntityColumns {
 	// What stands for the table's alias in Hibernate 6 and 7.
 	private static final List<String> PLACEHOLDERS = List.of("$PlaceHolder$", "{@}");
 
+	// By name, since Hibernate 6 has neither.
+	private static final List<String> TENANT_MAPPERS = List.of("tenantSchemaMapper", "tenantCredentialsMapper");
+
 	private EntityColumns() {
 	}
 
 	/**
 	 * Returns a filter's columns, once Hibernate has started.
+	 * @param hasDataSource whether {@code source.data-source} is set
 	 * @param databases finds the database by the entity's data source, if that is known
 	 */
-	public static List<KeyColumn> of(EntityFeed feed, String filter,
+	public static Map<KeyColumn, Database> of(EntityFeed feed, String filter, boolean hasDataSource,
 			Function<@Nullable DataSource, Database> databases) {
-		// Subclasses share the columns that they inherit.
-		Map<List<?>, KeyColumn> columns = new LinkedHashMap<>();
-		feed.keysOf(filter).sorted(Comparator.comparing((key) -> key.property().declared().label())).forEach((key) -> {
-			KeyColumn column = column(key, databases.apply(dataSource(key)));
-			columns.putIfAbsent(Arrays.asList(column.database(), column.key(), column.table(), column.stamp(),
-					key.property().declared().member()), column);
-		});
-		if (columns.isEmpty()) {
+		List<MappedKey> keys = feed.keysOf(filter)
+			.sorted(Comparator.comparing((key) -> key.property().declared().label()))
+			.toList();
+		if (keys.isEmpty()) {
 			throw new InvalidSettingException("bloom.filters." + filter + ".source",
 					"is the entities that have @BloomKey, but Hibernate manages none of them",
-					"Add them to a persistence unit of Hibernate's, or set source.sql.");
+					"Add them to a persistence unit of Hibernate's, or set source.table and source.column.");
 		}
-		return List.copyOf(columns.values());
+		// Subclasses share the columns that they inherit.
+		Set<List<?>> seen = new HashSet<>();
+		Map<KeyColumn, Database> columns = new LinkedHashMap<>();
+		keys.stream().filter(feed::isInNamedTable).forEach((key) -> {
+			Database database = databases.apply(hasDataSource ? null : dataSource(key));
+			KeyColumn column = column(key);
+			if (seen.add(List.of(database, column.key(), column.table(), key.property().declared().member()))) {
+				columns.put(column, database);
+			}
+		});
+		if (columns.isEmpty()) {
+			throw new InvalidSettingException("bloom.filters." + filter + ".source.table",
+					"is the table of no entity that has the filter's @BloomKey", "Name one of "
+							+ keys.stream().map(MappedKey::table).distinct().toList() + ", or set source.column too.");
+		}
+		return columns;
 	}
 
 	private static @Nullable DataSource dataSource(MappedKey key) {
 		SessionFactoryImplementor factory = key.property().persister().getFactory();
-		if (factory.getSessionFactoryOptions().isMultiTenancyEnabled()) {
+		BeanWrapper options = PropertyAccessorFactory.forBeanPropertyAccess(factory.getSessionFactoryOptions());
+		if (factory.getSessionFactoryOptions().isMultiTenancyEnabled() || TENANT_MAPPERS.stream()
+			.anyMatch((mapper) -> options.isReadableProperty(mapper) && options.getPropertyValue(mapper) != null)) {
 			throw key.property()
 				.declared()
 				.refusal("has a table for each tenant, so the entity cannot be the source",
-						"Give the filter a BloomFilterSource bean that reads them all.");
+						"Give the filter a BloomFilterSource bean that reads them all, or name a DataSource that has all rows in source.data-source.");
 		}
 		ConnectionProvider connections = factory.getServiceRegistry().getService(ConnectionProvider.class);
 		return (connections != null && connections.isUnwrappableAs(DataSource.class))
 				? connections.unwrap(DataSource.class) : null;
 	}
 
-	private static KeyColumn column(MappedKey key, Database database) {
-		EntityPersister persister = key.property().persister();
-		String table = table(persister, key.column());
-		return new KeyColumn(key.property().declared().label(), database, expression(key.column(), "k"), table + " k",
-				(row) -> read(row, key.column().getJdbcMapping(), persister.getFactory()),
-				(key.stamp() != null) ? stamp(key.stamp(), table) : null);
-	}
-
-	private static Stamp stamp(MappedStamp stamp, String keyTable) {
-		EntityPersister persister = stamp.property().persister();
-		String table = table(persister, stamp.column());
-		TimeZone zone = persister.getFactory().getSessionFactoryOptions().getJdbcTimeZone();
-		boolean apart = !table.equals(keyTable);
-		return new Stamp(expression(stamp.column(), apart ? "s" : "k"),
-				apart ? join((AbstractEntityPersister) persister, keyTable, table) : "", stamp.kind(),
-				(zone != null) ? zone.toZoneId() : null);
-	}
-
-	// Only the root's table is sure to have a row.
-	private static String join(AbstractEntityPersister persister, String keyTable, String stampTable) {
-		String[] left = idColumns(persister, keyTable);
-		String[] right = idColumns(persister, stampTable);
-		return (stampTable.equals(persister.getIdentifierTableDetails().getTableName()) ? " join " : " left join ")
-				+ stampTable + " s on "
-				+ IntStream.range(0, left.length)
-					.mapToObj((i) -> "k." + left[i] + " = s." + right[i])
-					.collect(Collectors.joining(" and "));
-	}
-
-	private static String[] idColumns(AbstractEntityPersister persister, String table) {
-		return persister.getKeyColumns(IntStream.range(0, persister.getTableSpan())
-			.filter((i) -> persister.getTableName(i).equals(table))
-			.findFirst()
-			.orElseThrow());
-	}
-
-	// With a table for each class, an inherited column names the superclass's.
-	private static String table(EntityPersister persister, BasicValuedModelPart column) {
-		return (persister instanceof UnionSubclassEntityPersister) ? persister.getMappedTableDetails().getTableName()
-				: column.getContainingTableExpression();
+	private static KeyColumn column(MappedKey key) {
+		return new KeyColumn(key.table(), key.column().getSelectionExpression(), expression(key.column(), "k"),
+				new KeyColumn.Field(key.property().declared().label(), key.form(),
+						(row) -> read(row, key.column().getJdbcMapping(), key.property().persister().getFactory())));
 	}
 
 	static boolean isReadAsItIs(BasicValuedModelPart column) {

@@ -10,10 +10,12 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 import dev.bloomstarter.BloomFilter;
+import dev.bloomstarter.internal.source.SqlNames;
 import dev.bloomstarter.internal.support.FilterLookup;
 import jakarta.persistence.EntityManagerFactory;
 import jakarta.persistence.PersistenceException;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
+import org.jspecify.annotations.Nullable;
 
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -42,6 +44,11 @@ public final class EntityFeed implements SmartInitializingSingleton {
 
 	private final Set<String> withoutSource = ConcurrentHashMap.newKeySet();
 
+	private final Map<String, String> namedTables = new ConcurrentHashMap<>();
+
+	// By filter, table and entity, since it is asked at each write.
+	private final Map<List<String>, Boolean> meant = new ConcurrentHashMap<>();
+
 	private volatile boolean started;
 
 	public EntityFeed(String beanName, ConfigurableListableBeanFactory beans, Supplier<DeclaredKeys> declared) {
@@ -56,6 +63,13 @@ public final class EntityFeed implements SmartInitializingSingleton {
 
 	public void noteSqlSource(String filter) {
 		withSqlSource.add(filter);
+	}
+
+	/**
+	 * Hears of {@code source.table}, which says which of the filter's entities is meant.
+	 */
+	public void noteTable(String filter, String table) {
+		namedTables.put(filter, table);
 	}
 
 	public void noteNoSource(String filter) {
@@ -86,7 +100,7 @@ public final class EntityFeed implements SmartInitializingSingleton {
 		});
 		found.forEach((key) -> fed.add(key.filter()));
 		if (!found.isEmpty()) {
-			new KeyListener(found, this::filter).appendTo(factory.getEventEngine().getListenerRegistry());
+			new KeyListener(found, this::filterToFeed).appendTo(factory.getEventEngine().getListenerRegistry());
 		}
 		return found;
 	}
@@ -108,15 +122,34 @@ public final class EntityFeed implements SmartInitializingSingleton {
 
 	private void check(MappedKey key) {
 		filter(key);
-		if (withSqlSource.contains(key.filter())) {
+		if (withSqlSource.contains(key.filter()) && filterToFeed(key) != null) {
 			key.checkEqualsColumn();
 		}
 		if (withoutSource.contains(key.filter())) {
 			throw key.property()
 				.declared()
 				.refusal("was not found before Hibernate started, so the filter has no source for the existing rows",
-						"Declare a PersistenceManagedTypes bean that lists the entity, or set the filter's source.sql.");
+						"Declare a PersistenceManagedTypes bean that lists the entity, or set the filter's source.table and source.column.");
 		}
+	}
+
+	// A table that is no entity's may be a view of them all.
+	private @Nullable BloomFilter filterToFeed(MappedKey key) {
+		BloomFilter filter = filter(key);
+		return (!namedTables.containsKey(key.filter())
+				|| meant.computeIfAbsent(List.of(key.filter(), key.table(), key.property().persister().getEntityName()),
+						(unknown) -> isInNamedTable(key) || keysOf(key.filter()).noneMatch(this::isInNamedTable)))
+								? filter : null;
+	}
+
+	/**
+	 * Returns whether {@code source.table}, if it is set, is the field's table or its
+	 * entity's.
+	 */
+	boolean isInNamedTable(MappedKey key) {
+		String named = namedTables.get(key.filter());
+		return named == null || SqlNames.mayBeSame(named, key.table())
+				|| SqlNames.mayBeSame(named, key.property().persister().getMappedTableDetails().getTableName());
 	}
 
 	// Not computeIfAbsent: creating a bean may write an entity.

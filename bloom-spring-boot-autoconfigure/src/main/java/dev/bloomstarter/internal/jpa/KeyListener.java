@@ -4,16 +4,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
 import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.BloomFilterUnavailableException;
 import dev.bloomstarter.CountingBloomFilter;
-import org.apache.commons.logging.Log;
-import org.apache.commons.logging.LogFactory;
 import org.hibernate.event.service.spi.EventListenerRegistry;
 import org.hibernate.event.spi.EventType;
 import org.hibernate.event.spi.PostInsertEvent;
@@ -38,17 +34,14 @@ import org.jspecify.annotations.Nullable;
 final class KeyListener implements PreInsertEventListener, PreUpdateEventListener, PreUpsertEventListener,
 		PostInsertEventListener, PostUpdateEventListener, PostUpsertEventListener {
 
-	private static final Log logger = LogFactory.getLog(KeyListener.class);
-
 	private static final boolean NO_VETO = false;
 
 	private final Map<String, List<MappedKey>> keysByEntity;
 
-	private final Function<MappedKey, BloomFilter> filters;
+	// Gives no filter for an entity that source.table leaves out.
+	private final Function<MappedKey, @Nullable BloomFilter> filters;
 
-	private final Set<String> reportedStamps = ConcurrentHashMap.newKeySet();
-
-	KeyListener(List<MappedKey> keys, Function<MappedKey, BloomFilter> filters) {
+	KeyListener(List<MappedKey> keys, Function<MappedKey, @Nullable BloomFilter> filters) {
 		this.keysByEntity = keys.stream()
 			.collect(Collectors.groupingBy((key) -> key.property().persister().getEntityName()));
 		this.filters = filters;
@@ -123,7 +116,6 @@ final class KeyListener implements PreInsertEventListener, PreUpdateEventListene
 				if (added == null || !Objects.deepEquals(added.get(i), write.value(key.property()))) {
 					add(key, write);
 				}
-				reportIfNotStamped(key, write);
 			}
 		}
 	}
@@ -133,7 +125,7 @@ final class KeyListener implements PreInsertEventListener, PreUpdateEventListene
 	private void add(MappedKey key, Write write) {
 		Object value = MappedKey.keyOf(write.value(key.property()));
 		BloomFilter filter = filters.apply(key);
-		if (value == null || (filter instanceof CountingBloomFilter && write.keeps(key.property()))) {
+		if (value == null || filter == null || (filter instanceof CountingBloomFilter && write.keeps(key.property()))) {
 			return;
 		}
 		try {
@@ -143,16 +135,6 @@ final class KeyListener implements PreInsertEventListener, PreUpdateEventListene
 			if (!ex.keysRecorded()) {
 				throw ex;
 			}
-		}
-	}
-
-	private void reportIfNotStamped(MappedKey key, Write write) {
-		MappedProperty stamp = (key.stamp() != null) ? key.stamp().property() : null;
-		if (stamp != null && write.keeps(stamp) && write.value(stamp) != null && !write.keeps(key.property())
-				&& stamp.declared().isAudited() && reportedStamps.add(stamp.declared().label())) {
-			logger.warn("Bloom filter '" + key.filter() + "' got a changed key whose row kept its "
-					+ stamp.declared().label() + ", so following and catching up miss such changes. "
-					+ "Add @EnableJpaAuditing and @EntityListeners(AuditingEntityListener.class), then rebuild the filter.");
 		}
 	}
 

@@ -5,10 +5,12 @@ import java.math.BigInteger;
 import java.util.List;
 import java.util.UUID;
 
+import dev.bloomstarter.internal.hash.KeyForm;
 import org.hibernate.generator.Generator;
 import org.hibernate.metamodel.mapping.BasicValuedModelPart;
 import org.hibernate.metamodel.mapping.JdbcMapping;
 import org.hibernate.persister.entity.EntityPersister;
+import org.hibernate.persister.entity.UnionSubclassEntityPersister;
 import org.hibernate.type.CustomType;
 import org.hibernate.type.SqlTypes;
 import org.jspecify.annotations.Nullable;
@@ -16,8 +18,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.util.ClassUtils;
 
 /** A {@code @BloomKey} field of one concrete entity, and its column. */
-record MappedKey(String filter, MappedProperty property, BasicValuedModelPart column, Class<?> type,
-		@Nullable MappedStamp stamp) {
+record MappedKey(String filter, MappedProperty property, BasicValuedModelPart column, Class<?> type) {
 
 	private static final List<Class<?>> WHOLE_NUMBERS = List.of(Long.class, Integer.class, Short.class, Byte.class,
 			BigInteger.class);
@@ -42,14 +43,27 @@ record MappedKey(String filter, MappedProperty property, BasicValuedModelPart co
 		}
 		if (property.origin() == MappedProperty.Origin.STATE && !isWrittenByHibernate(property, column)) {
 			throw key.refusal("gets its value from the database or from another field, so a write does not show it",
-					"Put it on a field that Hibernate inserts, or follow the column with source.sql instead.");
+					"Put it on a field that Hibernate inserts, or follow the column with source.table and source.column instead.");
 		}
-		return new MappedKey(key.filter(), property, column, type, MappedStamp.find(key.entity(), persister));
+		return new MappedKey(key.filter(), property, column, type);
 	}
 
 	private static boolean isWrittenByHibernate(MappedProperty property, BasicValuedModelPart column) {
 		Generator generator = property.steps().get(property.steps().size() - 1).getGenerator();
 		return !column.isFormula() && column.isInsertable() && (generator == null || !generator.generatedOnExecution());
+	}
+
+	/** Returns the SQL for its table. */
+	String table() {
+		EntityPersister persister = property.persister();
+		// With a table for each class, an inherited column names the superclass's.
+		return (persister instanceof UnionSubclassEntityPersister) ? persister.getMappedTableDetails().getTableName()
+				: column.getContainingTableExpression();
+	}
+
+	KeyForm form() {
+		return Number.class.isAssignableFrom(type) ? KeyForm.NUMBER
+				: (type == UUID.class) ? KeyForm.UUID_TEXT : (type == byte[].class) ? KeyForm.BYTES : KeyForm.AS_GIVEN;
 	}
 
 	static @Nullable Object keyOf(@Nullable Object value) {
@@ -71,8 +85,8 @@ record MappedKey(String filter, MappedProperty property, BasicValuedModelPart co
 		}
 		if (difference != null) {
 			throw property.declared()
-				.refusal(difference + ", so its keys would differ from those that source.sql reads",
-						"Remove the filter's source.sql, which makes the entity the source.");
+				.refusal(difference + ", so its keys would differ from those that source.sql or source.column reads",
+						"Remove the filter's queries and source.column, which makes the entity the source.");
 		}
 	}
 

@@ -17,7 +17,6 @@ import jakarta.persistence.Embeddable;
 import jakarta.persistence.Embedded;
 import jakarta.persistence.EmbeddedId;
 import org.hibernate.annotations.ColumnTransformer;
-import org.hibernate.annotations.UpdateTimestamp;
 import org.jspecify.annotations.Nullable;
 
 import org.springframework.core.ResolvableType;
@@ -32,20 +31,12 @@ import org.springframework.util.StringUtils;
  */
 record Property(Class<?> entity, List<String> path, AnnotatedElement member, Class<?> type) {
 
-	private static final String LAST_MODIFIED_DATE = "org.springframework.data.annotation.LastModifiedDate";
-
 	/** Returns an entity's keys, each once, though a field and its getter lead to it. */
 	static List<Property> keysOf(Class<?> entity) {
 		Map<String, Property> keys = new TreeMap<>();
 		allOf(entity).filter((property) -> property.key() != null)
 			.forEach((key) -> keys.putIfAbsent(key.path + key.filter(), key));
 		return List.copyOf(keys.values());
-	}
-
-	/** Returns the fields that are set whenever an entity is written. */
-	static Stream<Property> stampsOf(Class<?> entity) {
-		return allOf(entity)
-			.filter((property) -> property.isAudited() || property.member.isAnnotationPresent(UpdateTimestamp.class));
 	}
 
 	private static Stream<Property> allOf(Class<?> entity) {
@@ -100,12 +91,6 @@ record Property(Class<?> entity, List<String> path, AnnotatedElement member, Cla
 
 	String filter() {
 		return Objects.requireNonNull(key()).value();
-	}
-
-	/** Returns whether Spring Data's auditing is to set it, which may be switched off. */
-	boolean isAudited() {
-		return Stream.of(member.getAnnotations())
-			.anyMatch((each) -> each.annotationType().getName().equals(LAST_MODIFIED_DATE));
 	}
 
 	boolean isTransformed() {

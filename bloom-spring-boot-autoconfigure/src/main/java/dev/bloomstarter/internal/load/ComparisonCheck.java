@@ -1,91 +1,78 @@
 package dev.bloomstarter.internal.load;
 
-import java.time.Duration;
-import java.util.Collections;
-import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.CancellationException;
-import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-import dev.bloomstarter.internal.feed.SourceRead;
 import dev.bloomstarter.internal.hash.Fold;
+import dev.bloomstarter.internal.hash.KeyRules;
 import dev.bloomstarter.internal.settings.FilterSettings;
-import dev.bloomstarter.internal.settings.SnapshotSettings;
-import dev.bloomstarter.internal.settings.SourceSettings;
-import dev.bloomstarter.internal.source.Leniency;
+import dev.bloomstarter.internal.source.ColumnRules;
 import dev.bloomstarter.internal.support.Findings;
-import dev.bloomstarter.internal.support.Secrets;
-import dev.bloomstarter.internal.support.SharedThreads;
-import org.apache.commons.logging.Log;
-import org.apache.commons.logging.LogFactory;
-import org.jspecify.annotations.Nullable;
 
-/** Warns where a source's column compares more loosely than the filter. */
+/** Makes a filter compare keys as its source's column does, or keeps it unready. */
 final class ComparisonCheck {
-
-	private static final Log logger = LogFactory.getLog(ComparisonCheck.class);
-
-	// Loads wait behind it.
-	private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
 	private final FilterSettings settings;
 
-	private final SourceSettings source;
+	private final KeyRules rules;
 
-	private final SharedThreads threads;
+	private final LoadTarget target;
 
-	private volatile @Nullable List<String> missingSettings;
+	private volatile boolean answered;
 
-	ComparisonCheck(FilterSettings settings, SourceSettings source, SharedThreads threads) {
+	private volatile Set<Fold> declined = Set.of();
+
+	ComparisonCheck(FilterSettings settings, KeyRules rules, LoadTarget target) {
 		this.settings = settings;
-		this.source = source;
-		this.threads = threads;
+		this.rules = rules;
+		this.target = target;
 	}
 
-	/**
-	 * Asks the source, unless it has answered before.
-	 * @param wanted whether the answer is still wanted
-	 */
-	void run(BooleanSupplier wanted) {
-		if (missingSettings != null || !wanted.getAsBoolean()) {
-			return;
-		}
-		try {
-			Set<Leniency> leniencies = SourceRead.discarding()
-				.run(source.keys()::leniencies, Collections.min(List.of(TIMEOUT, source.timeout())),
-						"the limit of a probe", threads, () -> {
-							if (!wanted.getAsBoolean()) {
-								throw new CancellationException("The filter has been stopped");
-							}
-						});
-			missingSettings = leniencies.stream()
-				.sorted()
-				.map(ComparisonCheck::cure)
-				.filter((fold) -> !settings.shape().folds().getOrDefault(fold, false))
-				.map(Fold::setting)
-				.toList();
-		}
-		catch (Exception ex) {
-			logger.debug(settings.label() + " could not learn how its source compares keys: " + Secrets.describe(ex));
-		}
+	boolean isAnswered() {
+		return answered;
 	}
 
-	private static Fold cure(Leniency leniency) {
-		return switch (leniency) {
-			case CASE -> Fold.CASE;
-			case ACCENTS -> Fold.ACCENTS;
-			case TRAILING_SPACES -> Fold.TRAILING_SPACES;
-		};
+	/** Takes the column's answer. No load may be under way. */
+	void apply(ColumnRules column) {
+		Map<Boolean, Set<Fold>> lacking = column.folds()
+			.stream()
+			.filter((fold) -> !rules.folds().contains(fold))
+			.collect(Collectors.partitioningBy(this::isDeclined, Collectors.toSet()));
+		declined = Objects.requireNonNull(lacking.get(true));
+		Set<Fold> missing = Objects.requireNonNull(lacking.get(false));
+		String mismatch = null;
+		if (column.joinsMore() != null && Stream.of(Fold.values()).noneMatch(this::isDeclined)) {
+			mismatch = "its column takes " + column.joinsMore()
+					+ ", which no filter can. Give the column another collation, or keep a normalised key in a column that compares exactly";
+		}
+		else if (!missing.isEmpty() && settings.shape().foldsAsColumn()) {
+			target.refold(Stream.concat(rules.folds().stream(), missing.stream()).collect(Collectors.toSet()));
+		}
+		else if (!missing.isEmpty()) {
+			mismatch = "it compares keys more strictly than its column, and all instances must agree on that. Set "
+					+ names(missing) + " to true, and give the filter a new name in Redis";
+		}
+		rules.follow(column.form(), mismatch);
+		answered = true;
+	}
+
+	private boolean isDeclined(Fold fold) {
+		return rules.isKeptApart() || Boolean.FALSE.equals(settings.shape().folds().get(fold));
+	}
+
+	private static String names(Set<Fold> folds) {
+		return folds.stream().sorted().map(Fold::setting).collect(Collectors.joining(", "));
 	}
 
 	void report(Findings findings) {
-		List<String> missing = missingSettings;
-		if (missing != null && !missing.isEmpty()) {
-			SnapshotSettings snapshot = settings.snapshot();
-			findings.warn("Its source's column compares text more loosely than its settings say, so the database can "
-					+ "find a row for a key that the filter calls absent. Set " + String.join(", ", missing)
-					+ " to true" + ((snapshot != null && snapshot.readOnly())
-							? ", and build the read-only snapshot likewise." : "."));
+		if (!declined.isEmpty()) {
+			findings.warn("It compares text more strictly than its source's column, as "
+					+ (rules.isKeptApart() ? "@BloomOnce needs" : "its settings say")
+					+ ", so the database can find a row for a key that the filter calls absent. If that is not meant, set "
+					+ names(declined) + " to true.");
 		}
 	}
 

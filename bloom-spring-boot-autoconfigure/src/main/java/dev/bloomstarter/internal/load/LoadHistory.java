@@ -2,7 +2,6 @@ package dev.bloomstarter.internal.load;
 
 import java.time.Instant;
 
-import dev.bloomstarter.SourceStatus;
 import dev.bloomstarter.internal.support.Findings;
 import org.jspecify.annotations.Nullable;
 
@@ -46,11 +45,11 @@ final class LoadHistory {
 		failing = false;
 	}
 
-	SourceStatus status(@Nullable Scan current) {
+	LoadStatus status(@Nullable Scan current) {
 		boolean running = current != null && current.hasBegun();
 		Scan.Progress progress = (current != null && running) ? current.progress() : latest;
-		return new Report(running, progress.keys(), progress.nulls(), progress.keysPerSecond(), failing, lastSuccess,
-				lastError);
+		return new LoadStatus(running, progress.keys(), progress.nulls(), progress.keysPerSecond(), failing,
+				lastSuccess, lastError);
 	}
 
 	void report(Findings findings, boolean ready) {
@@ -60,10 +59,6 @@ final class LoadHistory {
 		if (latest.keys() == 0 && latest.nulls() > 0) {
 			findings.warn("Its source gave only NULL, and so no key. Check the column that it selects.");
 		}
-	}
-
-	private record Report(boolean running, long keys, long nulls, double keysPerSecond, boolean failing,
-			@Nullable Instant lastSuccess, @Nullable String lastError) implements SourceStatus {
 	}
 
 }

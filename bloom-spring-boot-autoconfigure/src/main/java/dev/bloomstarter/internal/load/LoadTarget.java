@@ -1,7 +1,10 @@
 package dev.bloomstarter.internal.load;
 
+import java.time.Duration;
 import java.time.Instant;
+import java.util.Set;
 
+import dev.bloomstarter.internal.hash.Fold;
 import dev.bloomstarter.internal.support.Findings;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +38,16 @@ public interface LoadTarget {
 	 * it yet.
 	 */
 	default void save() {
+	}
+
+	/** Has the filter rebuilt with other folds, and keeps it unready until then. */
+	default void refold(Set<Fold> folds) {
+		throw new UnsupportedOperationException("Only a filter in memory can change its folds");
+	}
+
+	/** Returns whether the self-checks of that long from now fall to this instance. */
+	default boolean takesSelfChecks(Duration time) {
+		return true;
 	}
 
 	/** Refuses a rebuild that is known not to work. */

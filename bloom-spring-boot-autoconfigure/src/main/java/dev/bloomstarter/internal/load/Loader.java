@@ -1,16 +1,20 @@
 package dev.bloomstarter.internal.load;
 
 import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 
 import dev.bloomstarter.BloomFilterState;
 import dev.bloomstarter.BloomFilterUnavailableException;
-import dev.bloomstarter.SourceStatus;
+import dev.bloomstarter.internal.feed.ReadTally;
 import dev.bloomstarter.internal.feed.SourceRead;
+import dev.bloomstarter.internal.hash.KeyRules;
 import dev.bloomstarter.internal.settings.FilterSettings;
 import dev.bloomstarter.internal.settings.SourceSettings;
 import dev.bloomstarter.internal.support.FilterPart;
@@ -32,6 +36,8 @@ public final class Loader implements FilterPart {
 
 	private static final Duration WAITING_POLL = Duration.ofMillis(50);
 
+	private static final Duration FIRST_PROBE_TIMEOUT = Duration.ofSeconds(5);
+
 	private final FilterSettings settings;
 
 	private final SourceSettings source;
@@ -45,6 +51,10 @@ public final class Loader implements FilterPart {
 	private final Job loads;
 
 	private final ComparisonCheck comparison;
+
+	private final ReadTally tally = new ReadTally();
+
+	private final AtomicReference<@Nullable String> loggedMigration = new AtomicReference<>();
 
 	// Held while an attempt proceeds.
 	private final ReentrantLock working = new ReentrantLock();
@@ -60,7 +70,7 @@ public final class Loader implements FilterPart {
 
 	private boolean closed;
 
-	public Loader(FilterSettings settings, SourceSettings source, StateMachine state, LoadTarget target,
+	public Loader(FilterSettings settings, SourceSettings source, StateMachine state, KeyRules rules, LoadTarget target,
 			SharedThreads threads) {
 		this.settings = settings;
 		this.source = source;
@@ -69,16 +79,55 @@ public final class Loader implements FilterPart {
 		this.threads = threads;
 		loads = new Job(threads, (task) -> source.keys().queue(threads).execute(task), this::work);
 
-		comparison = new ComparisonCheck(settings, source, threads);
+		comparison = new ComparisonCheck(settings, rules, target);
 	}
 
 	@Override
 	public void start() {
 		source.keys().open();
 		target.sourceOpened();
+		// A load would ask first. Without one the filter serves already, and requests are
+		// about to come.
+		if (!target.needsLoad()) {
+			askColumnOnce();
+		}
 		loads.start();
 		loads.runSoon();
+	}
 
+	private void askColumnOnce() {
+		try {
+			if (source.isTable() && !comparison.isAnswered()) {
+				comparison.apply(SourceRead.discarding()
+					.run(source.keys()::columnRules, Collections.min(List.of(FIRST_PROBE_TIMEOUT, source.timeout())),
+							"the limit of a probe", threads, tally, () -> {
+							}));
+			}
+		}
+		catch (Exception ex) {
+			logger.debug(settings.label() + " could not learn how its source compares keys: " + Secrets.describe(ex));
+			loads.runAfter(FIRST_PROBE_TIMEOUT);
+		}
+	}
+
+	@Override
+	public void tick() {
+		String migration = source.keys().migration();
+		if (!Objects.equals(loggedMigration.getAndSet(migration), migration) && migration != null) {
+			logger.info(settings.label()
+					+ " follows its table by reading all keys again, which suits a small one. With this"
+					+ " change marker it reads only new keys, and takes that up by itself:\n" + migration);
+		}
+	}
+
+	/** Returns what all reads of the source count in. */
+	public ReadTally tally() {
+		return tally;
+	}
+
+	/** Returns a read of the source that is no load. */
+	public Scan newScan() {
+		return new Scan(settings.label(), source, threads, tally);
 	}
 
 	@Override
@@ -99,7 +148,7 @@ public final class Loader implements FilterPart {
 		cancel();
 	}
 
-	public synchronized SourceStatus status() {
+	public synchronized LoadStatus status() {
 		return history.status((attempt != null) ? attempt.scan : null);
 	}
 
@@ -111,7 +160,7 @@ public final class Loader implements FilterPart {
 		source.keys().warnings().forEach(findings::warn);
 	}
 
-	LoadTarget target() {
+	public LoadTarget target() {
 		return target;
 	}
 
@@ -228,18 +277,19 @@ public final class Loader implements FilterPart {
 			if (next != null) {
 				proceed(next);
 			}
+			else if (loads.isStarted() && obstacle() == null) {
+				askColumnOnce();
+				wake();
+			}
 		}
 		finally {
 			working.unlock();
-		}
-		if (currentAttempt() == null && obstacle() == null) {
-			comparison.run(loads::isStarted);
 		}
 	}
 
 	private synchronized @Nullable Attempt nextAttempt() {
 		if (attempt == null && loads.isStarted() && hasWork()) {
-			attempt = new Attempt(new Scan(settings.label(), source, threads));
+			attempt = new Attempt(newScan());
 		}
 		return attempt;
 	}
@@ -248,6 +298,7 @@ public final class Loader implements FilterPart {
 		Scan scan = attempt.scan;
 		try {
 			if (attempt.served == null) {
+				attempt.unanswered = askColumn(scan);
 				if (!target.claim(scan)) {
 					record(scan, null, LoadTarget.Demand.REPAIR);
 					return;
@@ -273,6 +324,19 @@ public final class Loader implements FilterPart {
 			}
 		}
 		wake();
+	}
+
+	// Before the plan, which the answer may change. A failure is the load's.
+	private @Nullable Exception askColumn(Scan scan) {
+		try {
+			if (source.isTable()) {
+				comparison.apply(scan.run(source.keys()::columnRules, SourceRead.discarding()));
+			}
+			return null;
+		}
+		catch (Exception ex) {
+			return ex;
+		}
 	}
 
 	private @Nullable Throwable save() {
@@ -320,6 +384,8 @@ public final class Loader implements FilterPart {
 
 		LoadTarget.@Nullable Load load;
 
+		@Nullable Exception unanswered;
+
 		Attempt(Scan scan) {
 			this.scan = scan;
 		}
@@ -330,6 +396,9 @@ public final class Loader implements FilterPart {
 			boolean waiting = false;
 			try {
 				scan.checkNotCancelled();
+				if (unanswered != null) {
+					throw unanswered;
+				}
 				waiting = !steps.proceed();
 			}
 			finally {

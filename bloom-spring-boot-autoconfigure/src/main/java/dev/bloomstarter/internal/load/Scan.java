@@ -8,6 +8,7 @@ import java.util.function.BooleanSupplier;
 
 import dev.bloomstarter.BloomFilterStats;
 import dev.bloomstarter.internal.core.HashSink;
+import dev.bloomstarter.internal.feed.ReadTally;
 import dev.bloomstarter.internal.feed.SourceRead;
 import dev.bloomstarter.internal.hash.KeyHasher;
 import dev.bloomstarter.internal.settings.SourceSettings;
@@ -34,6 +35,8 @@ public final class Scan {
 
 	private final SharedThreads threads;
 
+	private final ReadTally tally;
+
 	private volatile @Nullable SourceRead counted;
 
 	private volatile long startNanos = System.nanoTime();
@@ -46,7 +49,8 @@ public final class Scan {
 
 	private @Nullable Long waitingSince;
 
-	Scan(String label, SourceSettings source, SharedThreads threads) {
+	Scan(String label, SourceSettings source, SharedThreads threads, ReadTally tally) {
+		this.tally = tally;
 		this.label = label;
 		this.source = source;
 		this.threads = threads;
@@ -90,7 +94,7 @@ public final class Scan {
 	/** Asks the source for something else, under the same time-out. */
 	public <T> T run(SourceRead.Reading<T> reading, SourceRead read) throws Exception {
 		checkNotCancelled();
-		return read.run(reading, source.timeout(), "source.timeout", threads, () -> {
+		return read.run(reading, source.timeout(), "source.timeout", threads, tally, () -> {
 			checkNotCancelled();
 			if (System.nanoTime() - loggedNanos >= LOG_NANOS) {
 				loggedNanos = System.nanoTime();

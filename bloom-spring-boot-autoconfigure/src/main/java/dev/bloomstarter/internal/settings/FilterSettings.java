@@ -29,7 +29,7 @@ public record FilterSettings(String name, ShapeSettings shape, long maxMemoryByt
 	/** Returns the refusal of an operation that needs a source. */
 	public IllegalStateException needsSource(String operation) {
 		return new IllegalStateException(label() + " cannot be " + operation
-				+ " without a source, and no source is configured. Set source.sql or source.location, or declare a BloomFilterSource bean.");
+				+ " without a source, and no source is configured. Set source.table, source.sql or source.location, or declare a BloomFilterSource bean.");
 	}
 
 	public boolean hasJournalInRedis() {

@@ -14,4 +14,9 @@ public record FollowSettings(Duration interval, Duration maxStaleness) {
 	/** How many intervals a copy may be old, unless the settings say otherwise. */
 	public static final int USUAL_INTERVALS = 5;
 
+	/** Returns whether lookups have to wait for reads to keep the bound. */
+	public boolean isOnDemand() {
+		return maxStaleness.compareTo(interval) <= 0;
+	}
+
 }

@@ -18,19 +18,40 @@ import org.jspecify.annotations.Nullable;
 /**
  * The settings that shape a filter, each {@code null} or left out where the user gave
  * none.
+ *
+ * @param sizedBySource whether it is scalable, and starts at its source's size
+ * @param foldsAsColumn whether its column's comparison fills the gaps in its folds
  */
 public record ShapeSettings(@Nullable BloomFilterType type, @Nullable HashAlgorithm hash, @Nullable Long seed,
 		Map<Fold, Boolean> folds, @Nullable Long expectedInsertions, @Nullable Double rate, @Nullable Long memoryBytes,
-		@Nullable Integer counterBits, @Nullable Duration window) {
+		@Nullable Integer counterBits, @Nullable Duration window, boolean sizedBySource, boolean foldsAsColumn) {
+
+	/** The capacity of a filter whose source is small, or has not been counted yet. */
+	public static final long LEAST_CAPACITY = 1024;
 
 	/** Fills the gaps with the defaults. */
 	public FilterSpec withDefaults() {
-		if (expectedInsertions == null) {
+		return withDefaults(LEAST_CAPACITY, Set.of());
+	}
+
+	/** Likewise, but keeps what a stored filter has learnt from its source. */
+	public FilterSpec withDefaultsBeside(FilterSpec stored) {
+		return withDefaults(stored.expectedInsertions(), foldsAsColumn ? stored.folds() : Set.of());
+	}
+
+	private FilterSpec withDefaults(long sourceSize, Set<Fold> columnFolds) {
+		if (!isSized()) {
 			throw new InvalidSettingException("expected-insertions", "is missing",
-					"Set it to the number of keys that the filter is to hold.");
+					"Set it to the number of keys that the filter is to hold. Only a scalable filter in memory that has a source can do without.");
 		}
-		return withGapsFrom(new FilterSpec(BloomFilterType.STANDARD, HashAlgorithm.XXH3, 0, Set.of(),
-				expectedInsertions, BloomFilterBuilder.DEFAULT_FALSE_POSITIVE_PROBABILITY, 0, 1, Duration.ZERO));
+		return withGapsFrom(new FilterSpec(sizedBySource ? BloomFilterType.SCALABLE : BloomFilterType.STANDARD,
+				HashAlgorithm.XXH3, 0, columnFolds, sourceSize, BloomFilterBuilder.DEFAULT_FALSE_POSITIVE_PROBABILITY,
+				0, 1, Duration.ZERO));
+	}
+
+	/** Returns whether a filter can be built without a snapshot. */
+	public boolean isSized() {
+		return expectedInsertions != null || sizedBySource;
 	}
 
 	/** Fills the gaps from another spec, such as a prebuilt snapshot's. */

@@ -13,9 +13,12 @@ import org.jspecify.annotations.Nullable;
  * @param overlap how far before a snapshot's time a catch-up begins
  * @param grace how long an add or a remove and its commit may be apart
  * @param follow {@code null} unless the filter keeps reading recent keys
+ * @param isTable whether it is a table, a query or entities
+ * @param verified whether the filter checks itself against it in the background
  */
 public record SourceSettings(KeySource keys, @Nullable OnRestore onRestore, Duration timeout, Duration overlap,
-		@Nullable Schedule rebuildSchedule, Duration grace, @Nullable FollowSettings follow) {
+		@Nullable Schedule rebuildSchedule, Duration grace, @Nullable FollowSettings follow, boolean isTable,
+		boolean verified) {
 
 	/**
 	 * Returns whether the filter catches up from a cursor, and not from its snapshot's

@@ -2,6 +2,7 @@ package dev.bloomstarter.internal.shard;
 
 import java.nio.charset.StandardCharsets;
 import java.security.SecureRandom;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;
@@ -44,7 +45,7 @@ final class ControlKey {
 	private Runnable onLeaseLost = () -> {
 	};
 
-	private volatile View view = new View(0, false, NONE, NONE, NONE, NONE);
+	private volatile View view = new View(0, false, NONE, NONE, NONE, NONE, NONE);
 
 	private volatile String source = NONE;
 
@@ -142,16 +143,21 @@ final class ControlKey {
 	 * schedule.
 	 */
 	synchronized boolean isFirstFor(Instant occasion) {
-		return call(Operation.SCHEDULE, occasion).scheduler().equals(id);
+		return call(Operation.SCHEDULE, occasion.toEpochMilli()).scheduler().equals(id);
+	}
+
+	/** Tries to be, or to stay, the one instance that checks the filter for that long. */
+	synchronized boolean takesSelfChecks(Duration time) {
+		return call(Operation.CHECK, time.toMillis()).checker().equals(id);
 	}
 
 	private View call(Operation operation) {
-		return call(operation, Instant.EPOCH);
+		return call(operation, 0);
 	}
 
-	private View call(Operation operation, Instant occasion) {
+	private View call(Operation operation, long millis) {
 		List<?> arguments = List.of(operation, id, view.suspension(), view.suspended(), lease,
-				settings.lease().toMillis(), occasion.toEpochMilli(), source);
+				settings.lease().toMillis(), millis, source);
 		byte[] reply = RedisLink
 			.await(link.send(ShardScript.CONTROL.lua, new byte[][] { RedisLink.ascii(format.controlKey()) },
 					RedisLink.ascii(format.description()), arguments), settings.timeout())
@@ -162,7 +168,7 @@ final class ControlKey {
 		}
 		String[] fields = text.split(" ", -1);
 		view = new View(Long.parseLong(fields[1]), Boolean.parseBoolean(fields[2]), fields[3], fields[4], fields[5],
-				fields[6]);
+				fields[6], fields[7]);
 		if (!lease.equals(NONE) && !lease.equals(view.lease())) {
 			lease = NONE;
 			onLeaseLost.run();
@@ -178,8 +184,10 @@ final class ControlKey {
 	 * @param build the token of the latest build that was announced
 	 * @param scheduler the instance that has the latest scheduled rebuild
 	 * @param source the fingerprint of the source that the shards were built from
+	 * @param checker the instance that has the latest self-check
 	 */
-	record View(long suspension, boolean suspended, String lease, String build, String scheduler, String source) {
+	record View(long suspension, boolean suspended, String lease, String build, String scheduler, String source,
+			String checker) {
 
 		boolean leased() {
 			return !lease.equals(NONE);
@@ -189,7 +197,7 @@ final class ControlKey {
 
 	private enum Operation {
 
-		CHECK_IN, CLAIM, ANNOUNCE, RELEASE, SUSPEND, RESUME, SCHEDULE, SOURCE
+		CHECK_IN, CLAIM, ANNOUNCE, RELEASE, SUSPEND, RESUME, SCHEDULE, SOURCE, CHECK
 
 	}
 

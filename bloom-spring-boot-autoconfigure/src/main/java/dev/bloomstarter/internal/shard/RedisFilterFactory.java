@@ -9,6 +9,7 @@ import dev.bloomstarter.BloomFilterType;
 import dev.bloomstarter.InvalidSettingException;
 import dev.bloomstarter.internal.engine.FilterParts;
 import dev.bloomstarter.internal.format.FilterSpec;
+import dev.bloomstarter.internal.hash.KeyRules;
 import dev.bloomstarter.internal.load.Loader;
 import dev.bloomstarter.internal.load.StateMachine;
 import dev.bloomstarter.internal.redis.RedisLink;
@@ -72,7 +73,9 @@ public final class RedisFilterFactory {
 		ShardPoller poller = new ShardPoller(settings, redis, shards, control, state, threads, polls);
 		RedisBackend backend = new RedisBackend(settings, state, shards, new KeyCalls(shards), grace, poller, link);
 		RedisLoadTarget target = new RedisLoadTarget(settings, shards, control, poller, backend, state);
-		Loader loader = (source != null) ? poller.reportTo(new Loader(settings, source, state, target, threads)) : null;
+		KeyRules rules = spec.keyRules();
+		Loader loader = (source != null) ? poller.reportTo(new Loader(settings, source, state, rules, target, threads))
+				: null;
 		control.offerSource((source != null) ? source.keys().fingerprint() : null);
 		Saver saver = saver(settings, backend);
 		try {
@@ -90,7 +93,7 @@ public final class RedisFilterFactory {
 		}
 		// Beans use the filter before the application has started.
 		poller.start();
-		return new FilterParts(settings, spec,
+		return new FilterParts(settings, spec, rules,
 				"shared through Redis as " + format.keyPattern() + " in " + format.shards().size() + " shards", state,
 				backend, saver, null, loader, null, target::acceptLoss);
 	}

@@ -1,5 +1,6 @@
 package dev.bloomstarter.internal.shard;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.BooleanSupplier;
@@ -126,6 +127,11 @@ final class RedisLoadTarget implements LoadTarget {
 	@Override
 	public boolean takesScheduledRebuild(Instant next) {
 		return control.isFirstFor(next);
+	}
+
+	@Override
+	public boolean takesSelfChecks(Duration time) {
+		return control.takesSelfChecks(time);
 	}
 
 	// The flag comes first, so that no build can begin behind the shards' marks.

@@ -194,9 +194,14 @@ enum ShardScript {
 					  set('occasion-member', member)
 					end
 
+					if op == 'CHECK' and (fields['check-member'] == member or number('check-until') <= now) then
+					  set('check-member', member)
+					  set('check-until', text(now + occasion))
+					end
 					if ARGV[10] ~= '-' and (op == 'SOURCE' or not fields.source) then set('source', ARGV[10]) end
 					local reply = {'R', fields.suspension or '0', tostring(suspended),
-					  leased and fields.lease or '-', fields.build or '-', fields['occasion-member'] or '-', fields.source or '-'}
+					  leased and fields.lease or '-', fields.build or '-', fields['occasion-member'] or '-', fields.source or '-',
+					  fields['check-member'] or '-'}
 					return table.concat(reply, ' ')
 					""");
 

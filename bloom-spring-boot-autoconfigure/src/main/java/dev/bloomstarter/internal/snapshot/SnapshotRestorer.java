@@ -103,7 +103,7 @@ public final class SnapshotRestorer {
 		SnapshotHeader header = SnapshotHeader.peek(in);
 		FilterSpec found = header.spec();
 		FilterSpec configured = snapshot.readOnly() ? settings.shape().withGapsFrom(found)
-				: settings.shape().withDefaults();
+				: settings.shape().withDefaultsBeside(found);
 		if (!snapshot.enabled()) {
 			return RestoredFilter.empty(settings, configured, lastRun, null);
 		}
@@ -214,7 +214,7 @@ public final class SnapshotRestorer {
 	}
 
 	private boolean isSized() {
-		return settings.shape().expectedInsertions() != null;
+		return settings.shape().isSized();
 	}
 
 }

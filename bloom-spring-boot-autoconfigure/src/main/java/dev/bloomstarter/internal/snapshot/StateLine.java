@@ -29,6 +29,9 @@ public record StateLine(Kind kind, Instant time, boolean sourced, Map<String, St
 
 	private static final String SNAPSHOT = "snapshot";
 
+	// A store reads 1,024 bytes of a line. Without its cursor, a start reads all keys.
+	private static final int MAX_CURSOR_LENGTH = 850;
+
 	/** Stands for a line that is missing or damaged. */
 	public static final StateLine UNKNOWN = new StateLine(Kind.UNKNOWN, Instant.EPOCH, false, Map.of(), false);
 
@@ -85,8 +88,9 @@ public record StateLine(Kind kind, Instant time, boolean sourced, Map<String, St
 		if (source == null) {
 			return withoutFacts();
 		}
-		return new StateLine(kind, time, true, (cursor == null) ? Map.of(SOURCE, source)
-				: new TreeMap<>(Map.of(SOURCE, source, CURSOR, cursor, SNAPSHOT, snapshot)), journalled);
+		return new StateLine(kind, time, true, (cursor == null || cursor.length() > MAX_CURSOR_LENGTH)
+				? Map.of(SOURCE, source) : new TreeMap<>(Map.of(SOURCE, source, CURSOR, cursor, SNAPSHOT, snapshot)),
+				journalled);
 	}
 
 	/** Returns how a line names a snapshot. */

@@ -9,12 +9,11 @@ import dev.bloomstarter.BloomFilterSource;
 import dev.bloomstarter.IncrementalBloomFilterSource;
 import dev.bloomstarter.TemplateBloomFilterSource;
 import dev.bloomstarter.internal.feed.KeySink;
-import org.jspecify.annotations.Nullable;
 
 import org.springframework.util.function.SingletonSupplier;
 
 /** Keys from one of the application's beans. */
-public final class BeanSource implements CursorSource {
+public final class BeanSource implements KeySource {
 
 	private final SingletonSupplier<Object> bean;
 
@@ -72,12 +71,23 @@ public final class BeanSource implements CursorSource {
 	}
 
 	@Override
-	public Cursor readFrom(@Nullable Cursor from, KeySink sink) throws Exception {
-		Cursor next = new Cursor(clock.instant().minus(overlap));
-		if (from != null && !next.isBehind(from)) {
-			readSince((Instant) from.value(), sink);
+	public String position(KeySink discard) {
+		return cursor().toText();
+	}
+
+	private Cursor cursor() {
+		return new Cursor(clock.instant().minus(overlap));
+	}
+
+	@Override
+	public Result read(String from, KeySink sink) throws Exception {
+		Cursor since = Cursor.parse(from);
+		Cursor next = cursor();
+		if (since == null || next.isBehind(since)) {
+			return new PositionLost();
 		}
-		return next;
+		readSince((Instant) since.value(), sink);
+		return new CaughtUp(next.toText());
 	}
 
 }

@@ -5,6 +5,8 @@ import java.sql.SQLException;
 import java.sql.Types;
 import java.util.Set;
 
+import dev.bloomstarter.internal.hash.KeyForm;
+
 /**
  * Classifies the first column of a result where JDBC's type codes fall short. It goes by
  * the type's name and not by a {@link Dialect}, since related databases share these
@@ -21,12 +23,21 @@ final class ColumnTypes {
 	/** Returns whether it is text with a collation, which a UUID is not. */
 	static boolean isText(ResultSetMetaData columns) throws SQLException {
 		String name = String.valueOf(columns.getColumnTypeName(1));
-		return name.contains("citext") || (TEXT.contains(columns.getColumnType(1)) && !name.equalsIgnoreCase("uuid")
-				&& !isUpperCaseUuid(columns));
+		return name.contains("citext")
+				|| (TEXT.contains(columns.getColumnType(1)) && form(columns) != KeyForm.UUID_TEXT);
 	}
 
-	static boolean isUpperCaseUuid(ResultSetMetaData columns) throws SQLException {
-		return "uniqueidentifier".equalsIgnoreCase(columns.getColumnTypeName(1));
+	static KeyForm form(ResultSetMetaData columns) throws SQLException {
+		String name = columns.getColumnTypeName(1);
+		if ("uuid".equalsIgnoreCase(name) || "uniqueidentifier".equalsIgnoreCase(name)) {
+			return KeyForm.UUID_TEXT;
+		}
+		return switch (columns.getColumnType(1)) {
+			case Types.TINYINT, Types.SMALLINT, Types.INTEGER, Types.BIGINT, Types.NUMERIC, Types.DECIMAL ->
+				KeyForm.NUMBER;
+			case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY -> KeyForm.BYTES;
+			default -> KeyForm.AS_GIVEN;
+		};
 	}
 
 	static boolean hasTimeZone(ResultSetMetaData columns) throws SQLException {

@@ -31,6 +31,8 @@ public final class Database {
 
 	private final Polls polls;
 
+	private final ReadBudget budget = new ReadBudget();
+
 	private @Nullable LimitedExecutor scans;
 
 	public Database(DataSource dataSource) {
@@ -39,6 +41,10 @@ public final class Database {
 		this.poolSize = size;
 		// The last connection is the application's.
 		this.polls = new Polls(dataSource, () -> size - this.runningScans.get() - 1);
+	}
+
+	ReadBudget budget() {
+		return budget;
 	}
 
 	Polls polls() {
@@ -67,7 +73,7 @@ public final class Database {
 		runningScans.incrementAndGet();
 		try {
 			polls.fitIntoPool();
-			result = followed ? scanFollowed(sink, queries) : SqlSession.runOnce(dataSource, sink, queries);
+			result = followed ? scanFollowed(sink, queries) : runOnce(null, sink, queries);
 		}
 		finally {
 			runningScans.decrementAndGet();
@@ -85,11 +91,7 @@ public final class Database {
 		while (true) {
 			long start = System.nanoTime();
 			try {
-				return SqlSession.runOnce(dataSource, sink, (session) -> {
-					session.checkIsPrimary();
-					session.limitLockWait(LOCK_WAIT);
-					return queries.run(session);
-				});
+				return runOnce(LOCK_WAIT, sink, queries);
 			}
 			catch (CannotAcquireLockException ex) {
 				if (queuedScans.get() > 0 || System.nanoTime() - start < LOCK_WAIT.toNanos() / 2) {
@@ -109,12 +111,10 @@ public final class Database {
 		}
 	}
 
-	/** Runs a short read, behind which scans may be queued. */
-	<T> T probe(boolean followed, KeySink sink, SqlSession.Queries<T> queries) throws SQLException {
+	private <T> T runOnce(@Nullable Duration followedLockWait, KeySink sink, SqlSession.Queries<T> queries)
+			throws SQLException {
 		return SqlSession.runOnce(dataSource, sink, (session) -> {
-			if (followed) {
-				session.limitLockWait(LOCK_WAIT);
-			}
+			session.begin(followedLockWait);
 			return queries.run(session);
 		});
 	}

@@ -1,109 +1,137 @@
 package dev.bloomstarter.internal.source;
 
 import java.sql.SQLException;
-import java.time.Clock;
-import java.time.Duration;
 import java.time.Instant;
-import java.time.ZoneId;
-import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
+import dev.bloomstarter.internal.feed.Feed;
 import dev.bloomstarter.internal.feed.KeySink;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keys from database columns: those that the user's queries give, or those of entities,
- * in any number of databases. Needs spring-jdbc.
+ * A table source: the keys of a query, of a named column, or of entities in any number of
+ * databases. Needs spring-jdbc.
  */
-public final class JdbcSource implements CursorSource {
+public final class JdbcSource implements KeySource {
 
-	// Takes the id of a template's filter.
-	private final Function<@Nullable String, List<? extends KeyReader>> findReaders;
+	private final Supplier<List<KeyReader>> findColumns;
 
-	private final @Nullable SqlQueries queries;
+	private final SqlOptions options;
 
 	private final String fingerprint;
 
-	private final boolean followed;
+	// Set for a source of queries, which a template's filters give an id each.
+	private final @Nullable Function<String, JdbcSource> forId;
+
+	private final @Nullable String id;
 
 	// Shared by a template's filters, which all read one column.
-	private final AtomicReference<@Nullable Set<Leniency>> leniencies;
+	private final AtomicReference<@Nullable ColumnRules> rulesOfTemplate;
 
-	private volatile boolean canCatchUp;
+	private volatile List<KeyReader> columns = List.of();
 
-	private volatile List<? extends KeyReader> readers = List.of();
+	private volatile @Nullable TableFeed feed;
 
-	private JdbcSource(Function<@Nullable String, List<? extends KeyReader>> findReaders, @Nullable SqlQueries queries,
-			String fingerprint, boolean canCatchUp, boolean followed,
-			AtomicReference<@Nullable Set<Leniency>> leniencies) {
-		this.findReaders = findReaders;
-		this.queries = queries;
+	private JdbcSource(Supplier<List<KeyReader>> findColumns, SqlOptions options, String fingerprint,
+			@Nullable Function<String, JdbcSource> forId, @Nullable String id,
+			AtomicReference<@Nullable ColumnRules> rulesOfTemplate) {
+		this.findColumns = findColumns;
+		this.options = options;
 		this.fingerprint = fingerprint;
-		this.canCatchUp = canCatchUp;
-		this.followed = followed;
-		this.leniencies = leniencies;
+		this.forId = forId;
+		this.id = id;
+		this.rulesOfTemplate = rulesOfTemplate;
 	}
 
 	/**
-	 * Returns a source that runs the user's queries.
-	 * @param database is asked when the source is opened
+	 * Returns the source of {@code source.sql}. The database is asked for when it is
+	 * opened.
 	 */
-	public static JdbcSource ofQueries(Supplier<Database> database, SqlQueries queries, boolean followed,
-			Duration overlap) {
-		return new JdbcSource((id) -> List.of(new SqlReader(database.get(), queries, overlap, id)), queries,
-				fingerprint("sql", queries, followed), queries.catchUp() != null, followed, new AtomicReference<>());
+	public static JdbcSource ofQuery(Supplier<Database> database, String sql, SqlOptions options) {
+		return ofQuery(database, sql, options, null, new AtomicReference<>());
 	}
 
-	/**
-	 * Returns a source that reads columns.
-	 * @param columns is asked when the source is opened
-	 * @param stamped whether every column is expected to have a timestamp
-	 */
-	public static JdbcSource ofColumns(Supplier<List<KeyColumn>> columns, String fingerprint, boolean stamped,
-			boolean followed, Clock clock, Duration overlap) {
+	private static JdbcSource ofQuery(Supplier<Database> database, String sql, SqlOptions options, @Nullable String id,
+			AtomicReference<@Nullable ColumnRules> rules) {
+		return new JdbcSource(() -> List.of(new QueryReader(database.get(), new UserQuery(sql, id))), options,
+				options.fingerprint((id != null) ? "sql for " + id : "sql", sql),
+				(other) -> ofQuery(database, sql, options, other, rules), id, rules);
+	}
+
+	/** Returns the source of {@code source.table} and {@code source.column}. */
+	public static JdbcSource ofTable(Supplier<Database> database, String table, String column, SqlOptions options) {
 		return new JdbcSource(
-				(id) -> columns.get().stream().map((column) -> new ColumnReader(column, clock, overlap)).toList(), null,
-				fingerprint, stamped, followed, new AtomicReference<>());
+				() -> List.of(new TableReader(database.get(), (session) -> SqlNames.find(session, table, column),
+						options.overlap())),
+				options, options.fingerprint("table", table + " " + column), null, null, new AtomicReference<>());
 	}
 
-	// A wrong query for recent keys has left keys out, so it counts too. A cursor by the
-	// clock holds only in the zone where it was taken.
-	private static String fingerprint(String kind, SqlQueries queries, boolean followed) {
-		return KeySource.fingerprintOf(kind, queries.all(), queries.catchUp(), queries.cursor(), queries.dataSource(),
-				(followed && queries.cursor() == null) ? ZoneId.systemDefault().normalized() : null);
+	/**
+	 * Returns the source of entities' fields, which the description tells from others.
+	 */
+	public static JdbcSource ofEntities(Supplier<Map<KeyColumn, Database>> columns, String description,
+			SqlOptions options) {
+		return new JdbcSource(
+				() -> columns.get()
+					.entrySet()
+					.stream()
+					.<KeyReader>map((column) -> new TableReader(column.getValue(), (session) -> column.getKey(),
+							options.overlap()))
+					.toList(),
+				options, options.fingerprint("entities", description), null, null, new AtomicReference<>());
 	}
 
 	@Override
-	public KeySource forId(String id) {
-		return new JdbcSource((none) -> findReaders.apply(id), queries,
-				fingerprint("sql for " + id, Objects.requireNonNull(queries), followed), canCatchUp, followed,
-				leniencies);
+	public @Nullable KeySource forId(String other) {
+		return (forId != null) ? forId.apply(other) : null;
 	}
 
 	@Override
 	public void open() {
-		if (readers.isEmpty()) {
-			List<? extends KeyReader> found = findReaders.apply(null);
-			canCatchUp = found.stream().allMatch(KeyReader::canCatchUp);
-			readers = found;
+		if (feed == null) {
+			columns = findColumns.get();
+			feed = new TableFeed((options.catchUp() != null) ? List.of(catchUpQuery()) : columns, options.pace());
 		}
 	}
 
-	private List<? extends KeyReader> readers() {
+	private CatchUpQuery catchUpQuery() {
+		return new CatchUpQuery(columns, new UserQuery(Objects.requireNonNull(options.catchUp()), id),
+				(options.cursor() != null) ? new UserQuery(options.cursor(), id) : null, options.overlap());
+	}
+
+	private List<KeyReader> columns() {
 		open();
-		return readers;
+		return columns;
+	}
+
+	@Override
+	public Feed polled() {
+		return feed();
+	}
+
+	private TableFeed feed() {
+		open();
+		return Objects.requireNonNull(feed);
+	}
+
+	private Database database() {
+		return columns().get(0).database();
 	}
 
 	@Override
 	public Executor queue(Executor threads) {
-		return readers().get(0).database().scanQueue(threads);
+		return database().scanQueue(threads);
+	}
+
+	@Override
+	public @Nullable ReadBudget budget() {
+		return (feed != null) ? database().budget() : null;
 	}
 
 	@Override
@@ -113,84 +141,95 @@ public final class JdbcSource implements CursorSource {
 
 	@Override
 	public String readAll(KeySink sink) throws SQLException {
-		scanEach(sink, (reader, session) -> reader.readAll(session, sink));
+		long start = System.nanoTime();
+		for (KeyReader column : columns()) {
+			scan(column.database(), sink, (session) -> {
+				column.readAll(session, sink);
+				return true;
+			});
+		}
+		feed().scanned(System.nanoTime() - start, sink.rows());
 		return fingerprint;
 	}
 
-	private void scanEach(KeySink sink, BiConsumer<KeyReader, SqlSession> read) throws SQLException {
-		for (KeyReader reader : readers()) {
-			reader.database().scan(followed, sink, (session) -> {
-				read.accept(reader, session);
+	@Override
+	public long count(KeySink discard) throws SQLException {
+		long keys = 0;
+		for (KeyReader column : columns()) {
+			keys += scan(column.database(), discard, (session) -> column.count(session, discard));
+		}
+		return keys;
+	}
+
+	private <T> T scan(Database database, KeySink sink, SqlSession.Queries<T> queries) throws SQLException {
+		return database.scan(options.pace() != null, sink, queries);
+	}
+
+	@Override
+	public void readUncommitted(KeySink sink) throws SQLException {
+		for (KeyReader column : columns()) {
+			column.readUncommitted(sink);
+		}
+	}
+
+	@Override
+	public boolean canCatchUp() {
+		return options.catchUp() != null || options.pace() != null;
+	}
+
+	@Override
+	public boolean hasOwnCursor() {
+		return options.cursor() != null;
+	}
+
+	@Override
+	public void readSince(Instant since, KeySink sink) throws SQLException {
+		scan(database(), sink, (session) -> {
+			catchUpQuery().readSince(session, new Cursor(since), sink);
+			return true;
+		});
+	}
+
+	@Override
+	public void checkCatchUp(KeySink discard) throws SQLException {
+		if (options.catchUp() != null) {
+			scan(database(), discard, (session) -> {
+				catchUpQuery().rehearse(session, discard);
 				return true;
 			});
 		}
 	}
 
 	@Override
-	public boolean canCatchUp() {
-		return canCatchUp;
+	public String position(KeySink discard) throws Exception {
+		return feed().position(discard);
 	}
 
 	@Override
-	public boolean hasOwnCursor() {
-		return queries != null && queries.cursor() != null;
+	public Result catchUp(String from, KeySink sink) throws Exception {
+		return feed().catchUp(from, sink);
 	}
 
 	@Override
-	public void readSince(Instant since, KeySink sink) throws SQLException {
-		scanEach(sink, (reader, session) -> reader.readSince(session, since, sink));
+	public boolean listsRecentKeysFrom(String position) {
+		return feed().isNarrow(position);
 	}
 
 	@Override
-	public Cursor readFrom(@Nullable Cursor from, KeySink sink) throws SQLException {
-		Cursor next = null;
-		for (KeyReader reader : readers()) {
-			next = earlier(next,
-					reader.database().scan(followed, sink, (session) -> reader.readFrom(session, from, sink)));
-		}
-		return Objects.requireNonNull(next);
+	public @Nullable String migration() {
+		TableFeed opened = feed;
+		return (opened != null) ? opened.migration() : null;
 	}
 
 	@Override
-	public Cursor poll(Cursor from, KeySink sink) throws SQLException, InterruptedException {
-		Cursor next = null;
-		for (KeyReader reader : readers()) {
-			next = earlier(next,
-					reader.database().polls().run(this, sink, (session) -> reader.readFrom(session, from, sink)));
-		}
-		return Objects.requireNonNull(next);
-	}
-
-	private static Cursor earlier(@Nullable Cursor one, Cursor other) {
-		return (one != null && one.isBehind(other)) ? one : other;
-	}
-
-	@Override
-	public void endReads() {
-		readers.forEach((reader) -> reader.database().polls().end(this));
-	}
-
-	// Only the user's queries can hold a mistake.
-	@Override
-	public void checkCatchUp(KeySink discard) throws SQLException {
-		if (hasOwnCursor()) {
-			readFrom(readFrom(null, discard), discard);
-		}
-		else if (queries != null && canCatchUp) {
-			readSince(Instant.now().plus(Duration.ofDays(1)), discard);
-		}
-	}
-
-	@Override
-	public Set<Leniency> leniencies(KeySink discard) throws SQLException {
-		Set<Leniency> found = leniencies.get();
+	public ColumnRules columnRules(KeySink discard) throws SQLException {
+		ColumnRules found = (id != null) ? rulesOfTemplate.get() : null;
 		if (found == null) {
-			found = EnumSet.noneOf(Leniency.class);
-			for (KeyReader reader : readers()) {
-				found.addAll(reader.database()
-					.probe(followed, discard, (session) -> ColumnProbe.run(session.jdbc(), reader.keyQuery())));
+			found = ColumnRules.EXACT;
+			for (KeyReader column : columns()) {
+				found = found.and(scan(column.database(), discard, column::rules));
 			}
-			leniencies.set(found);
+			rulesOfTemplate.set(found);
 		}
 		return found;
 	}

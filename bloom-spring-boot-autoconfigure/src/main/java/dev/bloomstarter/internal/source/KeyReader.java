@@ -1,29 +1,32 @@
 package dev.bloomstarter.internal.source;
 
-import java.time.Instant;
+import java.sql.SQLException;
 
 import dev.bloomstarter.internal.feed.KeySink;
-import org.jspecify.annotations.Nullable;
 
-/** The queries for one column of keys, which a {@link JdbcSource} runs. */
-interface KeyReader {
+/** The queries for one column of keys. */
+interface KeyReader extends RecentKeys {
 
-	Database database();
+	void readAll(SqlSession session, KeySink sink) throws SQLException;
+
+	default long count(SqlSession session, KeySink discard) throws SQLException {
+		long before = discard.rows();
+		readAll(session, discard);
+		return discard.rows() - before;
+	}
+
+	/** Reads the keys of open transactions that its later reads would not find. */
+	default void readUncommitted(KeySink sink) throws SQLException {
+	}
+
+	/** Asks how the database compares its keys. */
+	ColumnRules rules(SqlSession session) throws SQLException;
 
 	/**
-	 * Returns a query of the key alone, without parameters, for a {@link ColumnProbe}.
+	 * Returns a text that changes when its table is replaced, as far as that is known.
 	 */
-	String keyQuery();
-
-	void readAll(SqlSession session, KeySink sink);
-
-	/** Returns whether it has the two methods below. */
-	boolean canCatchUp();
-
-	/** Reads at least the keys that were written since an instant. */
-	void readSince(SqlSession session, Instant since, KeySink sink);
-
-	/** Takes a cursor, then reads the keys since an earlier one, if that is given. */
-	Cursor readFrom(SqlSession session, @Nullable Cursor from, KeySink sink);
+	default String tableIdentity(SqlSession session) throws SQLException {
+		return "";
+	}
 
 }

@@ -4,7 +4,6 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
-import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.Executor;
 
@@ -40,6 +39,12 @@ public interface KeySource extends Feed {
 
 	/** Reads every key, and returns the fingerprint of what it has read. */
 	String readAll(KeySink sink) throws Exception;
+
+	/** Returns how many keys it has, for a filter that has no size of its own. */
+	default long count(KeySink discard) throws Exception {
+		readAll(discard);
+		return discard.rows();
+	}
 
 	/**
 	 * Returns whether it can list its recent keys; until it is open, whether it might.
@@ -90,9 +95,33 @@ public interface KeySource extends Feed {
 	default void checkCatchUp(KeySink discard) throws Exception {
 	}
 
-	/** Returns what its database overlooks when it compares keys. Reads no key. */
-	default Set<Leniency> leniencies(KeySink discard) throws Exception {
-		return Set.of();
+	/** Returns how its database compares keys. Reads no key. */
+	default ColumnRules columnRules(KeySink discard) throws Exception {
+		return ColumnRules.EXACT;
+	}
+
+	/** Returns the feed that a follower reads, once it is open. */
+	default Feed polled() {
+		return this;
+	}
+
+	/** Returns whether a read from that position is less than a read of all keys. */
+	default boolean listsRecentKeysFrom(String position) {
+		return true;
+	}
+
+	/** Reads the keys of open transactions, where following would not find them later. */
+	default void readUncommitted(KeySink sink) throws Exception {
+	}
+
+	/** Returns the statements that would spare it reading all keys again. Does no I/O. */
+	default @Nullable String migration() {
+		return null;
+	}
+
+	/** Returns what limits its background reads, if it is a table source that is open. */
+	default @Nullable ReadBudget budget() {
+		return null;
 	}
 
 	/** Returns the fingerprint of a source that these values describe. */

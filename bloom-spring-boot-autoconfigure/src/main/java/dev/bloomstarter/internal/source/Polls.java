@@ -12,10 +12,12 @@ import java.util.function.IntSupplier;
 
 import javax.sql.DataSource;
 
+import dev.bloomstarter.internal.feed.Feed;
 import dev.bloomstarter.internal.feed.KeySink;
 import org.jspecify.annotations.Nullable;
 
 import org.springframework.dao.CannotAcquireLockException;
+import org.springframework.dao.DataAccessException;
 
 /**
  * Runs the polls of all filters that follow one data source, on two connections at most.
@@ -39,9 +41,9 @@ final class Polls {
 
 	private final IntSupplier allowedConnections;
 
-	private final Set<KeySource> sources = ConcurrentHashMap.newKeySet();
+	private final Set<Feed> sources = ConcurrentHashMap.newKeySet();
 
-	private final Set<KeySource> hung = ConcurrentHashMap.newKeySet();
+	private final Set<Feed> hung = ConcurrentHashMap.newKeySet();
 
 	private final Semaphore spare = new Semaphore(1, true);
 
@@ -60,7 +62,7 @@ final class Polls {
 	}
 
 	/** Runs a poll. While its table is locked, it is repeated until it is given up. */
-	<T> T run(KeySource source, KeySink sink, SqlSession.Queries<T> queries) throws SQLException, InterruptedException {
+	<T> T run(Feed source, KeySink sink, SqlSession.Queries<T> queries) throws SQLException, InterruptedException {
 		sources.add(source);
 		for (long pause = FIRST_RETRY_MILLIS;; pause = Math.min(2 * pause, LONGEST_RETRY_MILLIS)) {
 			try {
@@ -76,14 +78,38 @@ final class Polls {
 		}
 	}
 
-	private <T> T attempt(KeySource source, SqlSession session, SqlSession.Queries<T> queries) throws SQLException {
+	/**
+	 * Asks a question of one statement on the reserved connection. The answer is no if
+	 * that is not at hand, so the caller never waits for the pool.
+	 */
+	boolean ask(SqlSession.Queries<Boolean> question) {
+		try {
+			if (!reservedLock.tryLock(RESERVED_WAIT_MILLIS, TimeUnit.MILLISECONDS)) {
+				return false;
+			}
+		}
+		catch (InterruptedException ex) {
+			Thread.currentThread().interrupt();
+			return false;
+		}
+		try {
+			return reserved != null && reserved.ask(question);
+		}
+		catch (SQLException | DataAccessException ex) {
+			// The poll that follows reports what is wrong.
+			releaseConnection();
+			return false;
+		}
+		finally {
+			fitIntoPool();
+			reservedLock.unlock();
+		}
+	}
+
+	private <T> T attempt(Feed source, SqlSession session, SqlSession.Queries<T> queries) throws SQLException {
 		long start = System.nanoTime();
 		try {
-			session.checkIsPrimary();
-			// A lone source holds up no other, and is spared the statement.
-			if (sources.size() > 1) {
-				session.limitLockWait(Duration.ZERO);
-			}
+			session.begin(Duration.ZERO);
 			T result = queries.run(session);
 			hung.remove(source);
 			return result;
@@ -96,7 +122,7 @@ final class Polls {
 		}
 	}
 
-	private <T> T runOnFreeConnection(KeySource source, KeySink sink, SqlSession.Queries<T> queries)
+	private <T> T runOnFreeConnection(Feed source, KeySink sink, SqlSession.Queries<T> queries)
 			throws SQLException, InterruptedException {
 		boolean hasSpare = allowedConnections.getAsInt() > 1;
 		if (hasSpare && hung.contains(source)) {
@@ -161,7 +187,7 @@ final class Polls {
 	}
 
 	/** Hears that a source is no longer polled. */
-	void end(KeySource source) {
+	void end(Feed source) {
 		sources.remove(source);
 		hung.remove(source);
 		releaseConnection();

@@ -5,41 +5,17 @@ import java.nio.charset.StandardCharsets;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import java.sql.Timestamp;
 import java.sql.Types;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
-import java.time.ZoneId;
-import java.time.zone.ZoneRules;
-import java.util.Collections;
-import java.util.List;
 
 import org.jspecify.annotations.Nullable;
 
 /** Converts between cursors and the values of SQL. */
 final class SqlCursors {
 
-	private static final Duration ANOTHER_ZONE = Duration.ofMinutes(15);
-
-	private static final Duration SUMMER_TIME = Duration.ofHours(1);
-
 	private SqlCursors() {
-	}
-
-	/**
-	 * Returns the earliest value that a column may hold for a time. One without a zone
-	 * may hold the database's local time, the JVM's, or UTC, and a local time may have
-	 * been put back since. Too early only repeats keys; too late would lose them.
-	 */
-	static Cursor earliestReading(Instant since, Instant now, Timestamp databaseNow) {
-		ZoneRules zone = ZoneId.systemDefault().getRules();
-		int offset = zone.getOffset(since).getTotalSeconds();
-		int lowest = Math.min(0, Math.min(offset, zone.getOffset(now).getTotalSeconds()));
-		Duration ahead = Duration.between(now, databaseNow.toInstant());
-		Instant byDatabase = since.plus((ahead.abs().compareTo(ANOTHER_ZONE) > 0) ? ahead.minus(SUMMER_TIME) : ahead);
-		return new Cursor(Collections.min(List.of(byDatabase, since.minusSeconds(offset - lowest))));
 	}
 
 	/** Reads the result of {@code source.cursor-sql}. */
@@ -76,12 +52,12 @@ final class SqlCursors {
 	}
 
 	// A decimal would keep PostgreSQL from using the index of an integer column.
-	static Object parameter(Cursor cursor) {
+	static Object parameter(SqlSession session, Cursor cursor) {
 		if (cursor.value() instanceof BigDecimal number && number.scale() <= 0
 				&& number.toBigInteger().bitLength() < Long.SIZE) {
 			return number.longValue();
 		}
-		return (cursor.value() instanceof Instant time) ? Timestamp.from(time) : cursor.value();
+		return (cursor.value() instanceof Instant time) ? SqlTimes.parameter(session, time) : cursor.value();
 	}
 
 }

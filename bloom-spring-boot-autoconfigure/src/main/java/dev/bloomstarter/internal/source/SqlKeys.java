@@ -9,6 +9,7 @@ import java.util.Locale;
 import java.util.UUID;
 
 import dev.bloomstarter.internal.feed.KeySink;
+import dev.bloomstarter.internal.hash.KeyForm;
 import org.jspecify.annotations.Nullable;
 
 import org.springframework.jdbc.core.ResultSetExtractor;
@@ -25,18 +26,15 @@ record SqlKeys(KeySink sink) implements ResultSetExtractor<Boolean> {
 					"The query returns " + columns.getColumnCount() + " columns. Select the key alone.");
 		}
 		int type = columns.getColumnType(1);
-		boolean upperCaseUuid = ColumnTypes.isUpperCaseUuid(columns);
+		boolean uuid = ColumnTypes.form(columns) == KeyForm.UUID_TEXT;
 		while (rows.next()) {
 			Object key = key(rows, type);
 			if (key == null) {
 				sink.skipNull();
 				continue;
 			}
-			sink.accept(key);
-			// SQL Server's text stays a key too, for callers who ask with what they read.
-			if (upperCaseUuid && key instanceof String text) {
-				sink.accept(text.toLowerCase(Locale.ROOT));
-			}
+			// SQL Server gives a UUID as text in upper case.
+			sink.accept((uuid && key instanceof String text) ? text.toLowerCase(Locale.ROOT) : key);
 		}
 		return true;
 	}

@@ -1,11 +1,10 @@
 package dev.bloomstarter.internal.source;
 
 import java.sql.Connection;
+import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.sql.Timestamp;
 import java.time.Duration;
-import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 
@@ -29,11 +28,12 @@ final class SqlSession implements AutoCloseable {
 
 	private static final Log logger = LogFactory.getLog(SqlSession.class);
 
-	private static final int FETCH_SIZE = 5_000;
-
 	private static final String DATA_EXCEPTION = "22";
 
-	private static final long PRIMARY_CHECK_NANOS = TimeUnit.SECONDS.toNanos(10);
+	private static final String ROW_SECURITY = "row-level security";
+
+	// A caller may be waiting on its own thread.
+	private static final Duration QUESTION_TIMEOUT = Duration.ofSeconds(1);
 
 	// For the statements that set the connection up, and put it back as it was.
 	private static final Duration SET_UP_TIMEOUT = Duration.ofSeconds(5);
@@ -53,9 +53,9 @@ final class SqlSession implements AutoCloseable {
 
 	private final NamedParameterJdbcTemplate namedJdbc;
 
-	private long nextPrimaryCheck = System.nanoTime();
+	private @Nullable Duration lockWait;
 
-	private @Nullable String undoLockWait;
+	private String server = "";
 
 	private volatile @Nullable Statement running;
 
@@ -65,7 +65,7 @@ final class SqlSession implements AutoCloseable {
 	// which could route it to a replica that lags.
 	private SqlSession(Connection connection) throws SQLException {
 		this.connection = connection;
-		this.dialect = Dialect.of(connection.getMetaData().getDatabaseProductName());
+		this.dialect = Dialect.of(connection.getMetaData());
 		this.ownNetworkTimeout = dialect.hasNetworkTimeout() ? connection.getNetworkTimeout() : 0;
 		limitSilence(SET_UP_TIMEOUT);
 		this.ownAutoCommit = connection.getAutoCommit();
@@ -73,7 +73,7 @@ final class SqlSession implements AutoCloseable {
 		this.jdbc = new JdbcTemplate(new SingleConnectionDataSource(connection, true)) {
 			@Override
 			protected void applyStatementSettings(Statement statement) throws SQLException {
-				statement.setFetchSize(FETCH_SIZE);
+				statement.setFetchSize(dialect.fetchSize());
 				running = statement;
 			}
 		};
@@ -137,12 +137,42 @@ final class SqlSession implements AutoCloseable {
 				return new IllegalStateException("The query met a value that the database could not convert (SQL state "
 						+ cause.getSQLState() + "). Run it by hand to see which.");
 			}
-			if (dialect.isLockTimeout(cause) || failure instanceof CannotAcquireLockException) {
+			if (isRowSecurity(failure)) {
+				return new SourceException(ROW_SECURITY
+						+ " may hide rows from its connection. Set source.data-source to a DataSource whose role has BYPASSRLS or owns the table");
+			}
+			if (isLockTimeout(failure)) {
 				connection.rollback();
 				return new CannotAcquireLockException("The table is locked", cause);
 			}
 		}
 		return failure;
+	}
+
+	static boolean isRowSecurity(DataAccessException failure) {
+		return String.valueOf(failure.getMostSpecificCause().getMessage()).contains(ROW_SECURITY);
+	}
+
+	boolean isLockTimeout(DataAccessException failure) {
+		return failure instanceof CannotAcquireLockException
+				|| (failure.getCause() instanceof SQLException cause && dialect.isLockTimeout(cause));
+	}
+
+	/** Runs one statement that takes no lock, outside any transaction. */
+	boolean ask(Queries<Boolean> question) throws SQLException {
+		limitSilence(QUESTION_TIMEOUT);
+		connection.setAutoCommit(true);
+		boolean answer = question.run(this);
+		connection.setAutoCommit(false);
+		return answer;
+	}
+
+	Dialect dialect() {
+		return dialect;
+	}
+
+	DatabaseMetaData metaData() throws SQLException {
+		return connection.getMetaData();
 	}
 
 	JdbcTemplate jdbc() {
@@ -153,33 +183,35 @@ final class SqlSession implements AutoCloseable {
 		return namedJdbc;
 	}
 
-	/** Returns the time that the database writes into a column without a zone. */
-	Timestamp time() {
-		return Objects.requireNonNull(jdbc.queryForObject(dialect.timeQuery(), Timestamp.class));
-	}
-
 	/**
-	 * Refuses a replica, whose lag a filter could not see. A switch-over may leave a
-	 * connection open, so the server is asked again now and then.
+	 * Sets the transaction up.
+	 * @param followedLockWait how long it waits for a locked table, or {@code null} if
+	 * its filter is not followed. One that is refuses a replica, whose lag it could not
+	 * see.
 	 */
-	void checkIsPrimary() {
-		if (System.nanoTime() - nextPrimaryCheck < 0) {
-			return;
-		}
-		if (dialect.isReplica(jdbc)) {
+	void begin(@Nullable Duration followedLockWait) {
+		lockWait = followedLockWait;
+		Dialect.Server found = dialect.begin(jdbc, lockWait);
+		if (lockWait != null && found.readOnly()) {
 			throw new SourceException(
 					"its database is read-only, as a replica is, and may lag. Set source.data-source to the primary's DataSource");
 		}
-		nextPrimaryCheck = System.nanoTime() + PRIMARY_CHECK_NANOS;
+		server = found.identity();
 	}
 
-	/**
-	 * Limits the wait for a locked table. A session's transactions all take one limit.
-	 */
-	void limitLockWait(Duration limit) {
-		if (undoLockWait == null) {
-			undoLockWait = dialect.limitLockWait(jdbc, limit);
-		}
+	/** Goes on after a query that was refused, which ends PostgreSQL's transaction. */
+	void beginAgain() throws SQLException {
+		connection.rollback();
+		begin(lockWait);
+	}
+
+	void commit() throws SQLException {
+		connection.commit();
+	}
+
+	/** Returns the identity of the server that runs the transaction. */
+	String server() {
+		return server;
 	}
 
 	// Only this frees a reader from a silent server: MySQL's and MariaDB's drivers cancel
@@ -211,11 +243,11 @@ final class SqlSession implements AutoCloseable {
 		}
 		quietly(() -> limitSilence(SET_UP_TIMEOUT));
 		quietly(() -> {
-			connection.rollback();
-			connection.setAutoCommit(ownAutoCommit);
-			if (undoLockWait != null) {
-				jdbc.execute(undoLockWait);
+			if (!connection.getAutoCommit()) {
+				connection.rollback();
 			}
+			connection.setAutoCommit(ownAutoCommit);
+			dialect.reset(jdbc);
 		});
 		quietly(() -> limitSilence(Duration.ZERO));
 		JdbcUtils.closeConnection(connection);

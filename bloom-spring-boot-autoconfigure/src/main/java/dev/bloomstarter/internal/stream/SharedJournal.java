@@ -15,6 +15,7 @@ import dev.bloomstarter.internal.engine.LocalLoad;
 import dev.bloomstarter.internal.engine.WriteGate;
 import dev.bloomstarter.internal.feed.Freshness;
 import dev.bloomstarter.internal.format.FilterSpec;
+import dev.bloomstarter.internal.hash.KeyRules;
 import dev.bloomstarter.internal.load.LoadPlan;
 import dev.bloomstarter.internal.load.Loader;
 import dev.bloomstarter.internal.load.StateMachine;
@@ -89,15 +90,16 @@ public final class SharedJournal implements FilterPart {
 		freshness.renewWith(reads);
 		filter.saveWith(saver, null);
 
+		KeyRules rules = spec.keyRules();
 		Loader loader = null;
 		if (source != null) {
-			LocalLoad load = new LocalLoad(filter, spec, new LoadPlan(LoadPlan.Read.ALL, Reloader.UNSCANNED),
+			LocalLoad load = new LocalLoad(filter, spec, rules, new LoadPlan(LoadPlan.Read.ALL, Reloader.UNSCANNED),
 					Instant.EPOCH, saver, reloader);
-			loader = new Loader(given, source, state, load, threads);
+			loader = new Loader(given, source, state, rules, load, threads);
 			reloader.scanWith(load, loader);
 		}
-		parts = new FilterParts(given, spec, "shared through a journal in Redis", state, filter, saver, null, loader,
-				this, recovery::acceptLoss);
+		parts = new FilterParts(given, spec, rules, "shared through a journal in Redis", state, filter, saver, null,
+				loader, this, recovery::acceptLoss);
 	}
 
 	/**

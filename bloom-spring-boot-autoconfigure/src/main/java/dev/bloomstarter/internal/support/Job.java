@@ -1,6 +1,5 @@
 package dev.bloomstarter.internal.support;
 
-import org.springframework.util.backoff.BackOff;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -19,6 +18,7 @@ import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 
+import org.springframework.util.backoff.BackOff;
 import org.springframework.util.backoff.BackOffExecution;
 import org.springframework.util.backoff.ExponentialBackOff;
 
@@ -51,6 +51,8 @@ public final class Job {
 	private @Nullable CompletableFuture<Void> requested;
 
 	private boolean busy;
+
+	private @Nullable CompletableFuture<Void> running;
 
 	private @Nullable BackOffExecution backOff;
 
@@ -89,6 +91,15 @@ public final class Job {
 	public synchronized CompletableFuture<Void> request() {
 		runSoon();
 		return (requested != null) ? requested : CompletableFuture.completedFuture(null);
+	}
+
+	/** Returns what completes when the run that is under way has ended, if one is. */
+	public synchronized CompletableFuture<Void> underWay() {
+		return (running != null) ? running : CompletableFuture.completedFuture(null);
+	}
+
+	public synchronized boolean isIdle() {
+		return !busy;
 	}
 
 	public synchronized void runSoon() {
@@ -143,7 +154,11 @@ public final class Job {
 	}
 
 	private void run() {
-		CompletableFuture<Void> served = takeRequest();
+		CompletableFuture<Void> served;
+		synchronized (this) {
+			served = takeRequest();
+			running = served;
+		}
 		try {
 			if (served != null) {
 				task.run();
@@ -156,6 +171,7 @@ public final class Job {
 		finally {
 			synchronized (this) {
 				busy = false;
+				running = null;
 				dispatch();
 			}
 			if (served != null) {

@@ -104,7 +104,8 @@ final class JournalledWriter {
 					Schedule.every(Duration.ofMillis(40)), false, false, false, SnapshotSettings.OnInvalid.FAIL,
 					Duration.ofSeconds(10), null);
 			ShapeSettings shape = new ShapeSettings(type, null, null, Map.of(),
-					(type == BloomFilterType.SCALABLE) ? 500L : KEYS, 1e-9, null, null, Duration.ofHours(1));
+					(type == BloomFilterType.SCALABLE) ? 500L : KEYS, 1e-9, null, null, Duration.ofHours(1), false,
+					false);
 			FilterSettings settings = new FilterSettings(type.name(), shape, Long.MAX_VALUE, WhenUnready.FAIL, true,
 					false, 0, snapshot, null, new JournalSettings(sync, 1L << 16), Clock.systemUTC());
 			openers.put(type.name(), () -> {

@@ -184,7 +184,7 @@ class SwapRaceTests {
 		static final String SAVED = "saved";
 
 		private static final ShapeSettings SHAPE = new ShapeSettings(null, null, null, Map.of(), 10L, null, null, null,
-				null);
+				null, false, false);
 
 		private final FilterSettings settings = new FilterSettings("test", SHAPE, Long.MAX_VALUE, WhenUnready.MAYBE,
 				false, false, 0, null, null, null, Clock.systemUTC());

@@ -1,6 +1,5 @@
 package dev.bloomstarter.internal.feed;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -16,13 +15,15 @@ import dev.bloomstarter.internal.support.SharedThreads;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 /** Each read takes the next version of a file from a script. */
 class FollowerTests implements Feed, Follower.Target {
 
 	private final SharedThreads threads = new SharedThreads();
 
-	private final Follower follower = new Follower("list", this, this, Duration.ofMillis(1), Duration.ofSeconds(30),
-			null, this.threads);
+	private final Follower follower = new Follower("list", () -> this, this, new ReadTally(), Duration.ofMillis(1),
+			Duration.ofSeconds(30), null, this.threads);
 
 	private final Editions editions = new Editions();
 
@@ -93,8 +94,9 @@ class FollowerTests implements Feed, Follower.Target {
 	}
 
 	@Override
-	public void advance(String from, String to, long startNanos) {
+	public boolean advance(String from, String to, long startNanos) {
 		served = to;
+		return true;
 	}
 
 	@Override

@@ -1,15 +1,16 @@
 package dev.bloomstarter.internal.source;
 
 import java.util.List;
-import java.util.stream.Collectors;
 
 import dev.bloomstarter.databases.Database;
 import dev.bloomstarter.databases.Engine;
+import dev.bloomstarter.internal.hash.Fold;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.util.StringUtils;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -25,7 +26,8 @@ class ColumnProbeTests {
 		assertFinds(database, "CASE ACCENTS TRAILING_SPACES", "plain", "fixed", "large", "old", "modern",
 				"lower(plain)");
 		assertFinds(database, "CASE TRAILING_SPACES", "seven");
-		assertFinds(database, "CASE", "accented");
+		// It joins the composed and decomposed forms of a letter.
+		assertFinds(database, "CASE ACCENTS", "accented");
 		assertFinds(database, "TRAILING_SPACES", "bin");
 		assertFinds(database, "", "exact", "bytes", "n", "id");
 	}
@@ -39,8 +41,8 @@ class ColumnProbeTests {
 					"create domain address as citext", """
 							create table t (plain text, limited varchar(9), fixed char(9), ci citext, mail address,
 							one text collate level1, two varchar(9) collate level2, n bigint, id uuid, bytes bytea)""");
-		assertFinds(database, "CASE ACCENTS", "one");
-		assertFinds(database, "CASE", "ci", "mail", "two");
+		assertFinds(database, "CASE ACCENTS", "one", "two");
+		assertFinds(database, "CASE", "ci", "mail");
 		assertFinds(database, "TRAILING_SPACES", "fixed");
 		assertFinds(database, "", "plain", "limited", "lower(plain)", "n", "id", "bytes");
 	}
@@ -68,17 +70,18 @@ class ColumnProbeTests {
 		for (String select : List.of("select " + rows + " order by k;\n", "select distinct " + rows + " -- all",
 				"select " + rows + " union select " + rows, "select " + rows + " group by k limit 5",
 				"with c as (select " + rows + ") select k from c")) {
-			assertThat(ColumnProbe.run(jdbc, select)).as(select).contains(Leniency.TRAILING_SPACES);
+			assertThat(ColumnProbe.run(jdbc, select).folds()).as(select).contains(Fold.TRAILING_SPACES);
 		}
 		assertThat(jdbc.queryForObject("select " + next, Long.class)).isOne();
 	}
 
 	private static void assertFinds(Database database, String expected, String... columns) {
 		for (String column : columns) {
-			assertThat(ColumnProbe.run(database.jdbc(), "select " + column + " from t")
-				.stream()
-				.map(Leniency::name)
-				.collect(Collectors.joining(" "))).as(column).isEqualTo(expected);
+			ColumnRules rules = ColumnProbe.run(database.jdbc(), "select " + column + " from t");
+			assertThat(rules.folds()).map(Fold::name)
+				.as(column)
+				.containsExactlyInAnyOrder(StringUtils.tokenizeToStringArray(expected, " "));
+			assertThat(rules.joinsMore()).as(column).isNull();
 		}
 	}
 
