@@ -8,9 +8,9 @@ bloom:
   filters:
     emails:
       backend: redis
-      source:
-        # A filter in Redis cannot be followed.
-        follow: ""
+      # A filter in Redis neither grows nor follows its table.
+      expected-insertions: 500000
+      max-staleness: ""
       snapshot:
         enabled: false
 

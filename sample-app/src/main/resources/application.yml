@@ -8,18 +8,17 @@ bloom:
       grace: 3s
   filters:
     emails:
-      expected-insertions: 500000
-      false-positive-probability: 0.01
-      # The source is the Account entity, because of its @BloomKey.
-      source:
-        follow: 1s
-        # Each poll reads this far back. It must cover the longest transaction.
-        overlap: 10s
+      # The @BloomKey in Account declares it, and is all that a small table needs. H2 has no change
+      # marker, so each read takes all keys. This leaves time for the page's 100,000s of addresses.
+      max-staleness: 30s
     blocked:
       type: counting
       expected-insertions: 10000
+      # A counting filter cannot follow its table. Every write passes through Blocklist.
+      trust-adds: true
       source:
-        sql: select email from blocked
+        table: blocked
+        column: email
     events:
       type: windowed
       window: 10m

@@ -15,6 +15,7 @@ bloom:
       source.follow: 200ms
     coupons:
       type: counting
+      trust-adds: true
       source.sql: select code from coupons
     events:
       type: windowed

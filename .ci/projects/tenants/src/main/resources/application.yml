@@ -11,6 +11,7 @@ bloom:
     customers:
       template: true
       expected-insertions: 10000
+      trust-adds: true
       source:
         sql: select email from customers where tenant = :id
 management:

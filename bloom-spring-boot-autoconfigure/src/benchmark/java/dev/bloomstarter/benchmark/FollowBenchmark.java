@@ -1,9 +1,7 @@
 package dev.bloomstarter.benchmark;
 
 import java.io.IOException;
-import java.nio.file.Path;
 import java.sql.Connection;
-import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
@@ -12,13 +10,9 @@ import java.util.stream.Stream;
 
 import javax.sql.DataSource;
 
-import com.zaxxer.hikari.HikariDataSource;
 import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.benchmark.Comparison.Goal;
-import dev.bloomstarter.databases.Database;
-import dev.bloomstarter.databases.DatabaseServer;
 import dev.bloomstarter.databases.Engine;
-import dev.bloomstarter.databases.FollowedTable;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Measurement;
@@ -27,16 +21,15 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Threads;
 import org.openjdk.jmh.annotations.Warmup;
+import org.openjdk.jmh.infra.BenchmarkParams;
 
 import org.springframework.aop.framework.ProxyFactory;
-import org.springframework.context.ConfigurableApplicationContext;
-import org.springframework.jdbc.core.JdbcTemplate;
 
 import static org.awaitility.Awaitility.await;
 
 /**
  * A followed filter beside the query that it spares, on a real database over loopback,
- * with the cursors of docs/following.md.
+ * whose table has its change marker.
  */
 @Warmup(iterations = 5, time = 1)
 @Measurement(iterations = 5, time = 500, timeUnit = TimeUnit.MILLISECONDS)
@@ -47,9 +40,6 @@ public class FollowBenchmark extends Timing {
 	private static final String EXACT = "lookup under max-staleness 0";
 
 	private static final String QUERIES_PER_CALL = "queries per call";
-
-	// So that the table is idle from the start.
-	private static final String LONG_AGO = "set statement timestamp = 1700000000 for ";
 
 	private static final int PROBES = 1 << 16;
 
@@ -65,45 +55,22 @@ public class FollowBenchmark extends Timing {
 
 	private final LongAdder calls = new LongAdder();
 
-	private DatabaseServer server;
-
-	private HikariDataSource pool;
-
-	private JdbcTemplate jdbc;
-
-	private ConfigurableApplicationContext application;
+	private FollowedUsers users;
 
 	private BloomFilter filter;
 
 	private int next;
 
 	@Setup
-	public void start() throws Exception {
-		server = engine.start();
-		FollowedTable users = FollowedTable.prepare(fill(server.newDatabase()), engine, Path.of("../../.."),
-				(statement) -> (engine == Engine.MARIADB) ? LONG_AGO + statement : statement);
-
-		users.database().execute((engine == Engine.POSTGRESQL) ? "vacuum analyze users" : "analyze table users");
-		pool = users.database().pool();
-		jdbc = new JdbcTemplate(pool);
-		if (contender.equals(QUERY)) {
-			return;
+	public void start(BenchmarkParams run) {
+		users = new FollowedUsers(engine, rows, true);
+		if (!contender.equals(QUERY)) {
+			// Counting takes time, so it is left out where time is the goal.
+			filter = users.follow((run.getThreads() > 1) ? counting(DataSource.class, users.pool) : users.pool,
+					"max-staleness=" + (contender.equals(EXACT) ? "0" : "5s"));
+			await().until(() -> filter.isCertainlyAbsent(missing[0]) || filter.isCertainlyAbsent(missing[1]));
+			queries.reset();
 		}
-		String[] settings = users.settings("expected-insertions=" + rows,
-				"max-staleness=" + (contender.equals(EXACT) ? "0" : "5s"));
-		application = Applications.startWith(counting(DataSource.class, pool),
-				Stream.of(settings).map((setting) -> "bloom.filters.emails." + setting).toArray(String[]::new));
-		filter = application.getBean(BloomFilter.class);
-		await().atMost(Duration.ofMinutes(5))
-			.until(() -> filter.isCertainlyAbsent(missing[0]) || filter.isCertainlyAbsent(missing[1]));
-		queries.reset();
-	}
-
-	private Database fill(Database database) {
-		return database.execute("create table users (email varchar(100) primary key)", (engine == Engine.POSTGRESQL)
-				? "insert into users select 'user.' || lpad(n::text, 12, '0') || '@example.com' from generate_series(1, %d) n"
-					.formatted(rows)
-				: "insert into users select concat('user.', lpad(seq, 12, '0'), '@example.com') from seq_1_to_" + rows);
 	}
 
 	private <T> T counting(Class<T> type, T target) {
@@ -119,14 +86,12 @@ public class FollowBenchmark extends Timing {
 	// The rate shows that the answers were real ones.
 	@TearDown
 	public void stop() throws IOException {
-		if (application != null) {
+		if (filter != null) {
 			Figures.record(QUERIES_PER_CALL, queries.doubleValue() / Math.max(1, calls.sum()));
 			long unready = Stream.of(missing).limit(10_000).filter(filter::mightContain).count();
 			Figures.record(Figures.FALSE_POSITIVE_RATE, unready / 10_000.0);
-			application.close();
 		}
-		pool.close();
-		server.close();
+		users.close();
 	}
 
 	@Benchmark
@@ -134,13 +99,13 @@ public class FollowBenchmark extends Timing {
 	@Comparison(work = "followed e-mail miss, MariaDB", params = "engine=MARIADB",
 			goals = @Goal(against = QUERY, speedup = 1000))
 	@Comparison(work = "idle poll of 10M rows, PostgreSQL", params = "rows=10000000", slow = true,
-			goals = @Goal(of = EXACT, against = QUERY, atMost = 2))
+			goals = @Goal(of = EXACT, against = QUERY, atMost = 1.5))
 	@Comparison(work = "idle poll of 10M rows, MariaDB", params = { "rows=10000000", "engine=MARIADB" }, slow = true,
 			goals = @Goal(of = EXACT, against = QUERY, atMost = 2))
 	public boolean miss() {
 		String key = missing[next++ & (PROBES - 1)];
 		return (filter != null) ? filter.mightContain(key)
-				: !jdbc.queryForList("select 1 from users where email = ?", key).isEmpty();
+				: !users.jdbc.queryForList("select 1 from users where email = ?", key).isEmpty();
 	}
 
 	@Benchmark

@@ -3,12 +3,15 @@ package dev.bloomstarter.autoconfigure;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 import dev.bloomstarter.internal.jpa.DeclaredKeys;
 import jakarta.persistence.EntityManagerFactory;
 
 import org.springframework.beans.PropertyAccessorFactory;
 import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.beans.factory.support.DefaultListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfigurationPackages;
 import org.springframework.context.ApplicationContext;
 import org.springframework.core.io.ResourceLoader;
@@ -44,7 +47,14 @@ final class EntityClasses {
 
 	/** Looks where Spring Boot will, while no bean of the application may be made yet. */
 	static DeclaredKeys scanForKeys(BeanFactory beans, ResourceLoader resources) {
-		return new DeclaredKeys(scan(beans, resources).getManagedClassNames(), resources.getClassLoader());
+		// In a factory of its own: later auto-configurations may add packages, which a
+		// bean that exists by then would not see.
+		ConfigurableListableBeanFactory application = (ConfigurableListableBeanFactory) beans;
+		DefaultListableBeanFactory scratch = new DefaultListableBeanFactory();
+		Stream.concat(ENTITY_SCANS.stream(), Stream.of(AutoConfigurationPackages.class.getName()))
+			.filter(application::containsBeanDefinition)
+			.forEach((name) -> scratch.registerBeanDefinition(name, application.getBeanDefinition(name)));
+		return new DeclaredKeys(scan(scratch, resources).getManagedClassNames(), resources.getClassLoader());
 	}
 
 	private static PersistenceManagedTypes scan(BeanFactory beans, ResourceLoader resources) {

@@ -36,7 +36,7 @@ record FilterBeanRegistrar(Environment environment, BeanFactory beans,
 
 	@Override
 	public void registerBeanDefinitions(AnnotationMetadata metadata, BeanDefinitionRegistry registry) {
-		for (MergedProperties filter : PropertiesReader.read(environment, declared()).configured()) {
+		for (MergedProperties filter : PropertiesReader.read(environment, declared(beans, resources)).configured()) {
 			if (filter.isTemplate() || registry.isBeanNameInUse(filter.name())) {
 				continue;
 			}
@@ -52,7 +52,7 @@ record FilterBeanRegistrar(Environment environment, BeanFactory beans,
 		}
 	}
 
-	private Set<String> declared() {
+	static Set<String> declared(BeanFactory beans, ResourceLoader resources) {
 		return Stream.of(BloomJpaAutoConfiguration.HIBERNATE, BloomJpaAutoConfiguration.SPRING_ORM)
 			.allMatch((type) -> ClassUtils.isPresent(type, resources.getClassLoader()))
 					? EntityClasses.scanForKeys(beans, resources).filters() : Set.of();

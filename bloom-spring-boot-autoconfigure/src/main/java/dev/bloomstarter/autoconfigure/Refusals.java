@@ -48,7 +48,7 @@ final class Refusals {
 
 	private static final String BESIDE_REDIS_JOURNAL = "is set for a filter with journal.store: redis";
 
-	private static final String ADD_TABLE = "Add source.table and source.column, or the query for all keys.";
+	private static final String ADD_TABLE = "Add the query for all keys, or source.table and source.column.";
 
 	private static final Predicate<MergedProperties> HAS_TABLE = MergedProperties::hasTableSource;
 
@@ -104,16 +104,16 @@ final class Refusals {
 			given(FOLLOW, FOLLOWS.and(REDIS_BACKEND), "is set for a filter in Redis",
 					"Set backend to memory: instances that each follow the source need no Redis."),
 			given(ON_RESTORE, FOLLOWS.and((f) -> f.has(FOLLOW) && f.get(ON_RESTORE) != OnRestore.ALWAYS),
-					"would skip the catch-up with which a followed filter starts", "Set it to always, or remove it."),
-			any(TRUST_ADDS, isOfType(BloomFilterType.COUNTING).and(MergedProperties::needsFollowing),
-					"is not true for a counting filter, which cannot follow its table, and would call other writers' rows absent",
-					TRUST + ". Otherwise remove type, and drop old keys with rebuild.cron."),
-			any(TRUST_ADDS, IS_TEMPLATE.and(MergedProperties::needsFollowing),
-					"is not true for a template, whose filters cannot follow their table, and would call other writers' rows absent",
-					TRUST + ". Otherwise use one filter for all ids, with the id in its keys."));
+					"would skip the catch-up with which a followed filter starts", "Set it to always, or remove it."));
 
 	/** Checked once the snapshot's slot is known. */
-	static final List<Refusal> OF_FILTERS = List.of(
+	static final List<Refusal> OF_FILTERS = List.of(any(TRUST_ADDS,
+			isOfType(BloomFilterType.COUNTING).and(MergedProperties::needsFollowing),
+			"is not true for a counting filter, which cannot follow its table, and would call other writers' rows absent",
+			TRUST + ". Otherwise remove type, and drop old keys with rebuild.cron."),
+			any(TRUST_ADDS, IS_TEMPLATE.and(MergedProperties::needsFollowing),
+					"is not true for a template, whose filters cannot follow their table, and would call other writers' rows absent",
+					TRUST + ". Otherwise use one filter for all ids, with the id in its keys."),
 			given(MEMORY, (f) -> f.has(RATE), "is set beside false-positive-probability",
 					"Keep one of the two: each follows from the other."),
 			onlyFor(WINDOW, BloomFilterType.WINDOWED), onlyFor(COUNTER_BITS, BloomFilterType.COUNTING),

@@ -92,8 +92,8 @@ final class RegistryFactory {
 		ResourceLoader resources = ApplicationResourceLoader.get(context, true);
 		SnapshotStore store = (customStore != null) ? customStore : SnapshotStore.standard(resources);
 		Sources sources = new Sources(context, resources, clock);
-		TestProperties forTest = (test != null) ? new TestProperties(test, context.getEnvironment(), sources, clock)
-				: null;
+		TestProperties forTest = (test != null) ? new TestProperties(test, context.getEnvironment(), sources, clock,
+				FilterBeanRegistrar.declared(context.getBeanFactory(), context)) : null;
 		SettingsResolver resolver = new SettingsResolver(sources, store, properties.metrics().countCalls(), clock);
 		RedisOpener redis = new RedisOpener(context, properties.redis(), threads);
 		Map<String, Supplier<FilterParts>> openers = new LinkedHashMap<>();

@@ -3,6 +3,7 @@ package dev.bloomstarter.autoconfigure;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.StreamSupport;
 
 import dev.bloomstarter.BloomFilterSource;
@@ -29,12 +30,18 @@ import static dev.bloomstarter.autoconfigure.Settings.*;
 /**
  * Rewrites a filter's properties for a test. Whatever would store, share or change it in
  * the background is taken as not given.
+ *
+ * @param ofEntities the filters that a {@code @BloomKey} declares
  */
-record TestProperties(TestSettings test, Environment environment, Sources sources, Clock clock) {
+record TestProperties(TestSettings test, Environment environment, Sources sources, Clock clock,
+		Set<String> ofEntities) {
 
 	private static final Log logger = LogFactory.getLog(TestProperties.class);
 
-	MergedProperties rewrite(MergedProperties given) {
+	MergedProperties rewrite(MergedProperties chosen) {
+		// A slice may leave Hibernate out.
+		MergedProperties given = (!chosen.hasSource() && ofEntities.contains(chosen.name())) ? withEmptySource(chosen)
+				: chosen;
 		// A test always reads its source whole, maybe from another kind of database.
 		MergedProperties filter = given
 			.ignoring("backend", "journal", "max-staleness", "snapshot.refresh", "source.follow", "source.catch-up-sql",
@@ -45,8 +52,11 @@ record TestProperties(TestSettings test, Environment environment, Sources source
 			filter = filter.ignoring("snapshot");
 		}
 		filter = filter.with(GRACE, grace(filter.name()));
-		return needsEmptySource(filter) ? filter.ignoring("source").withSource(new Empty(clock), Origin.OWN_SETTING)
-				: filter;
+		return needsEmptySource(filter) ? withEmptySource(filter) : filter;
+	}
+
+	private MergedProperties withEmptySource(MergedProperties filter) {
+		return filter.ignoring("source").withSource(new Empty(clock), Origin.OWN_SETTING);
 	}
 
 	// Without a source, only a snapshot that is never written can stand in for a size.

@@ -3,6 +3,7 @@ package dev.bloomstarter.autoconfigure;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Set;
 
 import dev.bloomstarter.internal.settings.TestSettings;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -42,7 +43,7 @@ class TestPropertiesTests {
 			}
 			Sources sources = new Sources(context, context, Clock.systemUTC());
 			MergedProperties filter = new TestProperties(new TestSettings(false, loadSources), environment, sources,
-					Clock.systemUTC())
+					Clock.systemUTC(), Set.of())
 				.rewrite(sources.choose(PropertiesReader.read(environment).configured().get(0)));
 			assertThat(sources.resolve(filter).grace()).isEqualTo(grace);
 		}

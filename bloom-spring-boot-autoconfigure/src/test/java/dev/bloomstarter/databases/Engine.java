@@ -14,7 +14,7 @@ public enum Engine {
 	POSTGRESQL, MARIADB, MYSQL;
 
 	/**
-	 * A {@code @MethodSource} of all engines; of MySQL only with {@code -Dmysql.program}.
+	 * A {@code @MethodSource} of all engines; of MySQL only with {@code MYSQL_PROGRAM}.
 	 */
 	public static final String ALL = "dev.bloomstarter.databases.Engine#all";
 

@@ -11,10 +11,10 @@ import org.junit.jupiter.api.Assumptions;
 /** Debian has no MySQL, and its {@code mysqld} is MariaDB's, so the program is named. */
 final class MySqlLauncher implements Launcher {
 
-	static final String PROGRAM = System.getProperty("mysql.program");
+	static final String PROGRAM = System.getenv("MYSQL_PROGRAM");
 
 	MySqlLauncher() {
-		Assumptions.assumeTrue(PROGRAM != null, "mysql.program is not set");
+		Assumptions.assumeTrue(PROGRAM != null, "MYSQL_PROGRAM is not set");
 	}
 
 	@Override

@@ -15,6 +15,7 @@ import java.util.zip.GZIPOutputStream;
 
 import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.BloomGuardCounts;
+import dev.bloomstarter.SnapshotStatus;
 import dev.bloomstarter.autoconfigure.BloomAnnotationAutoConfiguration;
 import dev.bloomstarter.databases.Database;
 import dev.bloomstarter.scenario.ToolShell;
@@ -60,7 +61,7 @@ class RecipesTests {
 	void guardATable() throws Exception {
 		DocPage recipe = page().section("Guard a table");
 		Database database = new Database("jdbc:h2:" + directory.resolve("users")).execute(recipe.code("sql"),
-				"insert into users values ('old@example.com', 'Old', '2001-01-01 00:00:00')");
+				"insert into users values ('old@example.com', 'Old')");
 		ApplicationContextRunner application = recipe.application(directory, "Users")
 			.withConfiguration(AutoConfigurations.of(DataSourceAutoConfiguration.class,
 					JdbcTemplateAutoConfiguration.class, JdbcClientAutoConfiguration.class,
@@ -77,8 +78,7 @@ class RecipesTests {
 		database.execute("insert into users (email, name) values ('offline@example.com', 'Offline')");
 		application.run((context) -> {
 			allReady(context);
-			assertThat(registry(context).status("emails").source().keys()).as("only the recent rows are read")
-				.isEqualTo(2);
+			assertThat(registry(context).status("emails").snapshot().restore()).isEqualTo(SnapshotStatus.Restore.CLEAN);
 			assertThat(findName(context, "old@example.com")).contains("Old");
 			assertThat(findName(context, "offline@example.com")).contains("Offline");
 			assertSparesAQuery(context);

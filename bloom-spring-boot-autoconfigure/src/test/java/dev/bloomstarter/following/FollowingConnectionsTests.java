@@ -90,17 +90,17 @@ class FollowingConnectionsTests extends BackendScenario {
 		Database database = twoTables(Engine.POSTGRESQL).execute("create table pause as select 0 as seconds",
 				"alter table orders rename to stored",
 				"create view orders as select * from stored where (select pg_sleep(seconds) from pause) is not null");
-		List<String> hanging = ON_ORDERS.subList(0, 3);
-		following(database, hanging, ON_USERS)
+		List<String> hanging = ON_ORDERS.subList(0, 2);
+		following(database, hanging, ON_USERS.subList(0, 2))
 			.withPropertyValues(hanging.stream()
-				.map((name) -> "bloom.filters." + name + ".source.timeout=700ms")
+				.map((name) -> "bloom.filters." + name + ".source.timeout=550ms")
 				.toArray(String[]::new))
-			.withPropertyValues("bloom.defaults.max-staleness=600ms")
+			.withPropertyValues("bloom.defaults.source.follow=200ms", "bloom.defaults.max-staleness=1s")
 			.run((context) -> {
 				allReady(context);
 				database.execute("update pause set seconds = 60");
 				await().pollInterval(Duration.ofMillis(10))
-					.during(Duration.ofSeconds(2))
+					.during(Duration.ofSeconds(1))
 					.atMost(Duration.ofSeconds(20))
 					.until(() -> unready(context).equals(hanging));
 				database.execute("update pause set seconds = 0");
@@ -123,24 +123,27 @@ class FollowingConnectionsTests extends BackendScenario {
 	void aScanLeavesTheSecondOfTwoConnectionsToTheApplication() throws Exception {
 		UsersTable users = UsersTable.in(Engine.POSTGRESQL.newDatabase(), Engine.POSTGRESQL).marked();
 		users.database().execute("create table orders (id int)");
-		lazyPool(users, 2, "source.sql=select email from users left join orders on true").run((context) -> {
-			BloomFilter filter = ready(context);
-			// Once this has ended, so have the other reads of the start.
-			FilterContexts.rebuild(context);
-			CompletableFuture<Void> rebuild;
-			try (Connection locker = users.database().dataSource().getConnection()) {
-				lockOrders(locker, Engine.POSTGRESQL);
-				rebuild = registry(context).rebuild(KEYS);
-				until(() -> !users.database()
-					.jdbc()
-					.queryForList("select 1 from pg_locks where not granted and relation = 'orders'::regclass")
-					.isEmpty());
-				new JdbcTemplate(context.getBean(DataSource.class)).update("insert into users values ('new')");
+		lazyPool(users, 2, "source.table=", "source.column=",
+				"source.sql=select email from users left join orders on true",
+				"source.catch-up-sql=select email from users where now() >= :since")
+			.run((context) -> {
+				BloomFilter filter = ready(context);
+				// Once this has ended, so have the other reads of the start.
+				FilterContexts.rebuild(context);
+				CompletableFuture<Void> rebuild;
+				try (Connection locker = users.database().dataSource().getConnection()) {
+					lockOrders(locker, Engine.POSTGRESQL);
+					rebuild = registry(context).rebuild(KEYS);
+					until(() -> !users.database()
+						.jdbc()
+						.queryForList("select 1 from pg_locks where not granted and relation = 'orders'::regclass")
+						.isEmpty());
+					new JdbcTemplate(context.getBean(DataSource.class)).update("insert into users values ('new')");
+					assertHolds(filter, List.of("old", "new"));
+				}
+				rebuild.join();
 				assertHolds(filter, List.of("old", "new"));
-			}
-			rebuild.join();
-			assertHolds(filter, List.of("old", "new"));
-		});
+			});
 	}
 
 	// The silence outlasts the time-out of a poll, and of the connection that cancels it.
@@ -176,9 +179,10 @@ class FollowingConnectionsTests extends BackendScenario {
 
 	/** Returns an application whose filters each follow the table in their name. */
 	private static ApplicationContextRunner following(Database database, List<String> some, List<String> others) {
-		List<String> settings = new ArrayList<>(List.of("bloom.defaults.expected-insertions=100",
-				"bloom.defaults.false-positive-probability=1e-9", "bloom.defaults.source.cursor-sql=select 1",
-				"bloom.defaults.source.follow=100ms", "bloom.defaults.max-staleness=1500ms"));
+		List<String> settings = new ArrayList<>(
+				List.of("bloom.defaults.expected-insertions=100", "bloom.defaults.false-positive-probability=1e-9",
+						"bloom.defaults.source.cursor-sql=select 1", "bloom.defaults.source.overlap=0s",
+						"bloom.defaults.source.follow=500ms", "bloom.defaults.max-staleness=4s"));
 		for (List<String> names : List.of(some, others)) {
 			for (String name : names) {
 				String all = "select id from " + name.replaceAll("\\d", "");

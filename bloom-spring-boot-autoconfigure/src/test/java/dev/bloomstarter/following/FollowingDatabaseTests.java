@@ -24,6 +24,7 @@ import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 
 import static dev.bloomstarter.scenario.FilterContexts.assertHolds;
 import static dev.bloomstarter.scenario.FilterContexts.failure;
+import static dev.bloomstarter.scenario.FilterContexts.filter;
 import static dev.bloomstarter.scenario.FilterContexts.ready;
 import static dev.bloomstarter.scenario.FilterContexts.status;
 import static dev.bloomstarter.scenario.FilterContexts.until;
@@ -54,7 +55,10 @@ class FollowingDatabaseTests extends BackendScenario {
 				"source.cursor-sql=" + Objects.toString(cursor, ""), "source.follow=1s", "max-staleness=0",
 				"source.overlap=" + ((cursor != null) ? "0s" : "5m")), database);
 		// A number is used from its second read on.
-		runner.run((context) -> assertHolds(ready(context), List.of("old")));
+		runner.run((context) -> {
+			assertHolds(ready(context), List.of("old"));
+			filter(context).add("so that it is saved");
+		});
 		database.execute("insert into users values ('while down', " + now + ")");
 		runner.run((context) -> {
 			BloomFilter filter = ready(context);

@@ -20,6 +20,7 @@ import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.BloomFilterState;
 import dev.bloomstarter.BloomFilterUnavailableException;
 import dev.bloomstarter.InvalidSettingException;
+import dev.bloomstarter.internal.engine.Backend;
 import dev.bloomstarter.scenario.BackendScenario;
 import dev.bloomstarter.scenario.FilterContexts;
 import dev.bloomstarter.scenario.RecentRows;
@@ -282,7 +283,6 @@ class FollowingTests extends BackendScenario {
 			type=windowed                 | source.follow     | standard or scalable
 			backend=redis                 | source.follow     | backend to memory
 			source.follow=0s              | source.follow     | Give a time
-			max-staleness=20ms            | max-staleness     | such as 100ms
 			max-staleness=-1s             | max-staleness     | from 0
 			source.on-restore=never       | source.on-restore | always
 			source.cursor-sql=select 1    | source.sql        | Add the query

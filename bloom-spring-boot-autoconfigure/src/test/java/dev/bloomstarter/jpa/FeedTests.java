@@ -52,7 +52,7 @@ class FeedTests {
 
 	@Test
 	void aCountingFilterCountsARowOnce() {
-		runner.withPropertyValues(App.settings("type=counting")).run((context) -> {
+		runner.withPropertyValues(App.settings("type=counting", "trust-adds=true")).run((context) -> {
 			App app = App.ready(context);
 			Account account = new Account("once");
 			app.persist(account);

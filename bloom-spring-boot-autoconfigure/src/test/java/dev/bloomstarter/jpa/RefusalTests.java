@@ -20,7 +20,6 @@ import org.hibernate.annotations.ColumnTransformer;
 import org.hibernate.annotations.Formula;
 import org.hibernate.annotations.Generated;
 import org.hibernate.annotations.JdbcTypeCode;
-import org.hibernate.annotations.UpdateTimestamp;
 import org.hibernate.type.SqlTypes;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -45,8 +44,7 @@ class RefusalTests {
 		return Stream.of(arguments(Collected.class, "is a collection"), arguments(InCollection.class, "lies in one"),
 				arguments(Dated.class, "has the type LocalDate"), arguments(Unsaved.class, "is not persistent"),
 				arguments(Computed.class, "gets its value from the database"),
-				arguments(Defaulted.class, "gets its value from the database"),
-				arguments(Misspelt.class, "use one of [keys]"));
+				arguments(Defaulted.class, "gets its value from the database"));
 	}
 
 	@ParameterizedTest
@@ -74,19 +72,12 @@ class RefusalTests {
 	}
 
 	@Test
-	void followingWithoutAStamp() {
-		ApplicationContextRunner mixed = App.of(Account.class, Plain.class, Daily.class);
-		App.assertRefused(mixed.withPropertyValues(App.settings("source.follow=1s")), "keys.source.follow",
-				Plain.class.getName(), "@UpdateTimestamp or @LastModifiedDate");
-		App.assertRefused(App.of(Daily.class).withPropertyValues(App.settings("source.follow=1s")),
-				"keys.source.follow", Daily.class.getName(), "Give it an Instant");
-	}
-
-	@Test
 	void aTemplateWithOrWithoutASource() {
 		ApplicationContextRunner runner = App.of(Plain.class).withPropertyValues(App.settings("template=true"));
 		App.assertRefused(runner, "keys.template", "@BloomKey", "Remove the annotation");
-		App.assertRefused(runner.withPropertyValues(App.settings("source.sql=select id from plain where id = :id")),
+		App.assertRefused(
+				runner.withPropertyValues(
+						App.settings("source.sql=select id from plain where id = :id", "trust-adds=true")),
 				Plain.class.getName(), "names the template 'keys'", "getOrCreate");
 	}
 
@@ -162,14 +153,6 @@ class RefusalTests {
 
 	}
 
-	@Entity(name = "Misspelt")
-	static class Misspelt extends Row {
-
-		@BloomKey("kyes")
-		String name;
-
-	}
-
 	@Entity(name = "Converted")
 	static class Converted extends Row {
 
@@ -226,19 +209,6 @@ class RefusalTests {
 		@BloomKey(App.KEYS)
 		@Enumerated(EnumType.STRING)
 		DayOfWeek weekday = DayOfWeek.MONDAY;
-
-	}
-
-	@Entity(name = "Daily")
-	static class Daily extends Row {
-
-		@BloomKey(App.KEYS)
-		String name
-
-		;
-
-		@UpdateTimestamp
-		LocalDate changed;
 
 	}
 

@@ -32,9 +32,9 @@ enum ReleasedSource {
 
 	CURSOR_TEXT(true, cursor("tag")),
 
-	ENTITY(true),
+	ENTITY(false),
 
-	ENTITY_FOLLOWED(true, "source.follow=1s"),
+	ENTITY_FOLLOWED(false, "source.follow=1s"),
 
 	LIST(false, "source.location=classpath:released-rows.txt"),
 
@@ -57,6 +57,19 @@ enum ReleasedSource {
 		return new String[] { "source.sql=select email from users", "source.follow=1s",
 				"source.catch-up-sql=select email from users where " + column + " >= :since",
 				"source.cursor-sql=select max(" + column + ") from users" };
+	}
+
+	/** Returns the changelog's steps that keep its starts as they were. */
+	String[] upgradeSteps() {
+		return switch (this) {
+			case SQL, SQL_TEMPLATE -> new String[] { "trust-adds=true", "source.on-restore=if-unclean" };
+			case SQL_CATCH_UP -> new String[] { "trust-adds=true" };
+			default -> new String[0];
+		};
+	}
+
+	boolean isEntity() {
+		return this == ENTITY || this == ENTITY_FOLLOWED;
 	}
 
 	boolean isTemplate() {

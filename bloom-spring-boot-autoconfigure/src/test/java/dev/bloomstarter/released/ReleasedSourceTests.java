@@ -48,7 +48,6 @@ import static dev.bloomstarter.released.ReleasedData.ROWS;
 import static dev.bloomstarter.released.ReleasedData.UPGRADED;
 import static dev.bloomstarter.released.ReleasedData.V0_2;
 import static dev.bloomstarter.released.ReleasedData.application;
-import static dev.bloomstarter.released.ReleasedData.assertLacks;
 import static dev.bloomstarter.released.ReleasedData.fileName;
 import static dev.bloomstarter.released.ReleasedData.runningFrom;
 import static dev.bloomstarter.scenario.FilterContexts.KEYS;
@@ -102,8 +101,8 @@ class ReleasedSourceTests {
 			BloomFilter filter = awaitReady(context);
 			assertHolds(filter, ROWS);
 			assertHolds(filter, ONLY_STORED);
-			assertLacks(filter, IMPORTED);
-			assertThat(filter.mightContainEach(LATE)).containsOnly(source.catchesUp);
+			assertThat(filter.mightContainEach(IMPORTED)).containsOnly(source.isEntity());
+			assertThat(filter.mightContainEach(LATE)).containsOnly(source.catchesUp || source.isEntity());
 		});
 	}
 
@@ -120,6 +119,13 @@ class ReleasedSourceTests {
 	}
 
 	@Test
+	void withoutTheUpgradeStepsItKeepsAllItsKeysToo() throws IOException {
+		V0_2.copy(fixture("clean"), directory);
+		with(sourced(runningFrom(UPGRADED)), "trust-adds=" + source.isTemplate(), "source.on-restore=")
+			.run((context) -> Stream.of(ROWS, ONLY_STORED).forEach((keys) -> assertHolds(awaitReady(context), keys)));
+	}
+
+	@Test
 	void sameRunWritesTheSameBytes() throws IOException {
 		write((context) -> {
 		});
@@ -133,8 +139,14 @@ class ReleasedSourceTests {
 	// The database's clock moves on between runs.
 	private String content(Path file) throws IOException {
 		String content = Files.readString(file, StandardCharsets.ISO_8859_1);
-		return (source == ReleasedSource.SQL_FOLLOWED) ? content.replaceFirst("(cursor=Instant:2025-12-31T)\\S+", "$1")
-				: content;
+		return switch (source) {
+			case SQL_FOLLOWED -> content.replaceFirst("(cursor=Instant:2025-12-31T)\\S+", "$1");
+			// A number waits for the overlap, and an entity has no timestamp as its
+			// cursor.
+			case CURSOR_NUMBER -> content.replaceFirst("cursor=all,(\\S+),\\d+", "cursor=$1");
+			case ENTITY, ENTITY_FOLLOWED -> content.replaceFirst(" sourced .*", "");
+			default -> content;
+		};
 	}
 
 	String fixture(String end) {
@@ -167,6 +179,7 @@ class ReleasedSourceTests {
 				application(BloomFilterType.STANDARD, directory.resolve("{name}.bloom"), time),
 				source.settings.toArray(String[]::new))
 			.withBean("dataSource", DataSource.class, () -> database);
+		application = with(application, source.upgradeSteps());
 		return switch (source) {
 			case BEAN, BEAN_FOLLOWED -> application.withBean("users", BloomFilterSource.class, Users::new);
 			case BEAN_TEMPLATE -> application.withBean("usersById", TemplateBloomFilterSource.class,

@@ -101,7 +101,7 @@ class CatchUpTests extends BackendScenario {
 	void onRestoreStillSparesTheCatchUp(String onRestore) {
 		Database database = withOldRow(Engine.POSTGRESQL.newDatabase(), "timestamptz");
 		ApplicationContextRunner runner = connected(
-				savedOn(Backend.MEMORY, ALL, RECENT, "source.on-restore=" + onRestore), database);
+				savedOn(Backend.MEMORY, ALL, RECENT, "source.on-restore=" + onRestore, "trust-adds=true"), database);
 		runner.run(FilterContexts::ready);
 		database.execute(INSERT_NEW);
 		runner.run((context) -> {
@@ -166,7 +166,8 @@ class CatchUpTests extends BackendScenario {
 	}
 
 	private ApplicationContextRunner withATypo(Database database) {
-		return connected(savedOn(Backend.MEMORY, ALL, RECENT.replace("changed_at", "chnaged_at")), database);
+		return connected(savedOn(Backend.MEMORY, ALL, RECENT.replace("changed_at", "chnaged_at"), "trust-adds=true"),
+				database);
 	}
 
 	private static Database withOldRow(Database database, String timeType) {

@@ -11,6 +11,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.BloomFilterState;
 import dev.bloomstarter.databases.Engine;
+import dev.bloomstarter.internal.engine.Backend;
 import dev.bloomstarter.scenario.BackendScenario;
 import dev.bloomstarter.scenario.FilterContexts;
 import org.junit.jupiter.api.BeforeEach;
@@ -80,7 +81,7 @@ class ChangedSourceTests extends BackendScenario {
 	@ParameterizedTest
 	@ValueSource(booleans = { false, true })
 	void aCatchUpDoesNotStandInForReadingAChangedQuery(boolean crash) {
-		ApplicationContextRunner runner = application(Backend.MEMORY, Change.QUERY);
+		ApplicationContextRunner runner = with(application(Backend.MEMORY, Change.QUERY), "source.on-restore=always");
 		String recent = "source.catch-up-sql=select %s from users where changed_at >= :since";
 		AtomicReference<String> crashed = new AtomicReference<>();
 		with(runner, recent.formatted("name")).run((context) -> {
@@ -109,7 +110,7 @@ class ChangedSourceTests extends BackendScenario {
 		if (change != Change.QUERY) {
 			return savedOn(backend, "source.location=" + file);
 		}
-		return connected(savedOn(backend, NAMES),
+		return connected(savedOn(backend, NAMES, "trust-adds=true", "source.on-restore=if-unclean"),
 				Engine.POSTGRESQL.newDatabase()
 					.execute("create table users (name text, email text, changed_at timestamptz)",
 							"insert into users values ('Zoë', 'zoe@example.com', now() - interval '2 days')"));

@@ -12,6 +12,7 @@ import java.util.concurrent.locks.LockSupport;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.bloomstarter.databases.Database;
 import dev.bloomstarter.databases.Engine;
+import dev.bloomstarter.internal.engine.Backend;
 import dev.bloomstarter.scenario.BackendScenario;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -47,15 +48,16 @@ class SourceTimeoutTests extends BackendScenario {
 		try (Connection locker = database.dataSource().getConnection(); Statement lock = locker.createStatement()) {
 			locker.setAutoCommit(false);
 			lock.execute((engine == Engine.MARIADB) ? "lock tables users write" : "lock table users");
-			connected(on(backend, "source.sql=select id from users", TIMEOUT + "=400ms"), database).run((context) -> {
-				assertTimesOutUnready(context);
-				eventually(() -> assertThat(
-						context.getBean(HikariDataSource.class).getHikariPoolMXBean().getActiveConnections())
-					.as("connections in use")
-					.isZero());
-				lock.execute((engine == Engine.MARIADB) ? "unlock tables" : "rollback");
-				assertRecoversWith(context, List.of(7));
-			});
+			connected(on(backend, "source.sql=select id from users", TIMEOUT + "=400ms", "trust-adds=true"), database)
+				.run((context) -> {
+					assertTimesOutUnready(context);
+					eventually(() -> assertThat(
+							context.getBean(HikariDataSource.class).getHikariPoolMXBean().getActiveConnections())
+						.as("connections in use")
+						.isZero());
+					lock.execute((engine == Engine.MARIADB) ? "unlock tables" : "rollback");
+					assertRecoversWith(context, List.of(7));
+				});
 		}
 	}
 
@@ -126,7 +128,8 @@ class SourceTimeoutTests extends BackendScenario {
 		WatchedPool pool = new WatchedPool();
 		pool.setJdbcUrl(Engine.POSTGRESQL.newDatabase().url());
 		runner.withBean(HikariDataSource.class, () -> pool)
-			.withPropertyValues("bloom.defaults.source.sql=select 'row' from pg_sleep(" + secondsEach + ")")
+			.withPropertyValues("bloom.defaults.trust-adds=true",
+					"bloom.defaults.source.sql=select 'row' from pg_sleep(" + secondsEach + ")")
 			.withPropertyValues(keys("other", 9).stream()
 				.map((name) -> "bloom.filters." + name + ".expected-insertions=10000")
 				.toArray(String[]::new))

@@ -7,7 +7,6 @@ import javax.sql.DataSource;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.bloomstarter.BloomFilter;
-import dev.bloomstarter.BloomFilterState;
 import dev.bloomstarter.databases.DatabaseServer;
 import dev.bloomstarter.databases.Engine;
 import dev.bloomstarter.databases.UsersTable;
@@ -46,8 +45,8 @@ class ChangeMarkerTests extends TableScenario {
 			until(() -> output.getAll().contains(status(context).source().migration()));
 			users.migrate(context);
 			until(() -> status(context).source().keys() == 502);
-ready(context);
-assertThat(status(context).source().migration()).isNull();
+			ready(context);
+			assertThat(status(context).source().migration()).isNull();
 			assertThat(rowsReadBy(context, () -> {
 				users.insert("after");
 				until(() -> filter(context).mightContain("after"));

@@ -95,6 +95,18 @@ class ColumnComparisonTests extends TableScenario {
 	}
 
 	@Test
+	void aChangeOfTheCollationIsNoticedEitherWay() {
+		UsersTable users = withColumn(Engine.MARIADB, "varchar(20) collate utf8mb4_nopad_bin", "'Müller'");
+		exact(users, "source.follow=100ms").run((context) -> {
+			assertAbsent(ready(context), List.of("MULLER"));
+			users.database().execute("alter table users modify email varchar(20) collate utf8mb4_german2_ci");
+			assertUnavailable(context, "which no filter can");
+			users.database().execute("alter table users modify email varchar(20) collate utf8mb4_general_ci");
+			assertSafeThenUseful(context, List.of("MULLER"));
+		});
+	}
+
+	@Test
 	void settingsAndBloomOnceKeepKeysApart() {
 		UsersTable users = withColumn(Engine.MARIADB, "varchar(20)", "'Müller'");
 		exact(users, "ignore-case=false").run((context) -> {

@@ -3,7 +3,10 @@ package dev.bloomstarter.tables;
 import java.sql.Connection;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+
+import javax.sql.DataSource;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.bloomstarter.BloomFilter;
@@ -200,6 +203,41 @@ class PostgresTableTests extends TableScenario {
 					.execute("insert into users values ('new'); update users set email = 'edited' where email = 'old'");
 				until(() -> subscriber.database().jdbc().queryForObject("select count(*) from users", Long.class) == 2);
 				assertHolds(filter(context), List.of("new", "edited"));
+			});
+		}
+	}
+
+	@Test
+	void aRowThatKeepsGettingNewMarksIsFound() {
+		exact(users.marked()).run((context) -> {
+			BloomFilter filter = ready(context);
+			JdbcTemplate jdbc = new JdbcTemplate(context.getBean(DataSource.class));
+			for (String key : keys("hot ", 30)) {
+				jdbc.update("insert into users values (?)", key);
+				CompletableFuture<Void> updates = CompletableFuture.runAsync(() -> jdbc
+					.execute("do $$ begin for i in 1..200 loop update users set email = email where email = '" + key
+							+ "'; commit; end loop; end $$"));
+				until(() -> jdbc.queryForObject("select xmax::text <> '0' from users where email = ?", Boolean.class,
+						key) || updates.isDone());
+				assertThat(filter.mightContain(key)).as(key).isTrue();
+				updates.join();
+			}
+			assertSafeThenUseful(context, keys("hot ", 30));
+		});
+	}
+
+	@Test
+	void aResetOfTheStatisticsCostsOneScan() throws Exception {
+		try (DatabaseServer server = Engine.POSTGRESQL.start()) {
+			UsersTable reset = UsersTable.in(server.newDatabase(), Engine.POSTGRESQL).marked();
+			exact(reset).run((context) -> {
+				assertSafeThenUseful(context, List.of("old"));
+				reset.database()
+					.execute("select pg_stat_reset_shared('bgwriter')", "truncate users",
+							"insert into users values ('new')");
+				assertSafeThenUseful(context, List.of("new"));
+				reset.insert("newer");
+				assertSafeThenUseful(context, List.of("newer"));
 			});
 		}
 	}

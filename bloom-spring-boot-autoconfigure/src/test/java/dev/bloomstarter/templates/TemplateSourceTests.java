@@ -64,16 +64,19 @@ class TemplateSourceTests {
 		jdbc.update(insert, QUOTED, "of the other", 2);
 		ApplicationContextRunner runner = template(directory, "source.sql=select k from rows_of where tenant = :id",
 				"source.catch-up-sql=select k from rows_of where tenant = :id and serial_no > :since",
-				"source.cursor-sql=select coalesce(max(serial_no), 0) from rows_of where tenant = :id")
+				"source.cursor-sql=select coalesce(max(serial_no), 0) from rows_of where tenant = :id",
+				"trust-adds=true", "source.overlap=0s")
 			.withBean(DataSource.class, database::dataSource);
 		List<String> all = List.of("of a", "of the other", "later of a", "later of the other");
 		runner.run((context) -> {
 			assertThat(all.stream().filter(loaded(context, "a")::mightContain)).containsExactly("of a");
 			assertThat(all.stream().filter(loaded(context, QUOTED)::mightContain)).containsExactly("of the other");
 			if (engine == Engine.MARIADB) {
-				until(() -> registry(context).status("keys." + QUOTED).warnings().toString().contains("ignore-case"));
+				assertThat(loaded(context, QUOTED).mightContain("OF THE OTHER")).isTrue();
 			}
 		});
+		// A number is used from its second read on.
+		runner.run((context) -> loaded(context, "a"));
 		jdbc.update(insert, "a", "later of a", 3);
 		jdbc.update(insert, QUOTED, "later of the other", 4);
 		runner.run((context) -> {
@@ -115,7 +118,7 @@ class TemplateSourceTests {
 	void aNumericColumnTakesTheIdWithACast() {
 		Database database = Engine.POSTGRESQL.newDatabase()
 			.execute("create table rows_of (tenant bigint, k text)", "insert into rows_of values (7, 'x'), (8, 'y')");
-		template("source.sql=select k from rows_of where tenant = cast(:id as bigint)")
+		template("source.sql=select k from rows_of where tenant = cast(:id as bigint)", "trust-adds=true")
 			.withBean(DataSource.class, database::dataSource)
 			.run((context) -> assertThat(loaded(context, "7").mightContainEach(List.of("x", "y"))).containsExactly(true,
 					false));

@@ -6,7 +6,7 @@ import dev.bloomstarter.jpa.BloomKey;
 import jakarta.persistence.Column;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
-import org.hibernate.annotations.UpdateTimestamp;
+import org.hibernate.annotations.CreationTimestamp;
 import org.jspecify.annotations.Nullable;
 
 import org.springframework.data.domain.Persistable;
@@ -21,8 +21,7 @@ class Account implements Persistable<String> {
 	@BloomKey("emails")
 	private String email = "";
 
-	// The filter follows the table through this column, whoever writes it.
-	@UpdateTimestamp
+	@CreationTimestamp
 	@Column(name = "created_at")
 	@Nullable Instant written;
 

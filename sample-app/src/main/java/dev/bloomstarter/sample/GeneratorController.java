@@ -42,7 +42,7 @@ class GeneratorController {
 		if (count == null || count < 1 || count > MAX_COUNT) {
 			throw new ResponseStatusException(HttpStatus.BAD_REQUEST, "count must be from 1 to " + MAX_COUNT);
 		}
-		// Short transactions, since source.overlap has to cover the longest.
+		// Short transactions, since each holds its entities in memory.
 		for (int left = count; left > 0; left -= BATCH) {
 			accounts.saveAll(newAddresses(Math.min(left, BATCH)).stream().map(Account::new).toList());
 		}

@@ -18,19 +18,20 @@ import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+
 import javax.sql.DataSource;
 
+import dev.bloomstarter.BloomFilter;
+import dev.bloomstarter.memory.BloomFilters;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
-
-import dev.bloomstarter.BloomFilter;
-import dev.bloomstarter.memory.BloomFilters;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -49,9 +50,9 @@ class CrashIT {
 	private static final long SEED = Long.getLong("crash.seed", 1);
 
 	// A large filter and many rows, so that saves and loads last long enough to be hit.
-	// The short overlap leaves the catch-up no slack.
+
 	private static final String[] SETTINGS = { "--bloom.filters.emails.expected-insertions=10000000",
-			"--bloom.filters.emails.snapshot.interval=300ms", "--bloom.filters.emails.source.overlap=10ms",
+			"--bloom.filters.emails.snapshot.interval=300ms",
 			"--management.endpoint.bloomfilters.access=unrestricted" };
 
 	private static final int FIRST_ROWS = 30_000;

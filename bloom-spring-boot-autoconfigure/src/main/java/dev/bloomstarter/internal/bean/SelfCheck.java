@@ -85,21 +85,19 @@ final class SelfCheck implements FilterPart {
 	}
 
 	@Override
-	public void stop() {
+	public synchronized void stop() {
 		job.stop();
 		due = Instant.MAX;
 		Scan current = scan;
 		if (current != null) {
 			current.cancel();
 		}
-		if (source.verified() && job.isIdle()) {
-			endTurn(Duration.ZERO);
-		}
+		endTurn(Duration.ZERO);
 	}
 
 	@Override
-	public void tick() {
-		if (now().isBefore(due) || !job.isIdle()) {
+	public synchronized void tick() {
+		if (now().isBefore(due) || !job.isIdle() || !job.isStarted()) {
 			return;
 		}
 		if (filter.phase().reason() != null

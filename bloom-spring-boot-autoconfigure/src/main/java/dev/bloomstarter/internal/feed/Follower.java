@@ -30,7 +30,7 @@ public final class Follower implements FilterPart {
 
 	private static final Duration SHORTEST_TIMEOUT = Duration.ofSeconds(5);
 
-	private static final Duration LONGEST_RETRY_PAUSE = Duration.ofSeconds(1);
+	private static final Duration RETRY_PAUSE = Duration.ofSeconds(1);
 
 	private static final long WARNING_NANOS = TimeUnit.MINUTES.toNanos(1);
 
@@ -73,6 +73,8 @@ public final class Follower implements FilterPart {
 	private int failedReplacements;
 
 	private int readsToSkip;
+
+	private long nextRetry = System.nanoTime();
 
 	// Only the tick uses these.
 	private boolean warned;
@@ -170,12 +172,23 @@ public final class Follower implements FilterPart {
 		if (overload != null && freshness != null) {
 			freshness.withhold(overload);
 		}
+		retryIfUnready(from);
 		if (from != null && result instanceof Feed.Replaced replaced) {
 			replace(from, replaced.position(), start);
 		}
 		else if (result != null) {
 			failedReplacements = 0;
 			readsToSkip = 0;
+		}
+	}
+
+	// Lookups ask for no read while the filter is unready, and the interval may be long.
+	private void retryIfUnready(@Nullable String from) {
+		if (from != null && freshness != null && freshness.unreadyReason() != null
+				&& interval.compareTo(RETRY_PAUSE) > 0 && System.nanoTime() - nextRetry >= 0) {
+			Duration delay = Collections.max(List.of(RETRY_PAUSE, feed.get().rest()));
+			nextRetry = System.nanoTime() + delay.toNanos();
+			job.runAfter(delay);
 		}
 	}
 
@@ -242,8 +255,7 @@ public final class Follower implements FilterPart {
 			return;
 		}
 		freshness.fail(Secrets.describe(failure));
-// Lookups ask for no read while the filter is unready.
-pause = Collections.min(List.of(interval, LONGEST_RETRY_PAUSE));
+
 		// A kept connection may have been closed while it was idle.
 		if (++failedReads == 1) {
 			logger.debug(label + " could not read its source's recent keys", Secrets.ifHarmless(failure));

@@ -86,7 +86,7 @@ record MappedKey(String filter, MappedProperty property, BasicValuedModelPart co
 		if (difference != null) {
 			throw property.declared()
 				.refusal(difference + ", so its keys would differ from those that source.sql or source.column reads",
-						"Remove the filter's queries and source.column, which makes the entity the source.");
+						"Remove the filter's source.sql, source.catch-up-sql and source.column, which makes the entity the source.");
 		}
 	}
 

@@ -44,7 +44,7 @@ final class ComparisonCheck {
 		declined = Objects.requireNonNull(lacking.get(true));
 		Set<Fold> missing = Objects.requireNonNull(lacking.get(false));
 		String mismatch = null;
-		if (column.joinsMore() != null && Stream.of(Fold.values()).noneMatch(this::isDeclined)) {
+		if (column.joinsMore() != null && declined.isEmpty()) {
 			mismatch = "its column takes " + column.joinsMore()
 					+ ", which no filter can. Give the column another collation, or keep a normalised key in a column that compares exactly";
 		}

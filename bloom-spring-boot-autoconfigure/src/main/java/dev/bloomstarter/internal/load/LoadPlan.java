@@ -1,7 +1,7 @@
 package dev.bloomstarter.internal.load;
 
-import dev.bloomstarter.internal.settings.SourceSettings.OnRestore;
 import dev.bloomstarter.internal.settings.SourceSettings;
+import dev.bloomstarter.internal.settings.SourceSettings.OnRestore;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -111,7 +111,7 @@ public final class LoadPlan {
 
 		/** Compares a source with the fingerprint that was stored. */
 		public static Origin of(@Nullable String stored, SourceSettings source) {
-			if (stored == null) {
+			if (stored == null || source.keys().mayHaveGiven(stored)) {
 				return UNKNOWN;
 			}
 			if (source.onRestore() == null && source.keys().hasEdition(stored)) {

@@ -106,12 +106,15 @@ public final class Loader implements FilterPart {
 		}
 		catch (Exception ex) {
 			logger.debug(settings.label() + " could not learn how its source compares keys: " + Secrets.describe(ex));
-			loads.runAfter(FIRST_PROBE_TIMEOUT);
+
 		}
 	}
 
 	@Override
 	public void tick() {
+		if (source.isTable() && !comparison.isAnswered() && obstacle() == null && loads.isIdle()) {
+			loads.runSoon();
+		}
 		String migration = source.keys().migration();
 		if (!Objects.equals(loggedMigration.getAndSet(migration), migration) && migration != null) {
 			logger.info(settings.label()

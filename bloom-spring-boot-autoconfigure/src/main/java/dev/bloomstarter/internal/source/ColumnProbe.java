@@ -38,6 +38,10 @@ final class ColumnProbe {
 	// nothing about a column's language, and is accepted.
 	private static final Pair OLD_DEFAULT = new Pair("[", "å", null);
 
+	private static final int MYSQL_MIXED_COLLATIONS = 1267;
+
+	private static final int MYSQL_DENIED = 1142;
+
 	private final JdbcTemplate jdbc;
 
 	private final String noRows;
@@ -83,15 +87,20 @@ final class ColumnProbe {
 		return found;
 	}
 
-	// SQL's classes for features, data and syntax; MySQL's illegal mix of collations; and
-	// SQL Server's states.
+	// SQL's classes for features, data and syntax, H2's and SQL Server's, and MySQL's
+	// illegal mix of collations. A table or a permission that is missing may yet come.
 	private static boolean isRefusal(SQLException failure) {
-		return String.valueOf(failure.getSQLState()).matches("(0A|22|42|90|S0).*") || failure.getErrorCode() == 1267;
+		String state = String.valueOf(failure.getSQLState());
+		return (state.matches("(0A|22|42|90|S0).*") || failure.getErrorCode() == MYSQL_MIXED_COLLATIONS)
+				&& !state.matches("42P01|42703|42501|42S.*|S0002") && failure.getErrorCode() != MYSQL_DENIED;
 	}
 
 	// Not in a where clause, which MariaDB moves into the union, away from the collation.
 	private boolean joins(Pair pair) {
-		return Long.valueOf(1).equals(jdbc.queryForObject("select count(case when probe = '" + pair.other() + "' then 1 end) from (select '" + pair.one() + "' as probe union all " + noRows + ") bloom_probe", Long.class));
+		return Long.valueOf(1)
+			.equals(jdbc.queryForObject("select count(case when probe = '" + pair.other()
+					+ "' then 1 end) from (select '" + pair.one() + "' as probe union all " + noRows + ") bloom_probe",
+					Long.class));
 	}
 
 	private record Pair(String one, String other, @Nullable Fold fold) {

@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class JdbcSource implements KeySource {
 
+	private static final String ENTITIES = "entities-";
+
 	private final Supplier<List<KeyReader>> findColumns;
 
 	private final SqlOptions options;
@@ -84,7 +86,7 @@ public final class JdbcSource implements KeySource {
 					.<KeyReader>map((column) -> new TableReader(column.getValue(), (session) -> column.getKey(),
 							options.overlap()))
 					.toList(),
-				options, options.fingerprint("entities", description), null, null, new AtomicReference<>());
+				options, ENTITIES + options.fingerprint("entities", description), null, null, new AtomicReference<>());
 	}
 
 	@Override
@@ -137,6 +139,12 @@ public final class JdbcSource implements KeySource {
 	@Override
 	public String fingerprint() {
 		return fingerprint;
+	}
+
+	// Release 0.2.0 described entities in a way that cannot be repeated.
+	@Override
+	public boolean mayHaveGiven(String stored) {
+		return fingerprint.startsWith(ENTITIES) && !stored.startsWith(ENTITIES);
 	}
 
 	@Override

@@ -37,6 +37,13 @@ public interface KeySource extends Feed {
 	 */
 	@Nullable String fingerprint();
 
+	/**
+	 * Returns whether a stored fingerprint that is not its own may still stem from it.
+	 */
+	default boolean mayHaveGiven(String fingerprint) {
+		return false;
+	}
+
 	/** Reads every key, and returns the fingerprint of what it has read. */
 	String readAll(KeySink sink) throws Exception;
 

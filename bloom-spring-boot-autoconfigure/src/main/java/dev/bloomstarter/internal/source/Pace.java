@@ -25,7 +25,11 @@ public final class Pace {
 
 	private long restUntil = System.nanoTime();
 
-	private int timesOver;
+	private long previousRows;
+
+	private boolean over;
+
+	private int doublings;
 
 	/** Takes {@code source.follow} and {@code max-staleness}. */
 	public Pace(Duration interval, Duration maxStaleness) {
@@ -40,11 +44,16 @@ public final class Pace {
 	synchronized void spent(ReadBudget budget, long nanos, long rows) {
 		cost = Math.min(nanos, 2 * previous + rows * NANOS_A_ROW);
 		previous = nanos;
+		boolean wasOver = over;
 		long rest = (long) (cost / budget.share(this, cost / ((double) cost + interval))) - cost;
-		boolean over = (bound <= interval) ? cost > SHORT_READ_NANOS : rest > interval && rest + 2 * cost > bound;
-		timesOver = over ? timesOver + 1 : 0;
-		// Further tries are of no use to the filter, so they become rare.
-		restUntil = System.nanoTime() + (rest << Math.max(0, Math.min(timesOver - 1, MOST_DOUBLINGS)));
+		over = (bound <= interval) ? cost > SHORT_READ_NANOS : rest > interval && rest + 2 * cost > bound;
+		// Tries that give the same rows again are of no use, so they become rare. Those
+		// that
+		// work off a backlog must not, or it would grow.
+		boolean repeats = wasOver && over && Math.abs(rows - previousRows) <= rows / 10;
+		doublings = repeats ? Math.min(doublings + 1, MOST_DOUBLINGS) : 0;
+		previousRows = rows;
+		restUntil = System.nanoTime() + (rest << doublings);
 	}
 
 	synchronized boolean hasRead() {
@@ -58,12 +67,12 @@ public final class Pace {
 
 	/** Returns whether a read may begin, for a caller if not in the background. */
 	synchronized boolean mayRead() {
-		return rest().isZero() || (timesOver == 0 && cost <= SHORT_READ_NANOS);
+		return rest().isZero() || (!over && cost <= SHORT_READ_NANOS);
 	}
 
 	/** Returns what a read takes, if that is too much for {@code max-staleness}. */
 	synchronized @Nullable Duration overload() {
-		return (timesOver > 0) ? Duration.ofNanos(cost) : null;
+		return over ? Duration.ofNanos(cost) : null;
 	}
 
 }

@@ -1,6 +1,7 @@
 package dev.bloomstarter.internal.source;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -83,8 +84,12 @@ final class PostgresMarker implements ChangeMarker {
 							"alter table " + table.name() + " enable always trigger " + table.trigger())));
 	}
 
-	// The ids are literals: after a bulk change, a plan that is kept for any parameters
-	// would scan the table. The upper bound leaves out marks that a dump has brought.
+	// The query bounds itself by its own snapshot, since a row may have got a later mark
+	// by
+	// now. That leaves out marks which a dump has brought, and the rows of open
+	// transactions. The ids are literals: after a bulk change, a plan that is kept for
+	// any
+	// parameters would scan the table.
 	@Override
 	public boolean readBetween(SqlSession session, KeyColumn column, String from, String to, KeySink sink) {
 		Matcher before = SNAPSHOT.matcher(from);
@@ -92,13 +97,21 @@ final class PostgresMarker implements ChangeMarker {
 		if (!before.matches() || !now.matches() || Long.parseLong(now.group(1)) < Long.parseLong(before.group(1))) {
 			return false;
 		}
+		List<String> conditions = new ArrayList<>();
+		conditions.add(">= '" + before.group(1) + "' and k.bloom_changed < pg_snapshot_xmax(pg_current_snapshot())");
 		Set<String> ended = StringUtils.commaDelimitedListToSet(before.group(2));
-		ended.removeAll(StringUtils.commaDelimitedListToSet(now.group(2)));
-		String select = column.select() + " where k.bloom_changed ";
+		for (String open : StringUtils.commaDelimitedListToSet(now.group(2))) {
+			if (ended.remove(open)) {
+				conditions.add("= '" + open + "' and pg_visible_in_snapshot('" + open + "', pg_current_snapshot())");
+			}
+		}
+		if (!ended.isEmpty()) {
+			conditions.add("= any('{" + String.join(",", ended) + "}')");
+		}
 		session.jdbc()
-			.query(select + ">= '" + before.group(1) + "' and k.bloom_changed < '" + now.group(1) + "'"
-					+ (ended.isEmpty() ? "" : " union all " + select + "= any('{" + String.join(",", ended) + "}')"),
-					column.keysInto(sink));
+			.query(conditions.stream()
+				.map((condition) -> column.select() + " where k.bloom_changed " + condition)
+				.collect(Collectors.joining(" union all ")), column.keysInto(sink));
 		return true;
 	}
 

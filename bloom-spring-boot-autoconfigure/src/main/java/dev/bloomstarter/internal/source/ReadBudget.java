@@ -53,7 +53,8 @@ public final class ReadBudget {
 
 	/** Takes a self-check out of the queue, after it has read for that long. */
 	public synchronized void endTurn(Object checker, Duration read) {
-		if (checkers.remove(checker) && !read.isZero()) {
+		checkers.remove(checker);
+		if (!read.isZero()) {
 			nextCheck = System.nanoTime() + REST_AFTER_CHECK * read.toNanos();
 		}
 	}

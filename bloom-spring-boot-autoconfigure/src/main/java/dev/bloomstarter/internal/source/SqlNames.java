@@ -81,9 +81,9 @@ public final class SqlNames {
 			}
 			catch (BadSqlGrammarException ex) {
 				if (SqlSession.isRowSecurity(ex)) {
-throw ex;
-}
-refusal = ex;
+					throw ex;
+				}
+				refusal = ex;
 				session.beginAgain();
 			}
 		}

@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -35,6 +36,8 @@ final class TableFeed implements Feed {
 
 	private volatile boolean narrow = true;
 
+	private final AtomicInteger lostInARow = new AtomicInteger();
+
 	TableFeed(List<? extends RecentKeys> parts, @Nullable Pace pace) {
 		this.parts = parts;
 		this.pace = pace;
@@ -56,9 +59,9 @@ final class TableFeed implements Feed {
 			.scan(pace != null, sink, (session) -> Optional.ofNullable(part.readFrom(session, from, sink)));
 	}
 
-	/** Hears of a full scan, which may be what each of its reads will be. */
+	/** Hears of a full scan, which counts as a read if those keep coming to that. */
 	void scanned(long nanos, long rows) {
-		if (pace != null && !pace.hasRead() && !narrow) {
+		if (pace != null && ((!pace.hasRead() && !narrow) || lostInARow.get() > 1)) {
 			pace.spent(budget(), nanos, rows);
 		}
 	}
@@ -82,7 +85,14 @@ final class TableFeed implements Feed {
 		}
 		AtomicLong nanos = new AtomicLong();
 		try {
-			return outcome(readEach(from, (part, since) -> poll(part, since, sink, nanos)));
+			String position = readEach(from, (part, since) -> poll(part, since, sink, nanos));
+			lostInARow.updateAndGet((count) -> (position != null) ? 0 : count + 1);
+			if (position == null) {
+				// A kept connection may remember another identity than the load's will
+				// find.
+				releaseConnections();
+			}
+			return outcome(position);
 		}
 		finally {
 			if (nanos.get() > 0) {
@@ -183,6 +193,10 @@ final class TableFeed implements Feed {
 	@Override
 	public void endReads() {
 		budget().leave(Objects.requireNonNull(pace));
+		releaseConnections();
+	}
+
+	private void releaseConnections() {
 		parts.forEach((part) -> part.database().polls().end(this));
 	}
 

@@ -95,10 +95,12 @@ final class TableReader implements KeyReader {
 		idle = null;
 		String cursor = (found != null) ? found.cursor() : null;
 		if (found == null || cursor == null) {
-			if (from != null) {
+			// After a change of the table, a load asks the column again how it compares.
+			String position = new History("", (found != null) ? found.identity() : "").positionOf(ALL_KEYS);
+			if (position.equals(from)) {
 				readAll(session, sink);
 			}
-			return ALL_KEYS;
+			return (from == null || position.equals(from)) ? position : null;
 		}
 		History history = new History(session.server(), found.identity());
 		if (from != null) {

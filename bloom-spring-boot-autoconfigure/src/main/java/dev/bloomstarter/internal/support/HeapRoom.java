@@ -5,7 +5,6 @@ import java.lang.management.MemoryPoolMXBean;
 import java.lang.management.MemoryType;
 import java.lang.management.MemoryUsage;
 import java.lang.ref.Reference;
-import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -32,10 +31,6 @@ public final class HeapRoom implements AutoCloseable {
 	// Filters that have been dropped, and that the collector has yet to find. The static
 	// fields are guarded by the class.
 	private static final Map<Reference<?>, Long> dropped = new HashMap<>();
-
-	private static final ReferenceQueue<Object> collected = new ReferenceQueue<>();
-
-	private static long droppedBytes;
 
 	private static long reservedBytes;
 
@@ -72,9 +67,9 @@ public final class HeapRoom implements AutoCloseable {
 	}
 
 	public static synchronized boolean exists(long bytes) {
-		for (Reference<?> gone = collected.poll(); gone != null; gone = collected.poll()) {
-			droppedBytes -= Objects.requireNonNull(dropped.remove(gone));
-		}
+		// Not through a queue, which hears of a collection some time after it.
+		dropped.keySet().removeIf((filter) -> filter.refersTo(null));
+		long droppedBytes = dropped.values().stream().mapToLong(Long::longValue).sum();
 		Runtime runtime = Runtime.getRuntime();
 		long limit = (long) (runtime.maxMemory() * USABLE_SHARE) - reservedBytes + droppedBytes - bytes;
 		long used = runtime.totalMemory() - runtime.freeMemory();
@@ -93,8 +88,7 @@ public final class HeapRoom implements AutoCloseable {
 
 	/** Hears that a filter of that size is garbage now. */
 	public static synchronized void drop(Object filter, long bytes) {
-		dropped.put(new WeakReference<>(filter, collected), bytes);
-		droppedBytes += bytes;
+		dropped.put(new WeakReference<>(filter), bytes);
 	}
 
 	/** Allocates a filter that does not grow, or returns {@code null} without room. */

@@ -21,7 +21,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 class EntityTests {
 
 	@AutoClose
-	private static final Shop shop = Shop.start("bloom.filters.emails.source.follow=");
+	private static final Shop shop = Shop.start("bloom.filters.emails.source.follow=",
+			"bloom.filters.emails.trust-adds=true");
 
 	private final Accounts accounts = shop.bean(Accounts.class);
 

@@ -39,6 +39,7 @@ class ReadinessAndTemplateTests {
 	@Test
 	void aTemplateLoadsByIdAndShowsInHealth() {
 		try (Shop shop = Shop.start("bloom.filters.codes.template=true",
+				"bloom.filters.codes.trust-adds=true",
 				"bloom.filters.codes.source.sql=select code from coupons where left(code, 1) = :id")) {
 			BloomFilterRegistry registry = shop.bean(BloomFilterRegistry.class);
 			registry.getOrCreate("codes", "W");
