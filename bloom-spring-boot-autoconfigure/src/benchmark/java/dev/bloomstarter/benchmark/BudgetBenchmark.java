@@ -3,6 +3,7 @@ package dev.bloomstarter.benchmark;
 import java.io.IOException;
 import java.time.Duration;
 
+import dev.bloomstarter.benchmark.Comparison.Goal;
 import dev.bloomstarter.databases.Engine;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 
+import dev.bloomstarter.benchmark.Comparison.Goal;
 import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.databases.Engine;
 import org.openjdk.jmh.annotations.Benchmark;
