@@ -11,6 +11,7 @@ bloom:
       # A filter in Redis neither grows nor follows its table.
       expected-insertions: 500000
       max-staleness: ""
+      trust-adds: true
       snapshot:
         enabled: false
 

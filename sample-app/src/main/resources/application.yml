@@ -6,10 +6,14 @@ bloom:
     rebuild:
       # How long a load waits for earlier adds. Every write here is a short transaction.
       grace: 3s
+    audit:
+      # So that the page shows the same each time. Leave it out in production: the audit then runs
+      # every hundredth call that a guard would skip, and new guards start on probation.
+      rate: 0
   filters:
     emails:
-      # The @BloomKey in Account declares it, and is all that a small table needs. H2 has no change
-      # marker, so each read takes all keys. This leaves time for the page's 100,000s of addresses.
+      # The @BloomKey in Account declares it. This is the one risk stated: the guard may miss another
+      # writer's new row for this long. H2 has no change marker, so each read takes all keys.
       max-staleness: 30s
     blocked:
       type: counting

@@ -10,9 +10,11 @@ bloom:
     expected-insertions: 10000
     false-positive-probability: 1e-9
     rebuild.grace: 0s
+    audit.rate: 0
   filters:
     emails:
       source.follow: 200ms
+      max-staleness: 2s
     coupons:
       type: counting
       trust-adds: true

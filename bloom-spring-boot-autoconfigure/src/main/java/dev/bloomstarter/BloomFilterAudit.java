@@ -33,7 +33,8 @@ public interface BloomFilterAudit {
 	 * Adds a key that the filter called absent, and whose row was then found. For a
 	 * followed filter it waits up to a second for the next read.
 	 * @return whether that is a false negative, which neither following nor a concurrent
-	 * add explains. Health is then degraded until a rebuild
+	 * add explains. Health is then degraded, and the filter's guards skip nothing, until
+	 * it is resumed
 	 */
 	boolean reportFound(Object key);
 

@@ -87,7 +87,8 @@ public interface BloomFilterRegistry {
 	void suspend(String name);
 
 	/**
-	 * Rebuilds a suspended filter from its source. Inside a Spring transaction, that
+	 * Rebuilds a filter that is suspended, or whose guards have met a contradiction, from
+	 * its source, and restores the guards' trust. Inside a Spring transaction, that
 	 * begins when the transaction has ended, and waiting for it there is refused.
 	 * @return completes when the filter is ready, or with the first attempt's failure
 	 */

@@ -1,5 +1,7 @@
 package dev.bloomstarter;
 
+import java.util.List;
+
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,12 +20,22 @@ public interface BloomGuardCounts {
 	long falsePositives(String filter);
 
 	/**
-	 * Returns how many calls ran for the audit although their key was certainly absent.
+	 * Returns how many calls ran for the audit or on probation, although their key was
+	 * certainly absent.
 	 */
 	long callsAudited(String filter);
 
 	/** Returns how many of those found a row that the filter should have known of. */
 	long falseNegatives(String filter);
+
+	/**
+	 * Returns how many calls for a key that the filter lacks ran because no read was
+	 * shared with them, or because that read brought the key.
+	 */
+	long callsPassed(String filter);
+
+	/** Returns a sentence for each guard that skips nothing now, with the reason. */
+	List<String> passing(String filter);
 
 	/** Returns how many calls {@code @BloomOnce} skipped because their key was seen. */
 	long repeatsSkipped(String filter);
@@ -34,7 +46,8 @@ public interface BloomGuardCounts {
 	 */
 	default @Nullable Double measuredFalsePositiveProbability(String filter) {
 		long wrong = falsePositives(filter);
-		long missing = wrong + callsSpared(filter) + callsAudited(filter) - falseNegatives(filter);
+		long missing = wrong + callsSpared(filter) + callsAudited(filter) + callsPassed(filter)
+				- falseNegatives(filter);
 		return (missing > 0) ? Double.valueOf((double) wrong / missing) : null;
 	}
 

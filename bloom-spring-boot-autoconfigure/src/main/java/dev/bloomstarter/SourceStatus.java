@@ -38,6 +38,9 @@ public interface SourceStatus {
 	/** Returns how many reads have ended: those of loads, following and self-checks. */
 	long reads();
 
+	/** Returns how many statements those have sent to a database, commits included. */
+	long statements();
+
 	/** Returns how many rows those have given. */
 	long rowsRead();
 

@@ -18,6 +18,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
+import dev.bloomstarter.benchmark.http.GuardedRoutes;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.BenchmarkList;
 import org.openjdk.jmh.runner.BenchmarkListEntry;
@@ -32,6 +33,7 @@ import org.openjdk.jmh.runner.options.VerboseMode;
  * Runs every {@link Comparison} and prints the report. Arguments are {@code quick} and
  * {@code release}, which holds each of our contenders against itself in the last release,
  * and the names of groups: {@code lookup} stands for {@link LookupBenchmark}, and so on.
+ * {@code http} alone runs {@link GuardedRoutes}.
  */
 public final class Benchmarks {
 
@@ -43,6 +45,8 @@ public final class Benchmarks {
 
 	private static final String RELEASE = "release";
 
+	private static final String HTTP = "http";
+
 	private static final String CLASS_PATH = System.getProperty("java.class.path");
 
 	private static final int FORKS = 3;
@@ -52,6 +56,10 @@ public final class Benchmarks {
 
 	public static void main(String[] args) throws Exception {
 		Set<String> chosen = new LinkedHashSet<>(List.of(args));
+		if (chosen.equals(Set.of(HTTP))) {
+			GuardedRoutes.run();
+			return;
+		}
 		boolean quick = chosen.remove(QUICK);
 		boolean againstRelease = chosen.remove(RELEASE);
 		Map<String, Class<?>> groups = groups();

@@ -17,6 +17,7 @@ import org.openjdk.jmh.annotations.Warmup;
 import org.springframework.aop.framework.ProxyFactory;
 import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.context.ApplicationContext;
+import org.springframework.util.ClassUtils;
 
 /**
  * A call that {@code @BloomGuard} skips, beside one through an advice that does nothing.
@@ -40,6 +41,12 @@ public class GuardBenchmark extends Timing {
 	public void start() {
 		Contenders.prepare(SetUp.Names.SOURCED);
 		if (contender.equals(GUARD)) {
+			// The skip alone is timed. The last release needs no proof, and has no such
+			// setting.
+			System.setProperty("bloom.defaults.audit.rate", "0");
+			if (ClassUtils.isPresent("dev.bloomstarter.Verification", null)) {
+				System.setProperty("bloom.defaults.trust-adds", "true");
+			}
 			ApplicationContext application = SetUp.SOURCED.start(Annotated.class, Users.class);
 			new Ours(SetUp.filterOf(application)).fill(Keys.MILLION);
 			users = application.getBean(Users.class);

@@ -126,6 +126,8 @@ public class BloomFilterMetrics implements MeterBinder {
 				(status) -> (double) Objects.requireNonNull(status.source()).nulls());
 		meters.counter("bloom.filter.source.reads", Tags.empty(), "Reads of the source",
 				(status) -> Objects.requireNonNull(status.source()).reads());
+		meters.counter("bloom.filter.source.statements", Tags.empty(), "Statements that those reads have sent",
+				(status) -> Objects.requireNonNull(status.source()).statements());
 		meters.counter("bloom.filter.source.rows", Tags.empty(), "Rows that those reads have given",
 				(status) -> Objects.requireNonNull(status.source()).rowsRead());
 		meters.total("bloom.filter.source.time", SECONDS, "Time that those reads have taken",
@@ -151,6 +153,8 @@ public class BloomFilterMetrics implements MeterBinder {
 				(status) -> guards.callsAudited(name));
 		meters.counter("bloom.filter.guard.false.negatives", Tags.empty(),
 				"Audited calls that found a row which the filter lacked", (status) -> guards.falseNegatives(name));
+		meters.gauge("bloom.filter.guard.passing", null, "Guards that skip nothing",
+				(status) -> guards.passing(name).size());
 		meters.counter("bloom.filter.once.skipped", Tags.empty(), "Calls that @BloomOnce skipped as repeats",
 				(status) -> guards.repeatsSkipped(name));
 		meters.gauge("bloom.filter.false.positive.measured", null, "False-positive rate that guards have observed",

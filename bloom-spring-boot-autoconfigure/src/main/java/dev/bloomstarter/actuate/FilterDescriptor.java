@@ -38,7 +38,8 @@ record FilterDescriptor(String type, String backend, BloomFilterState state, @Nu
 				stats.estimatedInsertions(), stats.estimatedFalsePositiveProbability(),
 				guards.measuredFalsePositiveProbability(name),
 				new Guard(guards.callsSpared(name), guards.falsePositives(name), guards.callsAudited(name),
-						guards.falseNegatives(name)),
+						guards.falseNegatives(name), guards.callsPassed(name),
+						(source != null) ? source.statements() : 0, guards.passing(name)),
 				new Once(guards.repeatsSkipped(name)), status.unreadyAdds(), stats.stuckCounters(),
 				new Sizing(status.configuredInsertions(), status.configuredFalsePositiveProbability(),
 						status.configuredMemoryBytes()),
@@ -60,7 +61,8 @@ record FilterDescriptor(String type, String backend, BloomFilterState state, @Nu
 		return (duration != null) ? Double.valueOf(duration.toNanos() / 1e6) : null;
 	}
 
-	record Guard(long callsSpared, long falsePositives, long callsAudited, long falseNegatives) {
+	record Guard(long callsSpared, long falsePositives, long callsAudited, long falseNegatives, long callsPassed,
+			long statementsSpent, List<String> passing) {
 	}
 
 	record Once(long skipped) {

@@ -13,6 +13,10 @@ import java.lang.annotation.Target;
  * throws instead. The method runs when the key is {@code null} or the filter is not
  * ready.
  * <p>
+ * It never changes what the method returns, unless the filter's settings state a risk. So
+ * it skips only with PostgreSQL's change marker, {@code max-staleness} or
+ * {@code trust-adds}, and only once the method has found a row whose key the filter has.
+ * <p>
  * A future or a {@code Mono} delivers that value or exception, and a {@code Flux} is
  * empty. For a publisher, the guard decides at each subscription.
  * <p>

@@ -53,9 +53,12 @@ record FilterBeanRegistrar(Environment environment, BeanFactory beans,
 	}
 
 	static Set<String> declared(BeanFactory beans, ResourceLoader resources) {
+		return hasHibernate(resources) ? EntityClasses.scanForKeys(beans, resources).filters() : Set.of();
+	}
+
+	static boolean hasHibernate(ResourceLoader resources) {
 		return Stream.of(BloomJpaAutoConfiguration.HIBERNATE, BloomJpaAutoConfiguration.SPRING_ORM)
-			.allMatch((type) -> ClassUtils.isPresent(type, resources.getClassLoader()))
-					? EntityClasses.scanForKeys(beans, resources).filters() : Set.of();
+			.allMatch((type) -> ClassUtils.isPresent(type, resources.getClassLoader()));
 	}
 
 	record Factory(BloomFilterRegistry registry) {

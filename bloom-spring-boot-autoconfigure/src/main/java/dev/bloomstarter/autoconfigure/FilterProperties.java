@@ -42,9 +42,10 @@ import static dev.bloomstarter.autoconfigure.Settings.MEMORY;
  * @param whenUnready How to answer while the filter may lack keys.
  * @param maxStaleness Age past which the copy of a filter that is followed, or has its
  * journal in Redis, is not ready. Within source.follow, an "absent" from an older copy
- * waits for a read. Defaults to five times source.follow, or to 1s.
- * @param trustAdds Whether every key reaches the filter through its adds, so that its
- * table need not be followed.
+ * waits for a read. Setting it lets guards skip on a copy of that age. Defaults to five
+ * times source.follow, or to 1s.
+ * @param trustAdds Whether every key reaches the filter through its adds, so that guards
+ * may skip on its copy, and its table need not be followed.
  * @param template Whether these settings give no bean, but filters that are made at run
  * time, one for each id.
  * @param maxFilters Number of a template's filters that may be open at once.
@@ -157,7 +158,7 @@ record FilterProperties(@Nullable BloomFilterType type, @Nullable Long expectedI
 	 * Audit settings.
 	 *
 	 * @param rate Share of the guarded calls that run although the filter says absent,
-	 * from 0 to 1.
+	 * from 0 to 1. With 0, guards also need no probation.
 	 */
 	record Audit(@Nullable Double rate) {
 	}

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
@@ -19,6 +20,7 @@ import dev.bloomstarter.internal.engine.FilterParts;
 import dev.bloomstarter.internal.engine.LocalFilterFactory;
 import dev.bloomstarter.internal.jpa.EntityFeed;
 import dev.bloomstarter.internal.settings.FilterSettings;
+import dev.bloomstarter.internal.settings.GuardSettings;
 import dev.bloomstarter.internal.settings.TemplateSettings;
 import dev.bloomstarter.internal.settings.TestSettings;
 import dev.bloomstarter.internal.support.SharedThreads;
@@ -77,9 +79,13 @@ final class RegistryFactory {
 	}
 
 	ManagedFilters create(@Nullable SnapshotStore customStore) {
+		UnmanagedKeys.refuse(context);
 		SharedThreads threads = new SharedThreads();
 		try {
-			return new ManagedFilters(openers(customStore, threads), templates, test != null, threads);
+			return new ManagedFilters(
+					openers(customStore, threads), templates, test != null, (test != null) ? 0 : Objects
+						.requireNonNullElse(properties.defaults().audit().rate(), GuardSettings.USUAL_AUDIT_RATE),
+					threads);
 		}
 		catch (RuntimeException ex) {
 			threads.close();

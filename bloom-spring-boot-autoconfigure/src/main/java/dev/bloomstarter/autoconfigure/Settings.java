@@ -12,6 +12,7 @@ import dev.bloomstarter.autoconfigure.FilterProperties.JournalStore;
 import dev.bloomstarter.autoconfigure.Setting.Getter;
 import dev.bloomstarter.internal.list.ListFormat;
 import dev.bloomstarter.internal.settings.FollowSettings;
+import dev.bloomstarter.internal.settings.GuardSettings;
 import dev.bloomstarter.internal.settings.SnapshotSettings.OnInvalid;
 import dev.bloomstarter.internal.settings.SourceSettings.OnRestore;
 import dev.bloomstarter.internal.settings.WhenUnready;
@@ -82,7 +83,7 @@ final class Settings {
 		.refusing((count) -> count < 1, "is %s", "Give a number from 1.");
 
 	static final Setting<Double> AUDIT_RATE = Setting.of("audit.rate", (p) -> p.audit().rate())
-		.orElse(0.0)
+		.orElse(GuardSettings.USUAL_AUDIT_RATE)
 		.refusing((rate) -> !(rate >= 0 && rate <= 1), "is %s", "Give a share from 0 to 1, such as 0.01.");
 
 	// Snapshots

@@ -11,6 +11,7 @@ import dev.bloomstarter.InvalidSettingException;
 import dev.bloomstarter.internal.hash.Fold;
 import dev.bloomstarter.internal.settings.FilterIds;
 import dev.bloomstarter.internal.settings.FilterSettings;
+import dev.bloomstarter.internal.settings.GuardSettings;
 import dev.bloomstarter.internal.settings.JournalSettings;
 import dev.bloomstarter.internal.settings.Schedule;
 import dev.bloomstarter.internal.settings.ShapeSettings;
@@ -92,8 +93,13 @@ final class SettingsResolver {
 			checkLocationIsFree(name, filter);
 		}
 		return new FilterSettings(name, shape(filter), filter.get(MAX_MEMORY).toBytes(), filter.get(WHEN_UNREADY),
-				filter.has(WHEN_UNREADY), countCalls, filter.get(AUDIT_RATE), snapshot(filter), source, journal(filter),
-				clock);
+				filter.has(WHEN_UNREADY), countCalls, guards(filter), snapshot(filter), source, journal(filter), clock);
+	}
+
+	private static GuardSettings guards(MergedProperties filter) {
+		boolean holdsList = (filter.source() != null) ? filter.source().kind().isReadWhole()
+				: filter.usesSnapshot() && filter.isPrebuilt();
+		return new GuardSettings(filter.get(AUDIT_RATE), filter.get(TRUST_ADDS), filter.has(MAX_STALENESS), holdsList);
 	}
 
 	private static ShapeSettings shape(MergedProperties filter) {

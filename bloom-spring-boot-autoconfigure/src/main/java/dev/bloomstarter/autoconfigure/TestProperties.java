@@ -47,7 +47,8 @@ record TestProperties(TestSettings test, Environment environment, Sources source
 			.ignoring("backend", "journal", "max-staleness", "snapshot.refresh", "source.follow", "source.catch-up-sql",
 					"source.cursor-sql", "rebuild.cron")
 			.with(TRUST_ADDS, true)
-			.with(VERIFY, false);
+			.with(VERIFY, false)
+			.with(AUDIT_RATE, 0.0);
 		if (!isPrebuilt(given)) {
 			filter = filter.ignoring("snapshot");
 		}

@@ -14,7 +14,7 @@ import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
  * {@code @DataJpaTest} or {@code @WebMvcTest}. They live in memory and store nothing.
  * Before each test method they are made anew and loaded from their sources, and those
  * that came from templates are deleted. {@code rebuild.grace} is 0 unless the test's own
- * properties set it.
+ * properties set it. Guards trust the adds, and have no audit and no probation.
  */
 @Target(ElementType.TYPE)
 @Retention(RetentionPolicy.RUNTIME)

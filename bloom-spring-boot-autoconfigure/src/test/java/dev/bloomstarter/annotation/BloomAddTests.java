@@ -8,17 +8,19 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import org.springframework.boot.test.context.runner.ApplicationContextRunner;
-
 import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.BloomFilterSource;
 import dev.bloomstarter.BloomFilterUnavailableException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import reactor.core.publisher.Mono;
+
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 
 import static dev.bloomstarter.annotation.AnnotationContexts.keys;
 import static dev.bloomstarter.annotation.AnnotationContexts.withBean;
@@ -117,7 +119,28 @@ class BloomAddTests {
 	public record Row(long id) {
 	}
 
+	@Test
+	void idThatTheMethodGivesItsArgumentIsAddedOnce() {
+		withBean(Writer.class).run((context) -> {
+			Writer writer = context.getBean(Writer.class);
+			writer.save(new AtomicReference<>(), 1L);
+			writer.save(new AtomicReference<>(2L), 2L);
+			assertThat(writer.saveLater(new AtomicReference<>(), 3L).map(keys(context)::mightContain).block()).isTrue();
+			assertThat(Stream.of(1, 2, 3, 4).map(keys(context)::estimatedCount)).containsExactly(1L, 1L, 1L, 0L);
+		});
+	}
+
 	static class Writer {
+
+		@BloomAdd(filter = "keys", key = "#owner.get()")
+		void save(AtomicReference<Long> owner, Long id) {
+			owner.set(id);
+		}
+
+		@BloomAdd(filter = "keys", key = "#owner.get()")
+		Mono<Long> saveLater(AtomicReference<Long> owner, Long id) {
+			return Mono.just(id).doOnNext(owner::set);
+		}
 
 		@BloomAdd(filter = "keys")
 		void store(Object keys) {

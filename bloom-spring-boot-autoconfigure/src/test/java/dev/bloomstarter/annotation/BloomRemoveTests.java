@@ -6,16 +6,16 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
+import dev.bloomstarter.BloomFilterRegistry;
+import dev.bloomstarter.BloomFilterSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
-
-import dev.bloomstarter.BloomFilterRegistry;
-import dev.bloomstarter.BloomFilterSource;
 
 import static dev.bloomstarter.annotation.AnnotationContexts.keys;
 import static dev.bloomstarter.annotation.AnnotationContexts.withBean;
@@ -41,7 +41,7 @@ class BloomRemoveTests {
 				outcome("empty", (d) -> d.optional("a", Optional.empty()), List.of()),
 				outcome("keys returned", (d) -> d.returning(ONE), ONE),
 				outcome("null", (d) -> d.returning(null), List.of()),
-				outcome("void that empties its argument", (d) -> d.drain(new ArrayList<>(BOTH)), BOTH),
+				outcome("count of an emptied argument", (d) -> d.drain(new ArrayList<>(BOTH)), BOTH),
 				outcome("thrown",
 						(d) -> assertThatThrownBy(() -> d.drain(BOTH))
 							.isInstanceOf(UnsupportedOperationException.class),
@@ -65,10 +65,12 @@ class BloomRemoveTests {
 	}
 
 	@Test
-	void keyGivenTwiceToAVoidMethodIsRemovedOnce() {
+	@ExtendWith(OutputCaptureExtension.class)
+	void voidMethodRemovesNothingAndStartUpSaysSo(CapturedOutput output) {
 		withBean(Deleter.class).run((context) -> {
-			keys(context).addAll(List.of("a", "a"));
-			context.getBean(Deleter.class).drain(new ArrayList<>(List.of("a", "a")));
+			assertThat(output).containsOnlyOnce("Deleter.deleteIfThere removes nothing");
+			keys(context).add("a");
+			context.getBean(Deleter.class).deleteIfThere("a");
 			assertThat(keys(context).estimatedCount("a")).isOne();
 		});
 	}
@@ -108,13 +110,20 @@ class BloomRemoveTests {
 		}
 
 		@BloomRemove(filter = "keys")
-		void drain(List<String> keys) {
+		int drain(List<String> keys) {
+			int rows = keys.size();
 			keys.clear();
+			return rows;
+		}
+
+		@BloomRemove(filter = "keys")
+		void deleteIfThere(String key) {
 		}
 
 		@BloomRemove(filter = "keys", key = "#from")
 		@BloomAdd(filter = "keys", key = "#to")
-		void rename(String from, String to) {
+		boolean rename(String from, String to) {
+			return true;
 		}
 
 	}

@@ -7,8 +7,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 import dev.bloomstarter.BloomFilter;
@@ -22,8 +24,8 @@ import org.aspectj.lang.annotation.Aspect;
 import org.aspectj.lang.annotation.Before;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.reactivestreams.Publisher;
+import reactor.core.Disposable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
@@ -32,8 +34,6 @@ import reactor.util.context.Context;
 import org.springframework.aop.framework.ProxyFactory;
 import org.springframework.aop.target.EmptyTargetSource;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
-import org.springframework.boot.test.system.CapturedOutput;
-import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.ApplicationContext;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.context.request.RequestAttributes;
@@ -165,14 +165,17 @@ class PublisherTests {
 	}
 
 	@Test
-	@ExtendWith(OutputCaptureExtension.class)
-	void cancelledFluxOfResultsStopsAndIsReported(CapturedOutput output) {
+	void cancelledFluxOfResultsRunsToItsEndAndHeedsDemandUntilThen() {
 		run((context, service) -> {
-			Sinks.Many<Long> ids = Sinks.many().unicast().onBackpressureBuffer();
-			service.create(ids.asFlux()).subscribe().dispose();
-			assertThat(ids.tryEmitNext(1L)).isEqualTo(Sinks.EmitResult.FAIL_CANCELLED);
-			await().untilAsserted(
-					() -> assertThat(output).containsPattern("Service.create.* was cancelled and not rolled back"));
+			AtomicLong emitted = new AtomicLong();
+			Flux<Long> ids = Flux.range(1, 500).map(Long::valueOf).doOnNext(emitted::set);
+			Disposable slow = service.create(ids).concatMap((id) -> Mono.never(), 0).subscribe();
+			await().until(() -> keys(context).mightContain(1));
+			assertThat(emitted).hasValueLessThan(100);
+			slow.dispose();
+			await().until(() -> keys(context).mightContain(500));
+			assertThat(keys(context).mightContainEach(LongStream.rangeClosed(1, 500).toArray())).containsOnly(true);
+			assertThat(keys(context).mightContain(501)).isFalse();
 		});
 	}
 

@@ -122,7 +122,7 @@ public record UsersTable(Database database, Engine engine) {
 			List<String> address = List.of("-h", server.getHost(), "-p", "" + server.getPort(), "-U", "postgres", "-d",
 					name);
 			run("pg_dump", address, null, "-Fc", "-t", "users", "-f", file.toString());
-			return () -> run("pg_restore", address, null, "--clean", file.toString());
+			return () -> run("pg_restore", address, null, "--clean", "--if-exists", file.toString());
 		}
 		List<String> address = List.of("--no-defaults", "-h", server.getHost(), "-P", "" + server.getPort(), "-u",
 				"root");

@@ -72,7 +72,7 @@ class RecipesTests {
 			allReady(context);
 			ReflectionTestUtils.invokeMethod(context.getBean("Users"), "insert", "new@example.com", "New");
 			assertThat(findName(context, "old@example.com")).contains("Old");
-			assertThat(findName(context, "new@example.com")).contains("New");
+assertThat(findName(context, "new@example.com")).contains("New");
 			assertSparesAQuery(context);
 		});
 		database.execute("insert into users (email, name) values ('offline@example.com', 'Offline')");

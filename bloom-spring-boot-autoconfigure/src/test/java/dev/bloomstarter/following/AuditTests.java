@@ -42,7 +42,7 @@ class AuditTests extends BackendScenario {
 
 	@ParameterizedTest
 	@EnumSource
-	void aRowThatTheFilterLacksIsReturnedAddedAndReportedUntilARebuild(Backend backend, CapturedOutput output) {
+	void aRowThatTheFilterLacksIsReturnedAddedAndReportedUntilAResume(Backend backend, CapturedOutput output) {
 		guarded(backend, "audit.rate=1").run((context) -> {
 			BloomFilter filter = ready(context);
 			Users users = context.getBean(Users.class);
@@ -59,6 +59,8 @@ class AuditTests extends BackendScenario {
 			assertDegraded(context, "false negative");
 			assertThat(output).contains("false negative").doesNotContain("secret row");
 			FilterContexts.rebuild(context);
+			assertDegraded(context, "Users.exists");
+			FilterContexts.registry(context).resume(KEYS).join();
 			assertUp(context);
 		});
 	}
@@ -87,7 +89,7 @@ class AuditTests extends BackendScenario {
 
 	@Test
 	void followingExplainsARecentRowButNotOneThatItCannotSee() {
-		guarded(Backend.MEMORY, "audit.rate=1", "source.follow=1h").run((context) -> {
+		guarded(Backend.MEMORY, "audit.rate=1", "source.follow=1h", "max-staleness=5h").run((context) -> {
 			BloomFilter filter = ready(context);
 			Users users = context.getBean(Users.class);
 			for (String row : FilterContexts.keys("recent ", 5)) {
@@ -122,8 +124,11 @@ class AuditTests extends BackendScenario {
 	@CsvSource({ "0, 0, 0", "0.1, 800, 1200", "1, 10000, 10000" })
 	void theRateIsTheShareThatRuns(String rate, int least, int most) {
 		guarded(Backend.MEMORY, "audit.rate=" + rate).run((context) -> {
-			ready(context);
+			ready(context).add("row");
+			source.insert("row");
 			Users users = context.getBean(Users.class);
+			assertThat(users.existsAfter("row", () -> {
+			})).as("the end of probation").isTrue();
 			AtomicInteger ran = new AtomicInteger();
 			FilterContexts.keys("missing ", 10_000)
 				.forEach((key) -> assertThat(users.existsAfter(key, ran::incrementAndGet)).isFalse());
@@ -134,7 +139,7 @@ class AuditTests extends BackendScenario {
 	}
 
 	private ApplicationContextRunner guarded(Backend backend, String... settings) {
-		return sourced(on(backend, settings), source)
+		return sourced(on(backend, settings), source).withPropertyValues("bloom.defaults.trust-adds=true")
 			.withConfiguration(
 					AutoConfigurations.of(AopAutoConfiguration.class, BloomAnnotationAutoConfiguration.class))
 			.withBean(Users.class, () -> new Users(source));

@@ -6,11 +6,13 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 
 /** A link to a server on loopback that can be cut, or fall silent. */
@@ -28,6 +30,8 @@ public final class Relay implements AutoCloseable {
 
 	private volatile boolean silent;
 
+	private volatile long delayNanos;
+
 	public Relay(int target) throws IOException {
 		this.target = target;
 		background(this::accept);
@@ -35,6 +39,11 @@ public final class Relay implements AutoCloseable {
 
 	public int port() {
 		return listener.getLocalPort();
+	}
+
+	/** Holds each request back for that long, as a network would. */
+	public void delay(Duration time) {
+		delayNanos = time.toNanos();
 	}
 
 	public void cut() {
@@ -80,6 +89,7 @@ public final class Relay implements AutoCloseable {
 		sockets.addAll(List.of(client, server));
 		AtomicBoolean doomed = new AtomicBoolean();
 		background(() -> pump(client, server, (command) -> {
+			LockSupport.parkNanos(delayNanos);
 			String text = loseReplyTo.get();
 			if (text != null && command.contains(text) && loseReplyTo.compareAndSet(text, null)) {
 				doomed.set(true);

@@ -2,6 +2,8 @@ bloom:
   defaults:
     expected-insertions: 1000
     rebuild.grace: 0s
+    trust-adds: true
+    audit.rate: 0
   filters:
     plain:
       ignore-case: true

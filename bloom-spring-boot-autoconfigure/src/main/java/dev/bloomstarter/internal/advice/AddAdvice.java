@@ -1,8 +1,11 @@
 package dev.bloomstarter.internal.advice;
 
+import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Collectors;
 
 import dev.bloomstarter.BloomFilterUnavailableException;
 import dev.bloomstarter.annotation.BloomAdd;
@@ -55,7 +58,7 @@ final class AddAdvice extends Advice {
 		if (!warned.getAndSet(true)) {
 			logger.warn(declaration.label() + " was cancelled and not rolled back, so the filter '"
 					+ declaration.filter() + "' lacks the keys of any rows that it had written but not yet emitted. "
-					+ "Rebuild the filter. Take the key from an argument, or let a cancel roll back a transaction. This is logged once.");
+					+ "Rebuild the filter. Take the key from an argument, or let a cancel roll back the transaction. This is logged once.");
 		}
 	}
 
@@ -76,10 +79,13 @@ final class AddAdvice extends Advice {
 
 		private volatile boolean hasValue;
 
+		private volatile List<Object> known;
+
 		AddCall(@Nullable Object[] arguments, CallScope scope) {
 			this.arguments = arguments;
 			this.scope = scope;
 			given = fromResult ? List.of() : key.keys(arguments, null);
+			known = given;
 			if (scope.isBlocking() || named.pendingAdds() == null) {
 				writer = Transaction.NONE;
 			}
@@ -100,11 +106,31 @@ final class AddAdvice extends Advice {
 
 		@Override
 		public CompletableFuture<?> emitted(Object value) {
-			if (!fromResult) {
+			boolean first = !hasValue;
+			hasValue = true;
+			return fromResult ? add(key.keys(arguments, value)) : first ? addChanged() : DONE;
+		}
+
+		// The method may have given its argument a generated id.
+		private CompletableFuture<?> addChanged() {
+			if (fromResult || !key.mayChange()) {
 				return DONE;
 			}
-			hasValue = true;
-			return add(key.keys(arguments, value));
+			List<Object> now;
+			try {
+				now = key.keys(arguments, null);
+			}
+			// It has cleared what the key came from, or that is bound to another thread.
+			catch (RuntimeException ex) {
+				return DONE;
+			}
+			Set<Object> before = known.stream().map(AddCall::comparable).collect(Collectors.toSet());
+			known = now;
+			return add(now.stream().filter((each) -> !before.contains(comparable(each))).toList());
+		}
+
+		private static Object comparable(Object key) {
+			return (key instanceof byte[] bytes) ? ByteBuffer.wrap(bytes) : key;
 		}
 
 		// Even in memory, an add waits while writes are paused or a rebuild swaps.
@@ -138,7 +164,10 @@ final class AddAdvice extends Advice {
 
 		@Override
 		public CompletableFuture<?> completed() {
-			return isEnclosing() ? writer.end(false) : DONE;
+			CompletableFuture<?> added = (hasValue && declaration.kind() != ResultKind.MANY) ? DONE : addChanged();
+			return isEnclosing() ? added.exceptionally((failure) -> null)
+				.thenCompose((done) -> writer.end(false))
+				.thenCompose((ended) -> added) : added;
 		}
 
 		// Rows may have been written all the same.
@@ -160,7 +189,7 @@ final class AddAdvice extends Advice {
 		// A client that hangs up cancels, and only a transaction takes the row back then.
 		@Override
 		public boolean needsOutcome() {
-			return fromResult && !scope.transaction().isReactive();
+			return (fromResult || (key.mayChange() && given.isEmpty())) && !scope.transaction().isReactive();
 		}
 
 	}

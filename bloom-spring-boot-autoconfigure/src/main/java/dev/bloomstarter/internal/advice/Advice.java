@@ -1,6 +1,5 @@
 package dev.bloomstarter.internal.advice;
 
-import dev.bloomstarter.BloomFilter;
 import org.jspecify.annotations.Nullable;
 
 /** What one annotation does around the calls of one method, whatever that returns. */
@@ -38,7 +37,7 @@ abstract class Advice {
 	}
 
 	/** Refuses a filter that does not suit the annotation. */
-	void check(BloomFilter filter) {
+	void check(NamedFilter named) {
 	}
 
 	/**
@@ -48,7 +47,7 @@ abstract class Advice {
 		NamedFilter found = filter;
 		if (found == null) {
 			found = filters.find(declaration);
-			check(found.filter());
+			check(found);
 			filter = found;
 		}
 		return found;

@@ -62,7 +62,7 @@ final class AdviceParser {
 				throw guard.refusal("would skip every new key that its @BloomAdd is to add",
 						"Guard the method that reads, and add in the one that writes.");
 			}
-			advice.add(guard(guard, annotations.get(BloomGuard.class).synthesize()));
+			advice.add(guard(guard, annotations.get(BloomGuard.class).synthesize(), beanClass));
 		}
 		for (Declaration once : declarations(annotations, BloomOnce.class, specific, beanClass)) {
 			checkUnshared(once, adds, "has the filter and key of a @BloomAdd, which records it before the work is done",
@@ -75,14 +75,21 @@ final class AdviceParser {
 		// Outside the adds, so that a key which is both added and removed is never
 		// missing.
 		for (Declaration remove : declarations(annotations, BloomRemove.class, specific, beanClass)) {
-			advice.add(new RemoveAdvice(remove, key(remove), filters));
+			RemoveAdvice removes = new RemoveAdvice(remove, key(remove), filters);
+			if (remove.returnsVoid() && warnedOf.add(remove.method())) {
+				logger.warn(remove.label()
+						+ " removes nothing, since a void method gives no proof of a delete. Return a boolean or the count of deleted rows.");
+			}
+			advice.add(removes);
 		}
 		adds.forEach((add) -> advice.add(new AddAdvice(add, key(add), filters)));
 		return advice;
 	}
 
-	private GuardAdvice guard(Declaration declaration, BloomGuard annotation) {
-		GuardAdvice guard = new GuardAdvice(declaration, key(declaration), filters, annotation.orThrow());
+	private GuardAdvice guard(Declaration declaration, BloomGuard annotation, Class<?> beanClass) {
+		KeyExpression key = key(declaration);
+		GuardAdvice guard = new GuardAdvice(declaration, key, filters, annotation.orThrow(),
+				Libraries.DATA ? DerivedQuery.of(declaration, beanClass, key) : null);
 		if (guard.answersUndeclaredNull() && warnedOf.add(declaration.method())) {
 			logger.warn(declaration.label() + " returns null for a key that is not in the filter '"
 					+ declaration.filter()

@@ -53,8 +53,8 @@ interface Call {
 	}
 
 	/**
-	 * Returns whether it must see the end of a future or a {@code Mono}, even if the
-	 * caller cancels.
+	 * Returns whether it must see the end of a future or a publisher, even if the caller
+	 * cancels.
 	 */
 	default boolean needsOutcome() {
 		return false;

@@ -42,6 +42,10 @@ final class CallScope {
 		return (transaction != null) ? transaction : Transaction.current();
 	}
 
+	boolean isInTransactionThatMayWrite() {
+		return Transaction.mayWriteOnThisThread() || (transaction != null && transaction.mayWrite());
+	}
+
 	Work beginWork() {
 		return (workBegun != null) ? workBegun : transaction().beginWork();
 	}

@@ -1,26 +1,58 @@
 package dev.bloomstarter.internal.advice;
 
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
 
 import dev.bloomstarter.annotation.BloomGuard;
+import dev.bloomstarter.internal.bean.SharedReads;
+import dev.bloomstarter.internal.bean.Trust;
+import dev.bloomstarter.internal.bean.Trust.Proof;
 import org.jspecify.annotations.Nullable;
 
-/** The advice of {@link BloomGuard}. */
+/**
+ * The advice of {@link BloomGuard}. It skips a call only on its filter's {@link Proof}.
+ */
 final class GuardAdvice extends Advice {
 
 	private final Absence absence;
 
-	GuardAdvice(Declaration declaration, KeyExpression key, NamedFilters filters, Class<? extends Throwable> orThrow) {
+	private final @Nullable DerivedQuery query;
+
+	private final NamedFilters filters;
+
+	private final Guard guard;
+
+	GuardAdvice(Declaration declaration, KeyExpression key, NamedFilters filters, Class<? extends Throwable> orThrow,
+			@Nullable DerivedQuery query) {
 		super(declaration, key, filters);
 		key.checkIsKnownBeforeCall();
 		key.checkType(false);
 		declaration.checkOutcomeIsSeen("Call isCertainlyAbsent yourself.");
 		absence = Absence.of(declaration, orThrow);
+		guard = new Guard(declaration.label());
+		this.query = query;
+		this.filters = filters;
 	}
 
 	/** Returns whether a skipped call gives a {@code null} that callers do not expect. */
 	boolean answersUndeclaredNull() {
 		return absence.answersNull() && !declaration.mayDeliverNothing();
+	}
+
+	@Override
+	void check(NamedFilter named) {
+		String name = declaration.filter();
+		if (query != null && query.ignoresCase() && named.configured() != null && !named.configured().ignoresCase()) {
+			throw declaration.refusal(
+					"is on a query that ignores letter case, which the filter '" + name + "' does not",
+					"Set bloom.filters." + name + ".ignore-case to true.");
+		}
+		named.guards().add(guard);
+		String path = (query != null) ? query.keyPath() : null;
+		if (query != null && path != null && (named.configured() != null || !query.ignoresCase())) {
+			guard.exemptIf(() -> filters.isKeyField(name, query.entity(), path));
+		}
+		named.trust().guarded();
 	}
 
 	@Override
@@ -34,21 +66,30 @@ final class GuardAdvice extends Advice {
 		if (declaration.kind() != ResultKind.IMMEDIATE) {
 			return super.apply(arguments, body);
 		}
-		Object value = key.value(arguments, null);
+		NamedFilter named = filter();
+		Proof proof = proof(named, CallScope.BLOCKING);
+		Object value = (proof != Proof.NONE) ? key.value(arguments, null) : null;
 		if (value == null) {
 			return body.run();
 		}
-		NamedFilter named = filter();
 		boolean absent = named.filter().isCertainlyAbsent(value);
-		Decision decision = decide(named, absent, absent && isBypassed(named, CallScope.BLOCKING));
+		Decision decision = decide(named, proof, absent, absent && isBypassed(named, CallScope.BLOCKING));
 		return (decision == Decision.SKIP) ? absence.answer(arguments)
-				: BlockingDriver.run(new GuardCall(arguments, value, CallScope.BLOCKING, decision), body);
+				: BlockingDriver.run(new GuardCall(arguments, value, CallScope.BLOCKING, proof, decision), body);
 	}
 
 	@Override
 	Call begin(@Nullable Object[] arguments, CallScope scope) {
-		Object value = key.copyOfValue(arguments);
-		return (value != null) ? new GuardCall(arguments, value, scope, null) : Call.NONE;
+		Proof proof = proof(filter(), scope);
+		Object value = (proof != Proof.NONE) ? key.copyOfValue(arguments) : null;
+		return (value != null) ? new GuardCall(arguments, value, scope, proof, null) : Call.NONE;
+	}
+
+	// No read can see the rows of the caller's own transaction.
+	private static Proof proof(NamedFilter named, CallScope scope) {
+		Proof proof = named.trust().proof();
+		return ((proof == Proof.RECENT_COPY || proof == Proof.FRESH_READ) && scope.isInTransactionThatMayWrite())
+				? Proof.NONE : proof;
 	}
 
 	/** Returns whether the caller may see rows whose keys the filter lacks. */
@@ -56,23 +97,36 @@ final class GuardAdvice extends Advice {
 		return AddAdvice.mayHaveLostKeys(named, scope) || named.bypassed().getAsBoolean();
 	}
 
-	private static Decision decide(NamedFilter named, boolean absent, boolean bypassed) {
+	private Decision decide(NamedFilter named, Proof proof, boolean absent, boolean bypassed) {
+		guard.noteCall();
 		if (!absent) {
 			return Decision.RUN_PRESENT;
 		}
 		if (bypassed) {
 			return Decision.RUN_UNCHECKED;
 		}
-		boolean audited = named.audit().isDue();
-		(audited ? named.counts().audited() : named.counts().spared()).increment();
-		return audited ? Decision.RUN_AUDITED : Decision.SKIP;
+		Trust trust = named.trust();
+		if (guard.isOnProbation(trust) || trust.isAuditDue()) {
+			named.counts().audited().increment();
+			return Decision.RUN_AUDITED;
+		}
+		if (proof == Proof.FRESH_READ) {
+			return Decision.NEEDS_READ;
+		}
+		named.counts().spared().increment();
+		return Decision.SKIP;
 	}
 
 	private enum Decision {
 
 		SKIP,
 
-		/** Finding nothing is a false positive. */
+		/**
+		 * The copy lacks the key, and only a fresh read could prove that the table does.
+		 */
+		NEEDS_READ,
+
+		/** Finding nothing is a false positive, and finding a row ends probation. */
 		RUN_PRESENT,
 
 		/** Finding a row is a false negative. */
@@ -92,36 +146,68 @@ final class GuardAdvice extends Advice {
 
 		private final CallScope scope;
 
+		private final Proof proof;
+
+		// Which count it among the calls that miss, until it leaves.
+		private final AtomicReference<@Nullable SharedReads> joined = new AtomicReference<>();
+
+		private volatile boolean cancelled;
+
 		// Not volatile, since the steps come one after another.
 		private @Nullable Decision decision;
 
 		private boolean answeredAtOnce;
 
-		GuardCall(@Nullable Object[] arguments, Object value, CallScope scope, @Nullable Decision decision) {
+		GuardCall(@Nullable Object[] arguments, Object value, CallScope scope, Proof proof,
+				@Nullable Decision decision) {
 			this.arguments = arguments;
 			this.value = value;
 			this.scope = scope;
+			this.proof = proof;
 			this.decision = decision;
 		}
 
 		@Override
 		public CompletableFuture<Boolean> admit() {
 			if (decision != null) {
-				return RUN;
+				return decided(decision);
 			}
 			Boolean present = named.mightContainAtOnce(value);
 			answeredAtOnce = present != null;
 			// Asked now, on the caller's thread.
 			boolean bypassed = !Boolean.TRUE.equals(present) && isBypassed(named, scope);
 			if (present != null) {
-				return runs(!present, bypassed) ? RUN : SKIP;
+				return decided(decide(named, proof, !present, bypassed));
 			}
-			return scope.call(named, () -> runs(named.filter().isCertainlyAbsent(value), bypassed));
+			return scope.call(named, () -> decide(named, proof, named.filter().isCertainlyAbsent(value), bypassed))
+				.thenCompose(this::decided);
 		}
 
-		private boolean runs(boolean absent, boolean bypassed) {
-			decision = decide(named, absent, bypassed);
-			return decision != Decision.SKIP;
+		private CompletableFuture<Boolean> decided(Decision made) {
+			decision = made;
+			if (made != Decision.NEEDS_READ) {
+				return (made == Decision.SKIP) ? SKIP : RUN;
+			}
+			SharedReads reads = named.trust().sharedReads();
+			boolean waits = reads.join();
+			joined.set(reads);
+			if (cancelled) {
+				leave();
+			}
+			return waits ? scope.call(named, () -> runs(!reads.confirmAbsent(value)))
+					: CompletableFuture.completedFuture(runs(true));
+		}
+
+		private boolean runs(boolean runs) {
+			(runs ? named.counts().passed() : named.counts().spared()).increment();
+			return runs;
+		}
+
+		private void leave() {
+			SharedReads reads = joined.getAndSet(null);
+			if (reads != null) {
+				reads.leave();
+			}
 		}
 
 		@Override
@@ -145,16 +231,27 @@ final class GuardAdvice extends Advice {
 			return judge(absence.ofFailure(failure));
 		}
 
+		@Override
+		public CompletableFuture<?> cancelled() {
+			cancelled = true;
+			leave();
+			return DONE;
+		}
+
 		// Only the first signal counts.
 		private CompletableFuture<?> judge(Outcome outcome) {
+			leave();
 			Decision made = decision;
 			decision = Decision.RUN_UNCHECKED;
 			if (made == Decision.RUN_PRESENT && outcome == Outcome.NOT_FOUND) {
-				return countFalsePositive();
+				return ifReallyPresent(named.counts().falsePositives()::increment);
+			}
+			if (made == Decision.RUN_PRESENT && outcome == Outcome.FOUND && guard.isOnProbation(named.trust())) {
+				return ifReallyPresent(guard::pass);
 			}
 			if (made == Decision.RUN_AUDITED && outcome == Outcome.FOUND) {
 				return scope.run(named, () -> {
-					if (named.audit().reportFound(value)) {
+					if (named.trust().reportFound(value, declaration.label())) {
 						named.counts().falseNegatives().increment();
 					}
 				});
@@ -162,11 +259,12 @@ final class GuardAdvice extends Advice {
 			return DONE;
 		}
 
-		private CompletableFuture<?> countFalsePositive() {
+		/** Runs an action if the filter's "maybe" came from its bits. */
+		private CompletableFuture<?> ifReallyPresent(Runnable action) {
 			// The filter's threads may all be waiting to add, and must not hold up a
 			// read.
 			if (answeredAtOnce) {
-				named.counts().falsePositives().increment();
+				action.run();
 				return DONE;
 			}
 			// The filter may have become ready during the call, hence the second lookup.
@@ -174,7 +272,7 @@ final class GuardAdvice extends Advice {
 			return scope.run(named, () -> {
 				if (named.isReady() && !AddAdvice.mayHaveLostKeys(named, scope)
 						&& !named.filter().isCertainlyAbsent(value)) {
-					named.counts().falsePositives().increment();
+					action.run();
 				}
 			});
 		}

@@ -165,6 +165,22 @@ final class KeyExpression {
 			.replaceAll((variable) -> "#" + variables.get(variable.group()));
 	}
 
+	/** Returns whether the key is that argument, as it is. */
+	boolean isArgument(int index) {
+		return plainVariable != null && plainVariable == index;
+	}
+
+	boolean uses(int argument) {
+		return variables.containsValue(argument);
+	}
+
+	/**
+	 * Returns whether a method may change what it gives, as by setting a generated id.
+	 */
+	boolean mayChange() {
+		return plainVariable == null;
+	}
+
 	boolean usesResult() {
 		return variables.containsValue(RESULT);
 	}

@@ -10,6 +10,8 @@ final class Libraries {
 
 	static final boolean WEB = has("org.springframework.http.ResponseEntity");
 
+	static final boolean DATA = has("org.springframework.data.repository.Repository");
+
 	static final boolean REACTOR = has("reactor.core.publisher.Flux");
 
 	static final boolean NETTY = has("io.netty.util.concurrent.FastThreadLocalThread");

@@ -1,13 +1,16 @@
 package dev.bloomstarter.internal.advice;
 
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
 
 import dev.bloomstarter.BloomFilter;
-import dev.bloomstarter.BloomFilterAudit;
 import dev.bloomstarter.internal.bean.ConfiguredFilter;
+import dev.bloomstarter.internal.bean.Trust;
 import dev.bloomstarter.internal.core.HashedBloomFilter;
 import dev.bloomstarter.internal.tx.PendingAdds;
 import dev.bloomstarter.internal.tx.Transaction;
@@ -18,10 +21,31 @@ import org.jspecify.annotations.Nullable;
  *
  * @param configured the same filter, unless it is of the application's own making
  * @param bypassed whether the caller may see rows that the filter cannot know of
+ * @param ownTrust {@code null} for a configured filter
+ * @param guards the guards that name it
  * @param threads where asynchronous methods' calls to the filter wait
  */
 record NamedFilter(BloomFilter filter, @Nullable ConfiguredFilter configured, BooleanSupplier bypassed,
-		BloomFilterAudit audit, SeenKeys seen, Counts counts, Executor threads) {
+		@Nullable Trust ownTrust, Set<Guard> guards, SeenKeys seen, Counts counts, Executor threads) {
+
+	Trust trust() {
+		return (configured != null) ? configured.trust() : Objects.requireNonNull(ownTrust);
+	}
+
+	/**
+	 * Returns why guards skip nothing. A method has one for each proxy, though only one
+	 * is called.
+	 */
+	List<String> passing() {
+		Set<String> called = guards.stream().filter(Guard::wasCalled).map(Guard::label).collect(Collectors.toSet());
+		return guards.stream()
+			.filter((guard) -> guard.wasCalled() || !called.contains(guard.label()))
+			.map((guard) -> guard.whyPassing(this))
+			.filter(Objects::nonNull)
+			.distinct()
+			.sorted()
+			.toList();
+	}
 
 	boolean isReady() {
 		return configured == null || configured.isReady();
@@ -48,11 +72,11 @@ record NamedFilter(BloomFilter filter, @Nullable ConfiguredFilter configured, Bo
 		}
 	}
 
-	record Counts(LongAdder spared, LongAdder falsePositives, LongAdder audited, LongAdder falseNegatives,
-			LongAdder repeatsSkipped) {
+	record Counts(LongAdder spared, LongAdder falsePositives, LongAdder audited, LongAdder passed,
+			LongAdder falseNegatives, LongAdder repeatsSkipped) {
 
 		Counts() {
-			this(new LongAdder(), new LongAdder(), new LongAdder(), new LongAdder(), new LongAdder());
+			this(new LongAdder(), new LongAdder(), new LongAdder(), new LongAdder(), new LongAdder(), new LongAdder());
 		}
 
 	}

@@ -1,5 +1,6 @@
 package dev.bloomstarter.internal.advice;
 
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
@@ -12,12 +13,14 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 
 import dev.bloomstarter.BloomFilter;
-import dev.bloomstarter.BloomFilterAudit;
 import dev.bloomstarter.BloomFilterRegistry;
 import dev.bloomstarter.BloomGuardBypass;
 import dev.bloomstarter.BloomGuardCounts;
 import dev.bloomstarter.internal.bean.ConfiguredFilter;
+import dev.bloomstarter.internal.bean.ManagedFilters;
+import dev.bloomstarter.internal.bean.OwnFilterTrust;
 import dev.bloomstarter.internal.support.FilterLookup;
+import dev.bloomstarter.internal.support.KeyFields;
 import dev.bloomstarter.internal.support.SharedThreads;
 
 import org.springframework.beans.factory.BeanFactory;
@@ -50,9 +53,10 @@ public final class NamedFilters implements BloomGuardCounts {
 		BloomFilter filter = FilterLookup.find(name, beans, declaration::refusal);
 		// By the object: the application's bean may be a configured one by another name.
 		ConfiguredFilter configured = (filter instanceof ConfiguredFilter bean) ? bean : null;
-		BloomFilterAudit audit = registry.names().contains(name) ? registry.audit(name) : BloomFilterAudit.NONE;
-		return new NamedFilter(filter, configured, bypass(name), audit, new SeenKeys(name, filter, configured),
-				new NamedFilter.Counts(), threads(name));
+		double auditRate = (registry instanceof ManagedFilters managed) ? managed.usualAuditRate() : 0;
+		return new NamedFilter(filter, configured, bypass(name),
+				(configured == null) ? new OwnFilterTrust(filter, auditRate) : null, ConcurrentHashMap.newKeySet(),
+				new SeenKeys(name, filter, configured), new NamedFilter.Counts(), threads(name));
 	}
 
 	// Not Reactor's boundedElastic, whose threads may all be waiting for these calls, and
@@ -63,6 +67,11 @@ public final class NamedFilters implements BloomGuardCounts {
 				new LinkedTransferQueue<>(), SharedThreads.daemons("bloom-" + filter + "-call-"));
 		threads.allowCoreThreadTimeOut(true);
 		return threads;
+	}
+
+	/** Returns whether a field of an entity feeds a filter. */
+	boolean isKeyField(String filter, Class<?> entity, String path) {
+		return beans.getBeanProvider(KeyFields.class).stream().anyMatch((fields) -> fields.feeds(filter, entity, path));
 	}
 
 	private BooleanSupplier bypass(String name) {
@@ -86,6 +95,17 @@ public final class NamedFilters implements BloomGuardCounts {
 	@Override
 	public long callsAudited(String filter) {
 		return count(filter, NamedFilter.Counts::audited);
+	}
+
+	@Override
+	public long callsPassed(String filter) {
+		return count(filter, NamedFilter.Counts::passed);
+	}
+
+	@Override
+	public List<String> passing(String filter) {
+		NamedFilter named = found.get(filter);
+		return (named == null) ? List.of() : named.passing();
 	}
 
 	@Override

@@ -3,9 +3,7 @@ package dev.bloomstarter.internal.advice;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
-import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.annotation.BloomOnce;
-import dev.bloomstarter.internal.bean.ConfiguredFilter;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,9 +60,9 @@ final class OnceAdvice extends Advice {
 	}
 
 	@Override
-	void check(BloomFilter filter) {
-		if (filter instanceof ConfiguredFilter configured) {
-			configured.keepKeysApart();
+	void check(NamedFilter named) {
+		if (named.configured() != null) {
+			named.configured().keepKeysApart();
 		}
 		if (handsOffInside.getAsBoolean()) {
 			throw declaration.refusal("would record its key before the @Async method has run",

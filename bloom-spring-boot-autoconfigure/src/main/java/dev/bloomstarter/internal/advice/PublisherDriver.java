@@ -10,6 +10,8 @@ import dev.bloomstarter.internal.tx.Transaction;
 import dev.bloomstarter.internal.tx.Work;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
+import org.reactivestreams.Subscription;
+import reactor.core.publisher.BaseSubscriber;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
@@ -43,8 +45,7 @@ final class PublisherDriver {
 					(reactive != null) ? new CallScope(reactive, null, around, null) : new CallScope(
 							Objects.requireNonNullElseGet(ofCaller, Transaction::current), begun, around, null));
 			Flux<Object> values = subscription(call, rest, around.inside(call));
-			return (declaration.kind() == ResultKind.ONE && call.needsOutcome())
-					? await(values.singleOrEmpty().contextWrite(subscriber)::toFuture) : values;
+			return call.needsOutcome() ? toItsEnd(values.contextWrite(subscriber)) : values;
 		});
 		return asDeclared(advised, declaration);
 	}
@@ -64,6 +65,36 @@ final class PublisherDriver {
 		}
 		return KotlinDetector.isSuspendingFunction(declaration.method()) ? advised
 				: adapter(declaration.returnType()).fromPublisher(advised);
+	}
+
+	/**
+	 * Passes values on at the subscriber's pace. After a cancel it takes the rest, and
+	 * drops it.
+	 */
+	private static Flux<Object> toItsEnd(Flux<Object> values) {
+		return Flux.create((sink) -> values.subscribe(new BaseSubscriber<Object>() {
+			@Override
+			protected void hookOnSubscribe(Subscription subscription) {
+				sink.onCancel(this::requestUnbounded).onRequest(this::request);
+			}
+
+			@Override
+			protected void hookOnNext(Object value) {
+				sink.next(value);
+			}
+
+			@Override
+			protected void hookOnComplete() {
+				sink.complete();
+			}
+
+			@Override
+			protected void hookOnError(Throwable failure) {
+				if (!sink.isCancelled()) {
+					sink.error(failure);
+				}
+			}
+		}));
 	}
 
 	private static Advice.Body alreadyRun(@Nullable Object result) {

@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
-import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.CountingBloomFilter;
 import dev.bloomstarter.annotation.BloomRemove;
 import dev.bloomstarter.internal.tx.Work;
@@ -41,8 +40,8 @@ final class RemoveAdvice extends Advice {
 	}
 
 	@Override
-	void check(BloomFilter filter) {
-		if (!(filter instanceof CountingBloomFilter)) {
+	void check(NamedFilter named) {
+		if (!(named.filter() instanceof CountingBloomFilter)) {
 			throw declaration.refusal("names the filter '" + declaration.filter() + "', which cannot remove keys",
 					"Set bloom.filters." + declaration.filter() + ".type to counting.");
 		}
@@ -54,11 +53,7 @@ final class RemoveAdvice extends Advice {
 	}
 
 	/** Returns the keys from the arguments that are gone if that many rows are. */
-	private List<Object> deletedOf(List<Object> given, long rows) {
-		if (declaration.returnsVoid()) {
-			// A key that is given twice may have had one row.
-			return given.stream().distinct().toList();
-		}
+	private static List<Object> deletedOf(List<Object> given, long rows) {
 		return (rows == given.size() || (given.size() == 1 && rows > 0)) ? given : List.of();
 	}
 
@@ -109,7 +104,8 @@ final class RemoveAdvice extends Advice {
 		// One of many values is one row: a number may be its id.
 		@Override
 		public CompletableFuture<?> emitted(Object value) {
-			long rows = rowsIn(value);
+			// Kotlin's Unit is a value, and says nothing.
+			long rows = declaration.returnsVoid() ? 0 : rowsIn(value);
 			if (rows > 0) {
 				deleted += (declaration.kind() == ResultKind.MANY) ? 1 : rows;
 				if (fromResult) {

@@ -25,6 +25,11 @@ public interface ConfiguredFilter {
 
 	KeyHasher hasher();
 
+	Trust trust();
+
+	/** Returns whether it ignores letter case, whatever its column turns out to do. */
+	boolean ignoresCase();
+
 	/** Hears that it decides about events, so that it joins no keys by itself. */
 	void keepKeysApart();
 

@@ -26,6 +26,7 @@ import dev.bloomstarter.internal.engine.FilterParts;
 import dev.bloomstarter.internal.engine.LocalFilter;
 import dev.bloomstarter.internal.engine.WriteGate;
 import dev.bloomstarter.internal.feed.Freshness;
+import dev.bloomstarter.internal.hash.Fold;
 import dev.bloomstarter.internal.hash.KeyForm;
 import dev.bloomstarter.internal.hash.KeyHasher;
 import dev.bloomstarter.internal.hash.KeyRules;
@@ -51,6 +52,8 @@ class FilterBean implements BloomFilter, ConfiguredFilter {
 	private final boolean hasColumn;
 
 	final CallCounter calls;
+
+	final Audit audit;
 
 	final LongAdder unreadyAdds = new LongAdder();
 
@@ -80,6 +83,7 @@ class FilterBean implements BloomFilter, ConfiguredFilter {
 		plainGate = (parts.backend() instanceof LocalFilter local) ? local.plainGate() : null;
 		settings = parts.settings();
 		rules = parts.rules();
+		audit = new Audit(parts);
 		this.gateOfDefaultHash = rules.hasher().isUnseededXxh3() ? plainGate : null;
 		this.calls = (plainGate != null) ? plainGate.calls() : new CallCounter(settings);
 		state = parts.state();
@@ -197,6 +201,16 @@ class FilterBean implements BloomFilter, ConfiguredFilter {
 			Objects.requireNonNull(pending).note();
 		}
 		return rules.hasher();
+	}
+
+	@Override
+	public Trust trust() {
+		return audit;
+	}
+
+	@Override
+	public boolean ignoresCase() {
+		return settings.shape().folds().getOrDefault(Fold.CASE, !hasColumn && rules.folds().contains(Fold.CASE));
 	}
 
 	@Override

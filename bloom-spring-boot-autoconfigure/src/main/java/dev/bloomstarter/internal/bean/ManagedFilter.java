@@ -73,12 +73,12 @@ final class ManagedFilter implements FilterPart {
 	ManagedFilter(FilterParts parts, SharedThreads threads) {
 		this.parts = parts;
 		bean = beanOf(parts);
-		audit = new Audit(parts);
+		audit = bean.audit;
 		Loader loader = parts.loader();
 		commands = (loader == null) ? null : new LoadCommands(parts.settings(), parts.state(), loader,
 				Objects.requireNonNull(parts.backend().pendingAdds()), threads);
 		selfCheck = (loader != null) ? new SelfCheck(this, loader, threads) : null;
-		inOrder = present(parts.backend(), parts.saver(), loader, commands, parts.follower(), selfCheck);
+		inOrder = present(parts.backend(), parts.saver(), loader, commands, parts.follower(), selfCheck, audit);
 	}
 
 	private static List<FilterPart> present(@Nullable FilterPart... parts) {
@@ -99,7 +99,21 @@ final class ManagedFilter implements FilterPart {
 		return selfCheck.verify();
 	}
 
+	// Where one key was missing, others may be.
 	CompletableFuture<Void> resume() {
+		Runnable restoreTrust = audit.restorer();
+		if (restoreTrust == null) {
+			return resumeFromHold();
+		}
+		if (parts.state().is(BloomFilterState.SUSPENDED)
+				|| (commands == null && parts.acceptLoss() != null && phase().reason() != null)) {
+			return resumeFromHold().thenRun(restoreTrust);
+		}
+		return ((commands != null) ? commands.rebuild() : CompletableFuture.<Void>completedFuture(null))
+			.thenRun(restoreTrust);
+	}
+
+	private CompletableFuture<Void> resumeFromHold() {
 		Runnable acceptLoss = parts.acceptLoss();
 		if (commands != null || acceptLoss == null) {
 			return commands("resumed").resume();
@@ -166,15 +180,15 @@ final class ManagedFilter implements FilterPart {
 			return null;
 		}
 		ReadTally tally = loader.tally();
-		return new SourceReport(loader.status(), source.keys().migration(), tally.reads(), tally.rows(), tally.time(),
-				selfCheck.lastVerified(), selfCheck.contradictions());
+		return new SourceReport(loader.status(), source.keys().migration(), tally.reads(), tally.statements(),
+				tally.rows(), tally.time(), selfCheck.lastVerified(), selfCheck.contradictions());
 	}
 
 	/** Collects what is amiss, and logs what is new. */
 	private Findings findings(BloomFilterStats stats) {
 		Findings findings = new Findings();
 		inOrder.forEach((part) -> part.report(findings));
-		audit.report(findings);
+
 		if (stats.isOverCapacity()) {
 			findings.warn(
 					"It is over capacity, and errs more than twice as often as configured. Raise expected-insertions.");
@@ -234,6 +248,10 @@ final class ManagedFilter implements FilterPart {
 	@Override
 	public void start() {
 		inOrder.forEach(FilterPart::start);
+		if (!parts.settings().isFromTemplate()) {
+			// The guards are known by now.
+			findings(bean.stats());
+		}
 	}
 
 	@Override

@@ -25,6 +25,7 @@ import dev.bloomstarter.TemplateStatus;
 import dev.bloomstarter.Verification;
 import dev.bloomstarter.internal.engine.FilterParts;
 import dev.bloomstarter.internal.settings.FilterIds;
+import dev.bloomstarter.internal.settings.GuardSettings;
 import dev.bloomstarter.internal.settings.TemplateSettings;
 import dev.bloomstarter.internal.support.Job;
 import dev.bloomstarter.internal.support.SharedThreads;
@@ -47,6 +48,8 @@ public final class ManagedFilters implements BloomFilterRegistry, AutoCloseable 
 
 	private final Job ticker;
 
+	private final double usualAuditRate;
+
 	private volatile boolean running;
 
 	private boolean closed;
@@ -55,12 +58,13 @@ public final class ManagedFilters implements BloomFilterRegistry, AutoCloseable 
 	private volatile boolean started;
 
 	public ManagedFilters(Map<String, Supplier<FilterParts>> openers, SharedThreads threads) {
-		this(openers, List.of(), false, threads);
+		this(openers, List.of(), false, GuardSettings.USUAL_AUDIT_RATE, threads);
 	}
 
 	/** Opens the filters; if one fails, those before it are closed again. */
 	public ManagedFilters(Map<String, Supplier<FilterParts>> openers, List<TemplateSettings> templateSettings,
-			boolean inTest, SharedThreads threads) {
+			boolean inTest, double usualAuditRate, SharedThreads threads) {
+		this.usualAuditRate = usualAuditRate;
 		this.threads = threads;
 		ticker = new Job(threads, threads, this::tick);
 		try {
@@ -75,6 +79,11 @@ public final class ManagedFilters implements BloomFilterRegistry, AutoCloseable 
 			close();
 			throw ex;
 		}
+	}
+
+	/** Returns the audit's rate for a filter that has no settings. */
+	public double usualAuditRate() {
+		return usualAuditRate;
 	}
 
 	private void tick() {

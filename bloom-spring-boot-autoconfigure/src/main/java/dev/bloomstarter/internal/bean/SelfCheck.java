@@ -163,7 +163,7 @@ final class SelfCheck implements FilterPart {
 			lastVerified = now();
 			if (found.contradictions() > 0) {
 				contradictions.add(found.contradictions());
-				filter.audit.contradictedByCheck();
+				filter.audit.contradict("the self-check");
 				logger.error(filter.bean + " lacked " + found.contradictions() + " of its source's " + found.keys()
 						+ " keys, and has added them. Find the writer that it does not hear of");
 			}

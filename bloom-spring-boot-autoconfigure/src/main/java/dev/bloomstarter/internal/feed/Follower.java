@@ -6,7 +6,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 
@@ -59,8 +58,6 @@ public final class Follower implements FilterPart {
 	private volatile @Nullable String readError;
 
 	private volatile @Nullable String replaceError;
-
-	private final AtomicLong replacements = new AtomicLong();
 
 	// Held during a read, and guards the two fields after it.
 	private final ReentrantLock reading = new ReentrantLock();
@@ -157,11 +154,6 @@ public final class Follower implements FilterPart {
 		}
 	}
 
-	/** Returns how often it has had the filter replaced. */
-	public long replacements() {
-		return replacements.get();
-	}
-
 	private void follow() {
 		pause = interval;
 		String from = target.position();
@@ -204,7 +196,7 @@ public final class Follower implements FilterPart {
 			if (from == null || !job.isStarted() || !feed.get().isUnchangedSince(from)) {
 				return false;
 			}
-			tally.add(0, start);
+			tally.add(0, 1, start);
 			return target.advance(from, from, start);
 		}
 		finally {
@@ -272,7 +264,7 @@ public final class Follower implements FilterPart {
 		readsToSkip = (1 << Math.min(failedReplacements++, MOST_DOUBLINGS)) - 1;
 		try {
 			if (target.replace(to)) {
-				replacements.incrementAndGet();
+
 				failedReplacements = 0;
 				readsToSkip = 0;
 				replaceError = null;

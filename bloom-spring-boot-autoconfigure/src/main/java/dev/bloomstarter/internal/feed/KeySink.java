@@ -12,6 +12,10 @@ public interface KeySink {
 	default void skipNull() {
 	}
 
+	/** Hears of a statement that is sent to a database. */
+	default void countStatement() {
+	}
+
 	/** Returns how many rows it has been given. */
 	default long rows() {
 		return 0;

@@ -8,11 +8,14 @@ public final class ReadTally {
 
 	private final LongAdder reads = new LongAdder();
 
+	private final LongAdder statements = new LongAdder();
+
 	private final LongAdder rows = new LongAdder();
 
 	private final LongAdder nanos = new LongAdder();
 
-	void add(long rowsRead, long startNanos) {
+	void add(long rowsRead, long statementsSent, long startNanos) {
+		statements.add(statementsSent);
 		reads.increment();
 		rows.add(rowsRead);
 		nanos.add(System.nanoTime() - startNanos);
@@ -20,6 +23,10 @@ public final class ReadTally {
 
 	public long reads() {
 		return reads.sum();
+	}
+
+	public long statements() {
+		return statements.sum();
 	}
 
 	public long rows() {

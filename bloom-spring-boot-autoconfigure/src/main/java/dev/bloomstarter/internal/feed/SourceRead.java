@@ -37,6 +37,8 @@ public final class SourceRead implements KeySink {
 
 	private final AtomicLong nulls = new AtomicLong();
 
+	private final AtomicLong statements = new AtomicLong();
+
 	private final long startNanos = System.nanoTime();
 
 	private volatile boolean reading;
@@ -72,6 +74,11 @@ public final class SourceRead implements KeySink {
 	@Override
 	public long rows() {
 		return keys.get() + nulls.get();
+	}
+
+	@Override
+	public void countStatement() {
+		statements.incrementAndGet();
 	}
 
 	public long nulls() {
@@ -114,7 +121,7 @@ public final class SourceRead implements KeySink {
 			return reader.get();
 		}
 		finally {
-			tally.add(rows(), startNanos);
+			tally.add(rows(), statements.get(), startNanos);
 			end(reader, threads);
 		}
 	}

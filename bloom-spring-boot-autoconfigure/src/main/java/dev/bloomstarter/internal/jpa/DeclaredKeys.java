@@ -2,6 +2,7 @@ package dev.bloomstarter.internal.jpa;
 
 import java.lang.annotation.Annotation;
 import java.lang.reflect.AnnotatedElement;
+import java.lang.reflect.Member;
 import java.lang.reflect.Modifier;
 import java.util.List;
 import java.util.Set;
@@ -50,6 +51,11 @@ public final class DeclaredKeys {
 
 	public boolean feed(String filter) {
 		return of(filter).findAny().isPresent();
+	}
+
+	/** Returns whether an entity has a key that this class declares. */
+	public boolean reaches(Class<?> type) {
+		return keys.stream().anyMatch((key) -> ((Member) key.member()).getDeclaringClass() == type);
 	}
 
 	/** Returns the names of the filters that they feed. */

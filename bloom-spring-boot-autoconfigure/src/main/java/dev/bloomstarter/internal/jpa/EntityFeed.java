@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.internal.source.SqlNames;
 import dev.bloomstarter.internal.support.FilterLookup;
+import dev.bloomstarter.internal.support.KeyFields;
 import jakarta.persistence.EntityManagerFactory;
 import jakarta.persistence.PersistenceException;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
@@ -25,7 +26,7 @@ import org.springframework.util.function.SingletonSupplier;
  * Feeds filters from the application's session factories. It injects nothing, and finds a
  * filter at the first write or when start-up ends, so it is part of no cycle of beans.
  */
-public final class EntityFeed implements SmartInitializingSingleton {
+public final class EntityFeed implements KeyFields, SmartInitializingSingleton {
 
 	private final String beanName;
 
@@ -160,6 +161,14 @@ public final class EntityFeed implements SmartInitializingSingleton {
 			filters.put(key.filter(), filter);
 		}
 		return filter;
+	}
+
+	@Override
+	public boolean feeds(String filter, Class<?> entity, String path) {
+		List<MappedKey> matching = keysOf(filter)
+			.filter((key) -> entity.isAssignableFrom(key.property().declared().entity()) && key.isAt(path))
+			.toList();
+		return !matching.isEmpty() && matching.stream().allMatch(this::isInNamedTable);
 	}
 
 	boolean feeds(String filter) {

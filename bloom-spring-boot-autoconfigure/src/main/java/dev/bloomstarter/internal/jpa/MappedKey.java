@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.UUID;
 
 import dev.bloomstarter.internal.hash.KeyForm;
+import dev.bloomstarter.internal.support.KeyFields;
 import org.hibernate.generator.Generator;
 import org.hibernate.metamodel.mapping.BasicValuedModelPart;
 import org.hibernate.metamodel.mapping.JdbcMapping;
@@ -59,6 +60,11 @@ record MappedKey(String filter, MappedProperty property, BasicValuedModelPart co
 		// With a table for each class, an inherited column names the superclass's.
 		return (persister instanceof UnionSubclassEntityPersister) ? persister.getMappedTableDetails().getTableName()
 				: column.getContainingTableExpression();
+	}
+
+	boolean isAt(String path) {
+		return path.equals(KeyFields.ID) ? property.origin() == MappedProperty.Origin.ID && property.steps().isEmpty()
+				: path.equals(String.join(".", property.declared().path()));
 	}
 
 	KeyForm form() {

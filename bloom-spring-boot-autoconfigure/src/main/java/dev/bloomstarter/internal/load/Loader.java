@@ -66,8 +66,6 @@ public final class Loader implements FilterPart {
 
 	private @Nullable Attempt attempt;
 
-	private long generation;
-
 	private boolean closed;
 
 	public Loader(FilterSettings settings, SourceSettings source, StateMachine state, KeyRules rules, LoadTarget target,
@@ -175,12 +173,6 @@ public final class Loader implements FilterPart {
 	/** Hears that a failure is out of date, as when any instance has begun a load. */
 	public synchronized void forgetFailure() {
 		history.forgetFailure();
-		generation++;
-	}
-
-	/** Returns a number that moves whenever the filter is loaded. */
-	public synchronized long generation() {
-		return generation;
 	}
 
 	/** Begins a load if there is reason for one. */
@@ -359,7 +351,6 @@ public final class Loader implements FilterPart {
 			if (scan.hasBegun()) {
 				history.succeeded(scan, settings.clock().instant());
 				loads.succeeded();
-				generation++;
 				logger.info(settings.label() + " has loaded " + scan);
 			}
 			return null;

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param source {@code null} without a source
  */
 public record FilterSettings(String name, ShapeSettings shape, long maxMemoryBytes, WhenUnready whenUnready,
-		boolean whenUnreadyChosen, boolean countCalls, double auditRate, @Nullable SnapshotSettings snapshot,
+		boolean whenUnreadyChosen, boolean countCalls, GuardSettings guards, @Nullable SnapshotSettings snapshot,
 		@Nullable SourceSettings source, @Nullable JournalSettings journal, Clock clock) {
 
 	public BloomFilterUnavailableException unready(String reason, boolean keysRecorded) {
@@ -37,7 +37,7 @@ public record FilterSettings(String name, ShapeSettings shape, long maxMemoryByt
 	}
 
 	public FilterSettings withClock(Clock other) {
-		return new FilterSettings(name, shape, maxMemoryBytes, whenUnready, whenUnreadyChosen, countCalls, auditRate,
+		return new FilterSettings(name, shape, maxMemoryBytes, whenUnready, whenUnreadyChosen, countCalls, guards,
 				snapshot, source, journal, other);
 	}
 

@@ -37,7 +37,8 @@ interface ChangeMarker {
 	 * @param identity changes when rows may have come without a mark, as when the table
 	 * is replaced
 	 * @param cursor {@code null} unless every change of the key sets the marker
-	 * @param exact whether the cursor names the very transactions that are committed
+	 * @param exact whether the cursor names the very transactions that are committed, or
+	 * will after the migration
 	 * @param migration the statements that give it a marker, if it has none and can
 	 * @param cure what would make its reads smaller, as the start of a sentence
 	 */
@@ -48,8 +49,8 @@ interface ChangeMarker {
 					+ (exact ? "" : " out of source.overlap") + "; or see that bloom_changed has its index");
 		}
 
-		static Survey unmarked(String identity, Stream<String> statements) {
-			return new Survey(identity, null, false,
+		static Survey unmarked(String identity, boolean exact, Stream<String> statements) {
+			return new Survey(identity, null, exact,
 					statements.map((statement) -> statement + ";\n").collect(Collectors.joining()),
 					"Give the table its change marker, with the statements in the log and in source.migration");
 		}

@@ -224,6 +224,12 @@ public final class JdbcSource implements KeySource {
 	}
 
 	@Override
+	public Exactness exactness() {
+		TableFeed opened = feed;
+		return (opened != null) ? opened.exactness() : Exactness.UNKNOWN;
+	}
+
+	@Override
 	public @Nullable String migration() {
 		TableFeed opened = feed;
 		return (opened != null) ? opened.migration() : null;

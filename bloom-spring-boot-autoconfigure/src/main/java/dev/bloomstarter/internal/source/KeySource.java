@@ -126,6 +126,11 @@ public interface KeySource extends Feed {
 		return null;
 	}
 
+	/** Returns whether a small read brings every key that is committed. Does no I/O. */
+	default Exactness exactness() {
+		return Exactness.INEXACT;
+	}
+
 	/** Returns what limits its background reads, if it is a table source that is open. */
 	default @Nullable ReadBudget budget() {
 		return null;
@@ -134,6 +139,13 @@ public interface KeySource extends Feed {
 	/** Returns the fingerprint of a source that these values describe. */
 	static String fingerprintOf(@Nullable Object... values) {
 		return UUID.nameUUIDFromBytes(Arrays.toString(values).getBytes(StandardCharsets.UTF_8)).toString();
+	}
+
+	/** Whether a source's cursor is exact, from the least to the most. */
+	enum Exactness {
+
+		UNKNOWN, INEXACT, AFTER_MIGRATION, EXACT
+
 	}
 
 }

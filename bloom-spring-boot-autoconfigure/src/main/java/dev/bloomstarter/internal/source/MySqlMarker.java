@@ -83,7 +83,7 @@ final class MySqlMarker implements ChangeMarker {
 			return Survey.unmarkable(identity, obstacle);
 		}
 		if (!MARKED.matcher(definition).find()) {
-			return Survey.unmarked(identity, migration(column.table(), HAS_COLUMN.matcher(definition).find()));
+			return Survey.unmarked(identity, false, migration(column.table(), HAS_COLUMN.matcher(definition).find()));
 		}
 		return Survey.marked(identity,
 				Long.toString(facts.hasRows() ? Math.max(ALL_ROWS, facts.now() - overlap.toSeconds() - 1) : ALL_ROWS),

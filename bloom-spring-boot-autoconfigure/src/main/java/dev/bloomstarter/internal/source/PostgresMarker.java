@@ -61,7 +61,7 @@ final class PostgresMarker implements ChangeMarker {
 			return Survey.unmarkable(identity, "rows come from a view or a foreign table");
 		}
 		return tree.stream().allMatch(Relation::marked) ? Survey.marked(identity, tree.get(0).snapshot(), true)
-				: Survey.unmarked(identity, migration(tree));
+				: Survey.unmarked(identity, true, migration(tree));
 	}
 
 	// A partition gets its parent's index and trigger, and an inheriting table does not.

@@ -27,6 +27,10 @@ interface RecentKeys {
 		return false;
 	}
 
+	default KeySource.Exactness exactness() {
+		return KeySource.Exactness.INEXACT;
+	}
+
 	/** Returns the statements that would spare it reading all keys, if there are any. */
 	default @Nullable String migration() {
 		return null;

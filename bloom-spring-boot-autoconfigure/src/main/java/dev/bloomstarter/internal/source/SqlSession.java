@@ -61,6 +61,9 @@ final class SqlSession implements AutoCloseable {
 
 	private boolean aborted;
 
+	// That of the read which is under way.
+	private @Nullable KeySink counter;
+
 	// PostgreSQL's driver streams only inside a transaction. It is not marked read-only,
 	// which could route it to a replica that lags.
 	private SqlSession(Connection connection) throws SQLException {
@@ -75,6 +78,7 @@ final class SqlSession implements AutoCloseable {
 			protected void applyStatementSettings(Statement statement) throws SQLException {
 				statement.setFetchSize(dialect.fetchSize());
 				running = statement;
+				countStatement();
 			}
 		};
 		this.namedJdbc = new NamedParameterJdbcTemplate(jdbc);
@@ -115,13 +119,15 @@ final class SqlSession implements AutoCloseable {
 				}
 			});
 			limitSilence(sink.timeout().isZero() ? Duration.ZERO : sink.timeout().plus(TIME_TO_ABORT));
+			counter = sink;
 			result = queries.run(this);
-			connection.commit();
+			commit();
 		}
 		catch (DataAccessException ex) {
 			throw translate(ex);
 		}
 		finally {
+			counter = null;
 			aborted |= !active.getAndSet(false);
 		}
 		if (aborted) {
@@ -205,7 +211,14 @@ final class SqlSession implements AutoCloseable {
 		begin(lockWait);
 	}
 
+	private void countStatement() {
+		if (counter != null) {
+			counter.countStatement();
+		}
+	}
+
 	void commit() throws SQLException {
+		countStatement();
 		connection.commit();
 	}
 

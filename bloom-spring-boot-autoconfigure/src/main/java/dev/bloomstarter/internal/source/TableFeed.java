@@ -80,6 +80,7 @@ final class TableFeed implements Feed {
 		}
 		long start = System.nanoTime();
 		if (isUnchangedSince(from)) {
+			parts.forEach((part) -> sink.countStatement());
 			followed.spent(budget(), System.nanoTime() - start, 0);
 			return new CaughtUp(from);
 		}
@@ -175,6 +176,15 @@ final class TableFeed implements Feed {
 						+ " ms, which is too long to stay within max-staleness on a tenth of one connection's time. "
 						+ parts.stream().map(RecentKeys::cure).distinct().collect(Collectors.joining(". "))
 						+ ". Or raise max-staleness, or set trust-adds if every key passes through this filter's adds";
+	}
+
+	KeySource.Exactness exactness() {
+		KeySource.Exactness least = KeySource.Exactness.EXACT;
+		// No stream, since every guarded call asks.
+		for (RecentKeys part : parts) {
+			least = (part.exactness().compareTo(least) < 0) ? part.exactness() : least;
+		}
+		return least;
 	}
 
 	@Nullable String migration() {

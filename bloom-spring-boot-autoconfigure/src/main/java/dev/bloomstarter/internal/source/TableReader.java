@@ -24,6 +24,8 @@ final class TableReader implements KeyReader {
 
 	private volatile @Nullable Idle idle;
 
+	private volatile KeySource.Exactness exactness = KeySource.Exactness.UNKNOWN;
+
 	TableReader(Database database, SqlSession.Queries<KeyColumn> findColumn, Duration overlap) {
 		this.database = database;
 		this.findColumn = findColumn;
@@ -94,6 +96,8 @@ final class TableReader implements KeyReader {
 		survey = found;
 		idle = null;
 		String cursor = (found != null) ? found.cursor() : null;
+		exactness = (found == null || !found.exact()) ? KeySource.Exactness.INEXACT
+				: (cursor != null) ? KeySource.Exactness.EXACT : KeySource.Exactness.AFTER_MIGRATION;
 		if (found == null || cursor == null) {
 			// After a change of the table, a load asks the column again how it compares.
 			String position = new History("", (found != null) ? found.identity() : "").positionOf(ALL_KEYS);
@@ -134,6 +138,11 @@ final class TableReader implements KeyReader {
 	public @Nullable String migration() {
 		ChangeMarker.Survey latest = survey;
 		return (latest != null) ? latest.migration() : null;
+	}
+
+	@Override
+	public KeySource.Exactness exactness() {
+		return exactness;
 	}
 
 	@Override

@@ -17,8 +17,8 @@ public final class ReactiveSynchronization implements TransactionSynchronization
 
 	private final Transaction transaction;
 
-	private ReactiveSynchronization(TransactionContext context) {
-		transaction = new Transaction(context, true);
+	private ReactiveSynchronization(TransactionContext context, boolean readOnly) {
+		transaction = new Transaction(context, true, readOnly);
 	}
 
 	/** Returns a subscriber's transaction, but never a suspended one. */
@@ -41,7 +41,8 @@ public final class ReactiveSynchronization implements TransactionSynchronization
 					return found.transaction;
 				}
 			}
-			ReactiveSynchronization created = new ReactiveSynchronization(context);
+			ReactiveSynchronization created = new ReactiveSynchronization(context,
+					manager.isCurrentTransactionReadOnly());
 			manager.registerSynchronization(created);
 			return created.transaction;
 		}

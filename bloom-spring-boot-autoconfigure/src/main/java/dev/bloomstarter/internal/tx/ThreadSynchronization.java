@@ -11,7 +11,8 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 final class ThreadSynchronization implements TransactionSynchronization {
 
 	private final Transaction transaction = new Transaction(Thread.currentThread(),
-			TransactionSynchronizationManager.isActualTransactionActive());
+			TransactionSynchronizationManager.isActualTransactionActive(),
+			TransactionSynchronizationManager.isCurrentTransactionReadOnly());
 
 	// JTA may complete it on another thread, which cannot unbind it.
 	private volatile boolean completed;

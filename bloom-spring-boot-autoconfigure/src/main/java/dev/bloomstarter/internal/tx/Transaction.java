@@ -41,6 +41,8 @@ public final class Transaction {
 
 	private final boolean actual;
 
+	private final boolean readOnly;
+
 	private volatile boolean open = true;
 
 	// The rest is guarded by this object, but no action runs under its monitor.
@@ -54,6 +56,11 @@ public final class Transaction {
 	private final Map<Object, Integer> savepoints = new HashMap<>();
 
 	Transaction(@Nullable Object owner, boolean actual) {
+		this(owner, actual, false);
+	}
+
+	Transaction(@Nullable Object owner, boolean actual, boolean readOnly) {
+		this.readOnly = readOnly;
 		this.owner = owner;
 		this.actual = actual;
 	}
@@ -88,6 +95,16 @@ public final class Transaction {
 	/** Returns whether this thread has a transaction, without beginning to follow it. */
 	public static boolean isActiveOnThisThread() {
 		return PRESENT && TransactionSynchronizationManager.isActualTransactionActive();
+	}
+
+	/** Returns whether this thread has a transaction that is not read-only. */
+	public static boolean mayWriteOnThisThread() {
+		return isActiveOnThisThread() && !TransactionSynchronizationManager.isCurrentTransactionReadOnly();
+	}
+
+	/** Returns whether it may have rows that only its own queries see. */
+	public boolean mayWrite() {
+		return actual && !readOnly;
 	}
 
 	/** Returns one for a call that may commit rows at any time until {@link #end}. */

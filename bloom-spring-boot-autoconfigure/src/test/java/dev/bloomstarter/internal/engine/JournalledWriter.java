@@ -17,6 +17,7 @@ import dev.bloomstarter.BloomFilterType;
 import dev.bloomstarter.CountingBloomFilter;
 import dev.bloomstarter.internal.bean.ManagedFilters;
 import dev.bloomstarter.internal.settings.FilterSettings;
+import dev.bloomstarter.internal.settings.GuardSettings;
 import dev.bloomstarter.internal.settings.JournalSettings;
 import dev.bloomstarter.internal.settings.Schedule;
 import dev.bloomstarter.internal.settings.ShapeSettings;
@@ -107,7 +108,8 @@ final class JournalledWriter {
 					(type == BloomFilterType.SCALABLE) ? 500L : KEYS, 1e-9, null, null, Duration.ofHours(1), false,
 					false);
 			FilterSettings settings = new FilterSettings(type.name(), shape, Long.MAX_VALUE, WhenUnready.FAIL, true,
-					false, 0, snapshot, null, new JournalSettings(sync, 1L << 16), Clock.systemUTC());
+					false, new GuardSettings(0, false, false, false), snapshot, null,
+					new JournalSettings(sync, 1L << 16), Clock.systemUTC());
 			openers.put(type.name(), () -> {
 				beforeEach.run();
 				return new LocalFilterFactory(settings, threads).open();

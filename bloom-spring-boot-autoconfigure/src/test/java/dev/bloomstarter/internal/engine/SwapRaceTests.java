@@ -24,6 +24,7 @@ import dev.bloomstarter.internal.journal.JournalReader;
 import dev.bloomstarter.internal.load.Race;
 import dev.bloomstarter.internal.load.StateMachine;
 import dev.bloomstarter.internal.settings.FilterSettings;
+import dev.bloomstarter.internal.settings.GuardSettings;
 import dev.bloomstarter.internal.settings.JournalSettings;
 import dev.bloomstarter.internal.settings.ShapeSettings;
 import dev.bloomstarter.internal.settings.WhenUnready;
@@ -187,7 +188,7 @@ class SwapRaceTests {
 				null, false, false);
 
 		private final FilterSettings settings = new FilterSettings("test", SHAPE, Long.MAX_VALUE, WhenUnready.MAYBE,
-				false, false, 0, null, null, null, Clock.systemUTC());
+				false, false, new GuardSettings(0, false, false, false), null, null, null, Clock.systemUTC());
 
 		private final FilterSpec spec = SHAPE.withDefaults();
 

@@ -22,7 +22,7 @@ class EntityTests {
 
 	@AutoClose
 	private static final Shop shop = Shop.start("bloom.filters.emails.source.follow=",
-			"bloom.filters.emails.trust-adds=true");
+			"bloom.filters.emails.max-staleness=", "bloom.filters.emails.trust-adds=true");
 
 	private final Accounts accounts = shop.bean(Accounts.class);
 
