@@ -12,11 +12,11 @@ import java.lang.annotation.Target;
  * or without a Spring transaction, when the method returns. Nothing is removed after a
  * rollback or an exception, or when the method returns {@code false}, 0, {@code null} or
  * something empty. Several keys from the arguments are removed only if it returns their
- * number, a collection of that size, or {@code void}. A future or a publisher has
- * returned when it completes.
+ * number, or a collection of that size. A future or a publisher has returned when it
+ * completes.
  * <p>
- * <b>A {@code void} method must throw unless it deleted every key.</b> Removing a key
- * that was never added can make other keys read as absent.
+ * <b>A {@code void} method removes nothing</b>, since it does not show that it deleted a
+ * row. Removing a key that was never added can make other keys read as absent.
  */
 @Target(ElementType.METHOD)
 @Retention(RetentionPolicy.RUNTIME)

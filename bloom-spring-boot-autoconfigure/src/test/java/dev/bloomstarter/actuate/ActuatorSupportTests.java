@@ -124,6 +124,7 @@ class ActuatorSupportTests {
 	@Test
 	void guardCountsAppearInTheEndpointAndTheMeters() {
 		runner.withConfiguration(AutoConfigurations.of(BloomAnnotationAutoConfiguration.class))
+			.withPropertyValues("bloom.defaults.trust-adds=true", "bloom.defaults.audit.rate=0")
 			.withBean(EmptyTable.class)
 			.run((context) -> {
 				MeterRegistry meters = meters(context);

@@ -46,7 +46,8 @@ class WholeApplicationTests {
 			throws IOException {
 		Path snapshot = directory.resolve("keys.bloom");
 		try (ConfigurableApplicationContext context = SpringApplication.run(Application.class, FILTER,
-				"--bloom.filters.keys.type=counting", "--spring.main.lazy-initialization=" + lazy,
+				"--bloom.filters.keys.type=counting", "--bloom.defaults.trust-adds=true",
+				"--bloom.defaults.audit.rate=0", "--spring.main.lazy-initialization=" + lazy,
 				"--bloom.filters.keys.snapshot.location=" + snapshot)) {
 			assertThat(context.getBean(Caller.class).store().has("first")).isTrue();
 			assertThat(context.getBean(Store.class).has("other")).isFalse();
@@ -73,7 +74,8 @@ class WholeApplicationTests {
 			.filter((entry) -> !optional.matcher(new File(entry).getName()).find())
 			.collect(Collectors.joining(File.pathSeparator));
 		assertThat(ChildJvm.run(directory, "-XX:TieredStopAtLevel=1", "-cp", classPath, Application.class.getName(),
-				FILTER, "--bloom.filters.keys.type=counting"))
+				FILTER, "--bloom.filters.keys.type=counting", "--bloom.defaults.trust-adds=true",
+				"--bloom.defaults.audit.rate=0"))
 			.contains("before the delete true, after it false", "handled true, again false");
 	}
 
@@ -124,7 +126,8 @@ class WholeApplicationTests {
 		}
 
 		@BloomRemove(filter = "keys")
-		void delete(String key) {
+		boolean delete(String key) {
+			return true;
 		}
 
 	}

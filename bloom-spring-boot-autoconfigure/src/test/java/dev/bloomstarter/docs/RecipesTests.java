@@ -72,7 +72,7 @@ class RecipesTests {
 			allReady(context);
 			ReflectionTestUtils.invokeMethod(context.getBean("Users"), "insert", "new@example.com", "New");
 			assertThat(findName(context, "old@example.com")).contains("Old");
-assertThat(findName(context, "new@example.com")).contains("New");
+			assertThat(findName(context, "new@example.com")).contains("New");
 			assertSparesAQuery(context);
 		});
 		database.execute("insert into users (email, name) values ('offline@example.com', 'Offline')");
@@ -208,8 +208,11 @@ assertThat(findName(context, "new@example.com")).contains("New");
 	}
 
 	private static void assertSparesAQuery(ApplicationContext context) {
-		assertThat(findName(context, "nobody@example.com")).isEmpty();
-		assertThat(context.getBean(BloomGuardCounts.class).callsSpared("emails")).isOne();
+		// The audit may run any one call.
+		for (int i = 0; i < 10; i++) {
+			assertThat(findName(context, "nobody" + i + "@example.com")).isEmpty();
+		}
+		assertThat(context.getBean(BloomGuardCounts.class).callsSpared("emails")).isGreaterThan(5);
 	}
 
 	private static Optional<String> findName(ApplicationContext context, String email) {

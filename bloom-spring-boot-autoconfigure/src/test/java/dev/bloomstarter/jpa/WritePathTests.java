@@ -41,7 +41,9 @@ class WritePathTests {
 	@BeforeAll
 	static void start() {
 		context = new AnnotationConfigApplicationContext();
-		TestPropertyValues.of(App.settings("expected-insertions=10000", "false-positive-probability=1e-9"))
+		TestPropertyValues
+			.of(App.settings("expected-insertions=10000", "false-positive-probability=1e-9", "trust-adds=true",
+					"audit.rate=0"))
 			.and("spring.jpa.properties.hibernate.jdbc.batch_size=10")
 			.applyTo(context);
 		context.registerBean(PersistenceManagedTypes.class, () -> PersistenceManagedTypes.of(Account.class.getName()));
