@@ -420,9 +420,10 @@
 								<configuration>
 									<testRelease>${java.specification.version}</testRelease>
 									<testIncludes>
-										<include>**/benchmark/*.java</include>
-										<include>**/databases/*.java</include>
+										<include>**/benchmark/**/*.java</include>
 									</testIncludes>
+									<!-- With the few test classes that they use. -->
+									<implicit>class</implicit>
 									<annotationProcessorPaths combine.children="append">
 										<path>
 											<groupId>org.openjdk.jmh</groupId>
