@@ -41,6 +41,15 @@ public interface BloomGuardCounts {
 	long repeatsSkipped(String filter);
 
 	/**
+	 * Returns how many events {@code @BloomOnce} ran only because the filter was unready
+	 * or too full.
+	 */
+	long eventsUntrusted(String filter);
+
+	/** Returns how often {@code @BloomOnce} asked its {@code confirm}. */
+	long confirmsAsked(String filter);
+
+	/**
 	 * Returns the share of calls for missing keys that were let through, or {@code null}
 	 * before the first.
 	 */

@@ -39,14 +39,14 @@ class ArchitectureTests {
 					~.internal.redis     | LIBRARIES BASE
 					~.internal.stream    | LIBRARIES BASE ENGINE_PARTS ~.internal.engine ~.internal.redis ~.memory
 					~.internal.shard     | LIBRARIES BASE ENGINE_PARTS ~.internal.engine ~.internal.redis
-					~.internal.bean      | LIBRARIES BASE ENGINE_PARTS ~.internal.engine ~.internal.health
+					~.internal.bean      | LIBRARIES BASE ENGINE_PARTS ~.memory ~.internal.engine ~.internal.health
 					~.internal.jpa       | LIBRARIES jakarta.persistence ~ ~.jpa ~.internal.hash ~.internal.source ~.internal.support
 					~.internal.health    | java.. ~
 					~.jpa             | java..
 					~.cli             | java.. picocli org.springframework.core.io org.springframework.util.. CORE ~.memory ~.store ~.internal.support ~.internal.list
 					~.annotation      | java..
 					~.internal.tx     | LIBRARIES jakarta.. reactor.. ~.internal.core ~.internal.hash
-					~.internal.advice | LIBRARIES reactor.. ~ ~.annotation ~.internal.core ~.internal.hash ~.internal.support ~.internal.bean ~.internal.tx
+					~.internal.advice | LIBRARIES jakarta.jms reactor.. ~ ~.annotation ~.internal.core ~.internal.hash ~.internal.support ~.internal.bean ~.internal.tx
 					~.actuate         | LIBRARIES ~ ~.internal.health
 					~.test            | LIBRARIES ~ ~.internal.settings ~.internal.bean
 					""")

@@ -157,6 +157,11 @@ public class BloomFilterMetrics implements MeterBinder {
 				(status) -> guards.passing(name).size());
 		meters.counter("bloom.filter.once.skipped", Tags.empty(), "Calls that @BloomOnce skipped as repeats",
 				(status) -> guards.repeatsSkipped(name));
+		meters.counter("bloom.filter.once.untrusted", Tags.empty(),
+				"Events that ran only because the filter was unready or too full",
+				(status) -> guards.eventsUntrusted(name));
+		meters.counter("bloom.filter.once.confirms", Tags.empty(), "Events for which @BloomOnce asked its confirm",
+				(status) -> guards.confirmsAsked(name));
 		meters.gauge("bloom.filter.false.positive.measured", null, "False-positive rate that guards have observed",
 				(status) -> Objects.requireNonNullElse(guards.measuredFalsePositiveProbability(name), 0.0));
 	}

@@ -40,7 +40,8 @@ record FilterDescriptor(String type, String backend, BloomFilterState state, @Nu
 				new Guard(guards.callsSpared(name), guards.falsePositives(name), guards.callsAudited(name),
 						guards.falseNegatives(name), guards.callsPassed(name),
 						(source != null) ? source.statements() : 0, guards.passing(name)),
-				new Once(guards.repeatsSkipped(name)), status.unreadyAdds(), stats.stuckCounters(),
+				new Once(guards.repeatsSkipped(name), guards.eventsUntrusted(name), guards.confirmsAsked(name)),
+				status.unreadyAdds(), stats.stuckCounters(),
 				new Sizing(status.configuredInsertions(), status.configuredFalsePositiveProbability(),
 						status.configuredMemoryBytes()),
 				status.warnings(), (stats.type() == BloomFilterType.SCALABLE) ? parts : null,
@@ -65,7 +66,7 @@ record FilterDescriptor(String type, String backend, BloomFilterState state, @Nu
 			long statementsSpent, List<String> passing) {
 	}
 
-	record Once(long skipped) {
+	record Once(long skipped, long untrusted, long confirms) {
 	}
 
 	record Journal(String store, long sizeBytes, @Nullable String lastError) {

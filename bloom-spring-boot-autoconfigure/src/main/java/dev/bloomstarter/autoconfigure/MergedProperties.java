@@ -1,5 +1,6 @@
 package dev.bloomstarter.autoconfigure;
 
+import java.io.File;
 import java.time.Clock;
 import java.util.HashMap;
 import java.util.List;
@@ -160,6 +161,19 @@ record MergedProperties(String name, String storedName, FilterProperties propert
 	// A test that turns snapshots off turns their journals off too.
 	boolean hasFileJournal() {
 		return get(Settings.JOURNAL_STORE) == JournalStore.FILE && get(Settings.SNAPSHOT_ENABLED);
+	}
+
+	/**
+	 * Returns whether only a journal that nobody has asked for would keep its adds
+	 * through a crash.
+	 */
+	boolean hasDefaultJournal() {
+		return !has(Settings.JOURNAL_STORE) && !hasSource() && !hasRedisBackend() && writesFile();
+	}
+
+	boolean writesFile() {
+		return slot != null && writesSnapshot()
+				&& slot.canonicalLocation().map(File::new).filter(File::isAbsolute).isPresent();
 	}
 
 	boolean hasSource() {

@@ -1,13 +1,11 @@
 package dev.bloomstarter.autoconfigure;
 
-import java.io.File;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 import dev.bloomstarter.BloomFilterType;
-import dev.bloomstarter.autoconfigure.FilterProperties.JournalStore;
 import dev.bloomstarter.internal.format.FilterSpec;
 import dev.bloomstarter.internal.settings.SnapshotSettings.OnInvalid;
 import dev.bloomstarter.internal.settings.SourceSettings.OnRestore;
@@ -68,8 +66,8 @@ final class Refusals {
 					"Set template to true, or remove the setting."),
 			given(BACKEND, IS_TEMPLATE.and(REDIS_BACKEND), TEMPLATES_CANNOT + "live in Redis",
 					"Set backend to memory for the template."),
-			given(JOURNAL_STORE, IS_TEMPLATE.and((f) -> f.get(JOURNAL_STORE) != JournalStore.NONE),
-					TEMPLATES_CANNOT + "keep a journal", "Set journal.store to none for the template."),
+			given(JOURNAL_STORE, IS_TEMPLATE.and(REDIS_JOURNAL), TEMPLATES_CANNOT + "keep a journal in Redis",
+					"Set journal.store to file or none for the template."),
 			given(FOLLOW, IS_TEMPLATE, TEMPLATES_CANNOT + "follow a source", NOT_ON_TEMPLATES),
 			own(MAX_STALENESS, IS_TEMPLATE, TEMPLATES_CANNOT + "follow a source", NOT_ON_TEMPLATES), REFRESHED_TEMPLATE,
 			idIn(SNAPSHOT_LOCATION), idIn(SOURCE_LOCATION));
@@ -144,11 +142,12 @@ final class Refusals {
 					"Set snapshot.read-only to true."),
 
 			missing(JOURNAL_STORE,
-					(f) -> f.hasOwn(JOURNAL_SYNC, JOURNAL_MAX_SIZE) && f.fromDefaults(JOURNAL_STORE) == null,
+					(f) -> f.hasOwn(JOURNAL_SYNC, JOURNAL_MAX_SIZE) && f.fromDefaults(JOURNAL_STORE) == null
+							&& !f.hasDefaultJournal(),
 					"is missing, though other journal settings are given", "Set it to file or redis."),
 			given(JOURNAL_STORE, FILE_JOURNAL.and(REDIS_BACKEND), "is file for a filter in Redis",
 					"Set it to none for this filter, or set backend to memory."),
-			given(JOURNAL_STORE, FILE_JOURNAL.and((f) -> !writesFile(f)),
+			given(JOURNAL_STORE, FILE_JOURNAL.and((f) -> !f.writesFile()),
 					"is file, but the filter has no snapshot file to keep it beside",
 					"Set snapshot.location to a path that is not read-only, such as data/{name}.bloom."),
 			given(JOURNAL_STORE, REDIS_JOURNAL.and(REDIS_BACKEND), "is redis beside backend: redis",
@@ -193,12 +192,6 @@ final class Refusals {
 		SnapshotSlot slot = filter.slot();
 		return slot != null && slot.isReadOnly() && (filter.hasOwn(READ_ONLY) ? !filter.get(READ_ONLY)
 				: filter.hasOwn(SNAPSHOT_INTERVAL, SNAPSHOT_CRON) || Boolean.TRUE.equals(filter.own(ON_SHUTDOWN)));
-	}
-
-	private static boolean writesFile(MergedProperties filter) {
-		SnapshotSlot slot = filter.slot();
-		return slot != null && filter.writesSnapshot()
-				&& slot.canonicalLocation().map(File::new).filter(File::isAbsolute).isPresent();
 	}
 
 }

@@ -23,6 +23,7 @@ import dev.bloomstarter.internal.settings.FilterSettings;
 import dev.bloomstarter.internal.settings.GuardSettings;
 import dev.bloomstarter.internal.settings.TemplateSettings;
 import dev.bloomstarter.internal.settings.TestSettings;
+import dev.bloomstarter.internal.support.EventFilters;
 import dev.bloomstarter.internal.support.SharedThreads;
 import dev.bloomstarter.store.SnapshotStore;
 import org.apache.commons.logging.Log;
@@ -100,7 +101,8 @@ final class RegistryFactory {
 		Sources sources = new Sources(context, resources, clock);
 		TestProperties forTest = (test != null) ? new TestProperties(test, context.getEnvironment(), sources, clock,
 				FilterBeanRegistrar.declared(context.getBeanFactory(), context)) : null;
-		SettingsResolver resolver = new SettingsResolver(sources, store, properties.metrics().countCalls(), clock);
+		SettingsResolver resolver = new SettingsResolver(sources, store, properties.metrics().countCalls(), clock,
+				context.getBeanProvider(EventFilters.class).getIfAvailable(() -> Set::of).names());
 		RedisOpener redis = new RedisOpener(context, properties.redis(), threads);
 		Map<String, Supplier<FilterParts>> openers = new LinkedHashMap<>();
 		for (MergedProperties given : properties.configured()) {

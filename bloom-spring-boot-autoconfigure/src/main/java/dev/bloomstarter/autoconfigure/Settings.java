@@ -204,11 +204,10 @@ final class Settings {
 	}
 
 	// A read-only filter has no use for a journal, nor one in Redis for a journal there.
-	// A template inherits any, to be refused rather than lose adds.
+	// A template inherits that one, to be refused rather than go unshared.
 	private static boolean inheritsJournal(MergedProperties filter) {
-		boolean unused = (filter.fromDefaults(JOURNAL_STORE) == JournalStore.REDIS)
-				? filter.get(READ_ONLY) || filter.hasRedisBackend() : filter.isPrebuilt();
-		return !unused || filter.isTemplate();
+		return (filter.fromDefaults(JOURNAL_STORE) == JournalStore.REDIS)
+				? filter.isTemplate() || !(filter.get(READ_ONLY) || filter.hasRedisBackend()) : !filter.isPrebuilt();
 	}
 
 	private static boolean isLong(String text) {

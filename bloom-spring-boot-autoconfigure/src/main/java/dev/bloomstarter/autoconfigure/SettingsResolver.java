@@ -6,6 +6,7 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 
 import dev.bloomstarter.InvalidSettingException;
 import dev.bloomstarter.internal.hash.Fold;
@@ -42,9 +43,12 @@ final class SettingsResolver {
 
 	private final Clock clock;
 
+	private final Set<String> eventFilters;
+
 	private final Map<String, FilterSettings> byLocation = new HashMap<>();
 
-	SettingsResolver(Sources sources, SnapshotStore store, boolean countCalls, Clock clock) {
+	SettingsResolver(Sources sources, SnapshotStore store, boolean countCalls, Clock clock, Set<String> eventFilters) {
+		this.eventFilters = eventFilters;
 		this.sources = sources;
 		this.store = store;
 		this.countCalls = countCalls;
@@ -102,12 +106,12 @@ final class SettingsResolver {
 		return new GuardSettings(filter.get(AUDIT_RATE), filter.get(TRUST_ADDS), filter.has(MAX_STALENESS), holdsList);
 	}
 
-	private static ShapeSettings shape(MergedProperties filter) {
+	private ShapeSettings shape(MergedProperties filter) {
 		Long seed = filter.has(HASH_SEED) ? NumberUtils.parseNumber(filter.get(HASH_SEED), Long.class) : null;
 		return new ShapeSettings(filter.find(TYPE), filter.find(HASH), seed, folds(filter),
 				filter.find(EXPECTED_INSERTIONS), filter.find(RATE), bytes(filter.find(MEMORY)),
 				filter.find(COUNTER_BITS), filter.find(WINDOW), filter.isSizedBySource(),
-				filter.hasTableSource() && !filter.isInRedis());
+				filter.hasTableSource() && !filter.isInRedis(), eventFilters.contains(filter.name()));
 	}
 
 	private static Map<Fold, Boolean> folds(MergedProperties filter) {
@@ -139,10 +143,12 @@ final class SettingsResolver {
 
 	private static @Nullable JournalSettings journal(MergedProperties filter) {
 		if (filter.hasRedisJournal()) {
-			return new JournalSettings(Duration.ZERO, bytes(filter.find(JOURNAL_MAX_SIZE)), filter.get(MAX_STALENESS));
+			return new JournalSettings(Duration.ZERO, bytes(filter.find(JOURNAL_MAX_SIZE)), filter.get(MAX_STALENESS),
+					false);
 		}
-		return filter.hasFileJournal()
-				? new JournalSettings(filter.get(JOURNAL_SYNC), bytes(filter.find(JOURNAL_MAX_SIZE))) : null;
+		return (filter.hasFileJournal() || filter.hasDefaultJournal()) ? new JournalSettings(filter.get(JOURNAL_SYNC),
+				bytes(filter.find(JOURNAL_MAX_SIZE)), null, !filter.has(JOURNAL_STORE) && !filter.has(JOURNAL_SYNC))
+				: null;
 	}
 
 	private static @Nullable Long bytes(@Nullable DataSize size) {

@@ -20,8 +20,8 @@ import dev.bloomstarter.internal.core.Directories;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A snapshot in a file, with its note in {@code .state} and its lock in {@code .lock}, or
- * else a share in its directory's.
+ * A snapshot in a file, with its note in {@code .state} and its lock in {@code .lock} and
+ * {@code .owner}, or else a share in its directory's.
  */
 final class FileSlot implements SnapshotSlot {
 

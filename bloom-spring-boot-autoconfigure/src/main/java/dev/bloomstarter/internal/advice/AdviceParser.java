@@ -69,7 +69,7 @@ final class AdviceParser {
 					"Remove the @BloomAdd: @BloomOnce records the key itself.");
 			checkUnshared(once, guards, "has the filter and key of a @BloomGuard, so the method would never run",
 					"Remove the @BloomGuard.");
-			advice.add(once(once, beanClass));
+			advice.add(once(once, annotations.get(BloomOnce.class).getString("confirm"), beanClass));
 			advice.add(new CommitObserver(once, key(once), filters));
 		}
 		// Outside the adds, so that a key which is both added and removed is never
@@ -106,10 +106,11 @@ final class AdviceParser {
 		}
 	}
 
-	private OnceAdvice once(Declaration declaration, Class<?> beanClass) {
-		OnceAdvice once = new OnceAdvice(declaration, key(declaration), filters, claims,
-				() -> AsyncMethods.handsOffInsideAdvice(declaration.implementation(), beanClass, beans));
-		if (once.answersUndeclaredNull() && warnedOf.add(declaration.method())) {
+	private OnceAdvice once(Declaration declaration, String confirm, Class<?> beanClass) {
+		OnceAdvice once = new OnceAdvice(declaration, key(declaration),
+				confirm.isBlank() ? null : new KeyExpression(declaration, sharedContext, "confirm", confirm), filters,
+				claims, beanClass, beans);
+		if (once.answersUndeclaredNull() && !once.replies && warnedOf.add(declaration.method())) {
 			logger.warn(declaration.label() + " returns null for a key that is in the filter '" + declaration.filter()
 					+ "', but the method is not @Nullable. Mark it @Nullable, or return void or an Optional.");
 		}

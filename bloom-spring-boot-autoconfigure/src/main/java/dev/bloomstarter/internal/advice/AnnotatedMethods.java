@@ -4,9 +4,13 @@ import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 import dev.bloomstarter.annotation.BloomGuard;
+import dev.bloomstarter.internal.support.EventFilters;
 
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.SmartInitializingSingleton;
@@ -16,7 +20,7 @@ import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 
 /** The advice of each bean method, all of which is checked during start-up. */
-final class AnnotatedMethods implements SmartInitializingSingleton {
+final class AnnotatedMethods implements SmartInitializingSingleton, EventFilters {
 
 	private final ListableBeanFactory beans;
 
@@ -36,11 +40,15 @@ final class AnnotatedMethods implements SmartInitializingSingleton {
 
 	/** Checks all of a class's annotations, and returns whether it has any. */
 	boolean inspect(Class<?> beanClass) {
-		List<Advice> advice = byClass.computeIfAbsent(ClassUtils.getUserClass(beanClass), this::parseAll);
+		List<Advice> advice = adviceOf(beanClass);
 		if (filtersAvailable) {
 			advice.forEach(Advice::filter);
 		}
 		return !advice.isEmpty();
+	}
+
+	private List<Advice> adviceOf(Class<?> beanClass) {
+		return byClass.computeIfAbsent(ClassUtils.getUserClass(beanClass), this::parseAll);
 	}
 
 	private List<Advice> parseAll(Class<?> beanClass) {
@@ -64,16 +72,24 @@ final class AnnotatedMethods implements SmartInitializingSingleton {
 		return advice;
 	}
 
-	// Lazy beans have no proxy yet, so their declared types are inspected instead.
+	@Override
+	public Set<String> names() {
+		return declaredTypes().flatMap((type) -> adviceOf(type).stream())
+			.filter(OnceAdvice.class::isInstance)
+			.map((once) -> once.declaration.filter())
+			.collect(Collectors.toSet());
+	}
+
+	// Lazy beans have no proxy yet, nor has any bean that is made after the filters.
+	private Stream<Class<?>> declaredTypes() {
+		return Stream.of(beans.getBeanNamesForType(Object.class, true, false))
+			.<Class<?>>flatMap((name) -> Stream.ofNullable(beans.getType(name, false)));
+	}
+
 	@Override
 	public void afterSingletonsInstantiated() {
 		filtersAvailable = true;
-		for (String name : beans.getBeanNamesForType(Object.class, true, false)) {
-			Class<?> type = beans.getType(name, false);
-			if (type != null) {
-				inspect(type);
-			}
-		}
+		declaredTypes().forEach(this::inspect);
 		List.copyOf(byMethod.values()).forEach((advice) -> advice.forEach(Advice::filter));
 	}
 

@@ -19,7 +19,7 @@ final class BlockingDriver {
 		catch (Throwable ex) {
 			// As in the other drivers, the first failure is the one that the caller gets.
 			call.failed(ex).exceptionally((other) -> null).join();
-			throw ex;
+			throw call.rethrown(ex);
 		}
 		await(call.completed());
 		return result;

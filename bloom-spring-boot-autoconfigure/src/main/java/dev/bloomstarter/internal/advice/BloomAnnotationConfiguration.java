@@ -3,6 +3,7 @@ package dev.bloomstarter.internal.advice;
 import java.util.List;
 
 import dev.bloomstarter.internal.tx.SavepointRollbacks;
+import dev.bloomstarter.internal.tx.SilentTransactions;
 
 import org.springframework.aop.config.AopConfigUtils;
 import org.springframework.beans.factory.BeanFactory;
@@ -80,6 +81,19 @@ public final class BloomAnnotationConfiguration {
 		@Role(BeanDefinition.ROLE_INFRASTRUCTURE)
 		static SavepointRollbacks bloomSavepointRollbacks() {
 			return new SavepointRollbacks();
+		}
+
+	}
+
+	@Configuration(proxyBeanMethods = false)
+	@Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+	@ConditionalOnClass(name = "org.springframework.transaction.PlatformTransactionManager")
+	static final class TransactionsConfiguration {
+
+		@Bean
+		@Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+		static SilentTransactions bloomSilentTransactions() {
+			return new SilentTransactions();
 		}
 
 	}

@@ -47,6 +47,11 @@ interface Call {
 		return DONE;
 	}
 
+	/** Returns what a blocking method's caller gets in place of a failure. */
+	default Throwable rethrown(Throwable failure) {
+		return failure;
+	}
+
 	/** The one end that can come while another step is under way. */
 	default CompletableFuture<?> cancelled() {
 		return DONE;

@@ -18,9 +18,13 @@ final class CallingThread {
 				|| (Libraries.NETTY && Thread.currentThread() instanceof FastThreadLocalThread);
 	}
 
+	static boolean hasTransaction() {
+		return Transaction.isActiveOnThisThread() || !Transaction.silentOnThisThread().isEmpty();
+	}
+
 	/** Returns whether it has state that a method would miss on any other thread. */
 	static boolean hasTransactionOrServletRequest() {
-		return Transaction.isActiveOnThisThread()
+		return hasTransaction()
 				|| (Libraries.WEB && !isEventLoop() && RequestContextHolder.getRequestAttributes() != null);
 	}
 

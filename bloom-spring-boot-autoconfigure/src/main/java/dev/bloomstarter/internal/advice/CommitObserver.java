@@ -1,5 +1,6 @@
 package dev.bloomstarter.internal.advice;
 
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 import dev.bloomstarter.annotation.BloomOnce;
@@ -20,18 +21,18 @@ final class CommitObserver extends Advice {
 	@Override
 	Call begin(@Nullable Object[] arguments, CallScope scope) {
 		OnceCall call = scope.enclosing().find(OnceCall.class, (any) -> true);
-		return (call != null) ? new ObserverCall(call, scope.beginWork()) : Call.NONE;
+		return (call != null) ? new ObserverCall(call, scope.beginWorkInAll()) : Call.NONE;
 	}
 
 	private static final class ObserverCall implements Call {
 
 		private final OnceCall call;
 
-		private final Work work;
+		private final List<Work> work;
 
 		private boolean refused;
 
-		ObserverCall(OnceCall call, Work work) {
+		ObserverCall(OnceCall call, List<Work> work) {
 			this.call = call;
 			this.work = work;
 		}

@@ -34,7 +34,7 @@ final class FutureDriver {
 		boolean onEventLoop = CallingThread.isEventLoop();
 		EnclosingCalls around = EnclosingCalls.onThisThread();
 		Call call = advice.begin(arguments,
-				new CallScope(Transaction.current(), null, around, onEventLoop ? null : Thread.currentThread()));
+				new CallScope(Transaction.current(), null, around, onEventLoop ? null : Thread.currentThread(), null));
 		FutureDriver driver = new FutureDriver(call, body, around.inside(call));
 		CompletableFuture<Boolean> admission = call.admit();
 		if (admission.isDone() && !onEventLoop) {

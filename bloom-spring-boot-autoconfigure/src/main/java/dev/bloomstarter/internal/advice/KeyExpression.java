@@ -9,18 +9,23 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 import dev.bloomstarter.InvalidSettingException;
 import org.jspecify.annotations.Nullable;
 
+import org.springframework.beans.factory.BeanFactory;
 import org.springframework.core.DefaultParameterNameDiscoverer;
 import org.springframework.expression.ParseException;
 import org.springframework.expression.spel.SpelNode;
 import org.springframework.expression.spel.ast.BeanReference;
 import org.springframework.expression.spel.ast.CompoundExpression;
+import org.springframework.expression.spel.ast.Indexer;
 import org.springframework.expression.spel.ast.InlineList;
 import org.springframework.expression.spel.ast.Projection;
 import org.springframework.expression.spel.ast.VariableReference;
@@ -31,8 +36,9 @@ import org.springframework.util.ClassUtils;
 import org.springframework.util.ObjectUtils;
 
 /**
- * An annotation's key. Its variables are checked when it is parsed: SpEL would read a
- * misspelt one as {@code null}, and the key would silently never be added.
+ * An annotation's key, or its {@code confirm}. Its variables are checked when it is
+ * parsed: SpEL would read a misspelt one as {@code null}, and the key would silently
+ * never be added.
  */
 final class KeyExpression {
 
@@ -47,6 +53,8 @@ final class KeyExpression {
 
 	private final StandardEvaluationContext sharedContext;
 
+	private final String attribute;
+
 	private final SpelExpression expression;
 
 	// From each variable that the expression uses to its argument's index, or to RESULT.
@@ -56,41 +64,66 @@ final class KeyExpression {
 	private final @Nullable Integer plainVariable;
 
 	KeyExpression(Declaration declaration, StandardEvaluationContext sharedContext) {
-		this.declaration = declaration;
-		this.sharedContext = sharedContext;
-		this.expression = parse(declaration);
-		if (!bindVariables(expression.getAST())) {
+		this(declaration, sharedContext, "key", keyOf(declaration));
+		if (variables.isEmpty() && beanNames().isEmpty()) {
 			throw refusal("uses no argument", "Write an argument as #name or #p0.");
 		}
-		this.plainVariable = variables.get(expression.getAST().toStringAST());
 	}
 
-	private static SpelExpression parse(Declaration declaration) {
-		String key = declaration.key();
-		if (key.isBlank() && declaration.parameterCount() != 1) {
+	KeyExpression(Declaration declaration, StandardEvaluationContext sharedContext, String attribute, String text) {
+		this.declaration = declaration;
+		this.sharedContext = sharedContext;
+		this.attribute = attribute;
+		try {
+			expression = new SpelExpressionParser().parseRaw(text);
+		}
+		catch (ParseException | IllegalStateException ex) {
+			throw declaration.refusal("has the malformed " + attribute + " \"" + text + "\" (" + ex.getMessage() + ")",
+					"Write it in SpEL, such as \"#user.email\".");
+		}
+		nodes(expression.getAST()).filter(VariableReference.class::isInstance)
+			.map(SpelNode::toStringAST)
+			.filter((name) -> !name.equals("#this"))
+			.forEach((name) -> variables.put(name, indexOf(name.substring(1))));
+		plainVariable = variables.get(expression.getAST().toStringAST());
+	}
+
+	private static String keyOf(Declaration declaration) {
+		if (declaration.key().isBlank() && declaration.parameterCount() != 1) {
 			throw declaration.refusal("has no key, and the method has not exactly one parameter",
 					"Give a key, such as key = \"#email\".");
 		}
-		try {
-			return new SpelExpressionParser().parseRaw(key.isBlank() ? "#p0" : key);
-		}
-		catch (ParseException | IllegalStateException ex) {
-			throw declaration.refusal("has the malformed key \"" + key + "\" (" + ex.getMessage() + ")",
-					"Write it in SpEL, such as \"#user.email\".");
+		return declaration.key().isBlank() ? "#p0" : declaration.key();
+	}
+
+	private static Stream<SpelNode> nodes(SpelNode node) {
+		return Stream.concat(Stream.of(node),
+				IntStream.range(0, node.getChildCount()).mapToObj(node::getChild).flatMap(KeyExpression::nodes));
+	}
+
+	private List<String> beanNames() {
+		return nodes(expression.getAST()).filter(BeanReference.class::isInstance)
+			.map((bean) -> bean.toStringAST().replaceAll("^@|'", ""))
+			.toList();
+	}
+
+	/**
+	 * Refuses a misspelt bean, which would show only when the expression is first asked.
+	 */
+	void checkBeans(BeanFactory beans) {
+		for (String name : beanNames()) {
+			if (!beans.containsBean(name)) {
+				throw refusal("uses the unknown bean @" + name,
+						"Write the bean's name: by default that of its type, with a small first letter.");
+			}
 		}
 	}
 
-	/** Returns whether the node has any input: a variable or a bean. */
-	private boolean bindVariables(SpelNode node) {
-		boolean hasInput = node instanceof BeanReference;
-		if (node instanceof VariableReference && !node.toStringAST().equals("#this")) {
-			variables.put(node.toStringAST(), indexOf(node.toStringAST().substring(1)));
-			hasInput = true;
-		}
-		for (int i = 0; i < node.getChildCount(); i++) {
-			hasInput |= bindVariables(node.getChild(i));
-		}
-		return hasInput;
+	/** Returns whether it takes one element of an argument by its index. */
+	boolean indexes(int argument) {
+		return nodes(expression.getAST())
+			.anyMatch((node) -> node instanceof CompoundExpression && node.getChild(1) instanceof Indexer
+					&& Objects.equals(variables.get(node.getChild(0).toStringAST()), argument));
 	}
 
 	private int indexOf(String variable) {
@@ -145,9 +178,16 @@ final class KeyExpression {
 			Class<?> type = typeOf(plainVariable);
 			return (type.isArray() && type != byte[].class) || Iterable.class.isAssignableFrom(type);
 		}
+		return isProjection() || lastStep() instanceof InlineList;
+	}
+
+	boolean isProjection() {
+		return lastStep() instanceof Projection;
+	}
+
+	private SpelNode lastStep() {
 		SpelNode root = expression.getAST();
-		SpelNode last = (root instanceof CompoundExpression) ? root.getChild(root.getChildCount() - 1) : root;
-		return last instanceof Projection || last instanceof InlineList;
+		return (root instanceof CompoundExpression) ? root.getChild(root.getChildCount() - 1) : root;
 	}
 
 	private Class<?> typeOf(int variable) {
@@ -234,8 +274,9 @@ final class KeyExpression {
 		}
 	}
 
-	private InvalidSettingException refusal(String problem, String cure) {
-		return declaration.refusal("has the key \"" + expression.getExpressionString() + "\", which " + problem, cure);
+	InvalidSettingException refusal(String problem, String cure) {
+		return declaration
+			.refusal("has the " + attribute + " \"" + expression.getExpressionString() + "\", which " + problem, cure);
 	}
 
 }

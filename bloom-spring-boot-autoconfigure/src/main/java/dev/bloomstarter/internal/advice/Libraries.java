@@ -12,6 +12,11 @@ final class Libraries {
 
 	static final boolean DATA = has("org.springframework.data.repository.Repository");
 
+	static final boolean KAFKA = has("org.springframework.kafka.support.Acknowledgment");
+
+	static final boolean JMS = has("org.springframework.jms.connection.JmsResourceHolder")
+			&& has("jakarta.jms.Session");
+
 	static final boolean REACTOR = has("reactor.core.publisher.Flux");
 
 	static final boolean NETTY = has("io.netty.util.concurrent.FastThreadLocalThread");

@@ -16,6 +16,8 @@ import dev.bloomstarter.internal.tx.PendingAdds;
 import dev.bloomstarter.internal.tx.Transaction;
 import org.jspecify.annotations.Nullable;
 
+import org.springframework.util.function.SingletonSupplier;
+
 /**
  * A filter that annotations refer to, and what its guards have seen.
  *
@@ -23,10 +25,17 @@ import org.jspecify.annotations.Nullable;
  * @param bypassed whether the caller may see rows that the filter cannot know of
  * @param ownTrust {@code null} for a configured filter
  * @param guards the guards that name it
+ * @param seenKeys made for the first {@code @BloomOnce} that names it
  * @param threads where asynchronous methods' calls to the filter wait
  */
 record NamedFilter(BloomFilter filter, @Nullable ConfiguredFilter configured, BooleanSupplier bypassed,
-		@Nullable Trust ownTrust, Set<Guard> guards, SeenKeys seen, Counts counts, Executor threads) {
+		@Nullable Trust ownTrust, Set<Guard> guards, SingletonSupplier<SeenKeys> seenKeys, Counts counts,
+		Executor threads) {
+
+	/** Makes it a filter for events. */
+	SeenKeys seen() {
+		return seenKeys.obtain();
+	}
 
 	Trust trust() {
 		return (configured != null) ? configured.trust() : Objects.requireNonNull(ownTrust);
@@ -73,10 +82,11 @@ record NamedFilter(BloomFilter filter, @Nullable ConfiguredFilter configured, Bo
 	}
 
 	record Counts(LongAdder spared, LongAdder falsePositives, LongAdder audited, LongAdder passed,
-			LongAdder falseNegatives, LongAdder repeatsSkipped) {
+			LongAdder falseNegatives, LongAdder repeatsSkipped, LongAdder eventsUntrusted, LongAdder confirmsAsked) {
 
 		Counts() {
-			this(new LongAdder(), new LongAdder(), new LongAdder(), new LongAdder(), new LongAdder(), new LongAdder());
+			this(new LongAdder(), new LongAdder(), new LongAdder(), new LongAdder(), new LongAdder(), new LongAdder(),
+					new LongAdder(), new LongAdder());
 		}
 
 	}

@@ -24,6 +24,7 @@ import dev.bloomstarter.internal.support.KeyFields;
 import dev.bloomstarter.internal.support.SharedThreads;
 
 import org.springframework.beans.factory.BeanFactory;
+import org.springframework.util.function.SingletonSupplier;
 
 /** Finds filters by name: a configured one, or else the application's own bean. */
 public final class NamedFilters implements BloomGuardCounts {
@@ -56,7 +57,8 @@ public final class NamedFilters implements BloomGuardCounts {
 		double auditRate = (registry instanceof ManagedFilters managed) ? managed.usualAuditRate() : 0;
 		return new NamedFilter(filter, configured, bypass(name),
 				(configured == null) ? new OwnFilterTrust(filter, auditRate) : null, ConcurrentHashMap.newKeySet(),
-				new SeenKeys(name, filter, configured), new NamedFilter.Counts(), threads(name));
+				SingletonSupplier.of(() -> new SeenKeys(name, filter, configured)), new NamedFilter.Counts(),
+				threads(name));
 	}
 
 	// Not Reactor's boundedElastic, whose threads may all be waiting for these calls, and
@@ -116,6 +118,16 @@ public final class NamedFilters implements BloomGuardCounts {
 	@Override
 	public long repeatsSkipped(String filter) {
 		return count(filter, NamedFilter.Counts::repeatsSkipped);
+	}
+
+	@Override
+	public long eventsUntrusted(String filter) {
+		return count(filter, NamedFilter.Counts::eventsUntrusted);
+	}
+
+	@Override
+	public long confirmsAsked(String filter) {
+		return count(filter, NamedFilter.Counts::confirmsAsked);
 	}
 
 	private long count(String filter, Function<NamedFilter.Counts, LongAdder> which) {

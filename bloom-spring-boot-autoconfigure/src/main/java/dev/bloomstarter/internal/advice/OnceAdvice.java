@@ -1,10 +1,16 @@
 package dev.bloomstarter.internal.advice;
 
-import java.util.function.BooleanSupplier;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
-import dev.bloomstarter.annotation.BloomOnce;
+import dev.bloomstarter.internal.tx.SilentTransactions;
 import org.jspecify.annotations.Nullable;
+
+import org.springframework.beans.factory.BeanFactory;
 
 /**
  * The advice of {@link BloomOnce}. It runs outside the method's transaction, so that a
@@ -17,29 +23,50 @@ final class OnceAdvice extends Advice {
 
 	final KeyClaims<OnceCall> claims;
 
-	private final BooleanSupplier handsOffInside;
+	private final Class<?> beanClass;
+
+	private final BeanFactory beans;
 
 	final Supplier<@Nullable Object> skipped;
 
 	final String label;
 
-	OnceAdvice(Declaration declaration, KeyExpression key, NamedFilters filters, KeyClaims<OnceCall> claims,
-			BooleanSupplier handsOffInside) {
+	private final @Nullable Confirm confirm;
+
+	final @Nullable KafkaBatch batch;
+
+	/** Whether an argument may let the method acknowledge to Kafka. */
+	final boolean reachesKafka;
+
+	final boolean replies;
+
+	OnceAdvice(Declaration declaration, KeyExpression key, @Nullable KeyExpression confirm, NamedFilters filters,
+			KeyClaims<OnceCall> claims, Class<?> beanClass, BeanFactory beans) {
 		super(declaration, key, filters);
 		key.checkIsKnownBeforeCall();
-		if (key.isMany()) {
+		batch = (Libraries.KAFKA && Listeners.isKafka(declaration)) ? KafkaBatch.of(declaration, key) : null;
+		if (batch == null && key.isMany()) {
 			throw declaration.refusal("has many keys, but can only skip a whole call",
-					"Annotate a method of another bean that handles one event, and call it for each.");
+					"Annotate a method of another bean that handles one event, and call it for each. Only a @KafkaListener can have repeats taken out of a List.");
 		}
-		key.checkType(false);
+		key.checkType(batch != null);
+		if (confirm != null && confirm.usesResult()) {
+			throw confirm.refusal("uses #result, though it is asked before the method runs", "Use the arguments.");
+		}
 		declaration.checkOutcomeIsSeen(CURE_FOR_LATER);
 		if (HttpResponses.isCompletedLater(declaration)) {
 			throw declaration.returnTypeRefusal("whose outcome comes later", CURE_FOR_LATER);
 		}
+		Listeners.checkAcknowledgmentIsSeen(declaration);
 		this.claims = claims;
-		this.handsOffInside = handsOffInside;
+		this.beanClass = beanClass;
+		this.beans = beans;
 		skipped = skippedValue(declaration);
 		label = declaration.label() + " (filter '" + declaration.filter() + "')";
+		this.confirm = (confirm != null) ? new Confirm(confirm, label) : null;
+		reachesKafka = Libraries.KAFKA
+				&& Stream.of(declaration.method().getParameterTypes()).anyMatch(KafkaDelivery::canReach);
+		replies = Listeners.replies(declaration);
 	}
 
 	private static Supplier<@Nullable Object> skippedValue(Declaration declaration) {
@@ -61,12 +88,19 @@ final class OnceAdvice extends Advice {
 
 	@Override
 	void check(NamedFilter named) {
-		if (named.configured() != null) {
-			named.configured().keepKeysApart();
+		named.seen();
+		if (confirm != null) {
+			confirm.expression().checkBeans(beans);
 		}
-		if (handsOffInside.getAsBoolean()) {
+		if (AsyncMethods.handsOffInsideAdvice(declaration.implementation(), beanClass, beans)) {
 			throw declaration.refusal("would record its key before the @Async method has run",
 					"Leave the mode and order of @EnableAsync at their defaults. Or: " + CURE_FOR_LATER);
+		}
+		if (replies
+				&& beans.getBeanProvider(SilentTransactions.class).stream().noneMatch(SilentTransactions::followsAny)) {
+			throw declaration.refusal(
+					"would record its key before the listener's reply is sent, and so could lose the reply",
+					"Give the listener's container its broker's transaction manager. Or: " + CURE_FOR_LATER);
 		}
 	}
 
@@ -77,7 +111,44 @@ final class OnceAdvice extends Advice {
 
 	@Override
 	Call begin(@Nullable Object[] arguments, CallScope scope) {
-		return new OnceCall(this, key.copyOfValue(arguments), scope);
+		return new OnceCall(this, arguments, (batch != null) ? batch.events(arguments)
+				: List.of(new Event(0, arguments, key.copyOfValue(arguments))), scope);
+	}
+
+	/**
+	 * Asks the filter about an event that has a key, and {@code confirm} where that is
+	 * not enough.
+	 */
+	CompletableFuture<Event.Verdict> judge(Event event, CallScope scope) {
+		NamedFilter named = filter();
+		Object value = Objects.requireNonNull(event.key);
+		Boolean atOnce = named.mightContainAtOnce(value);
+		return (atOnce != null) ? judge(event, atOnce, scope)
+				: scope.call(named, () -> Optional.ofNullable(named.seen().mightContain(value)))
+					.thenCompose((present) -> judge(event, present.orElse(null), scope));
+	}
+
+	// The answer is null from an unready filter.
+	private CompletableFuture<Event.Verdict> judge(Event event, @Nullable Boolean present, CallScope scope) {
+		NamedFilter named = filter();
+		boolean maybe = Boolean.TRUE.equals(present);
+		if (confirm != null && (present == null || maybe || named.seen().isTooFull())) {
+			Event.Verdict ifHandled = maybe ? Event.Verdict.REPEAT : Event.Verdict.REPEAT_TO_RECORD;
+			return confirm.ask(event.arguments, scope, named)
+				.thenApply((handled) -> handled ? ifHandled : Event.Verdict.NEW);
+		}
+		boolean untrusted = present == null || (maybe && named.seen().isTooFull());
+		if (untrusted) {
+			named.counts().eventsUntrusted().increment();
+		}
+		return CompletableFuture.completedFuture((maybe && !untrusted) ? Event.Verdict.REPEAT : Event.Verdict.NEW);
+	}
+
+	/** Says why a key of this method is not recorded. */
+	void reportUnseenCommit() {
+		filter().seen()
+			.degrade(declaration.label()
+					+ " records no key, so repeats run: its messages are committed after it has returned, where that cannot be seen. Give the listener's container its broker's transaction manager, as a bean.");
 	}
 
 }

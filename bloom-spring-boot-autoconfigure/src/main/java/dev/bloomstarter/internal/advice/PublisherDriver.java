@@ -14,6 +14,8 @@ import org.reactivestreams.Subscription;
 import reactor.core.publisher.BaseSubscriber;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.util.context.Context;
+import reactor.util.context.ContextView;
 
 import org.springframework.core.KotlinDetector;
 import org.springframework.core.ReactiveAdapter;
@@ -42,8 +44,9 @@ final class PublisherDriver {
 				.and(subscriber.<EnclosingCalls>getOrEmpty(EnclosingCalls.class).orElse(EnclosingCalls.NONE));
 			Transaction reactive = Libraries.TRANSACTIONS ? ReactiveSynchronization.transaction(subscriber) : null;
 			Call call = advice.begin(arguments,
-					(reactive != null) ? new CallScope(reactive, null, around, null) : new CallScope(
-							Objects.requireNonNullElseGet(ofCaller, Transaction::current), begun, around, null));
+					(reactive != null) ? new CallScope(reactive, null, around, null, subscriber)
+							: new CallScope(Objects.requireNonNullElseGet(ofCaller, Transaction::current), begun,
+									around, null, subscriber));
 			Flux<Object> values = subscription(call, rest, around.inside(call));
 			return call.needsOutcome() ? toItsEnd(values.contextWrite(subscriber)) : values;
 		});
@@ -57,6 +60,16 @@ final class PublisherDriver {
 		AtomicBoolean subscribed = new AtomicBoolean();
 		return asDeclared(Flux.defer(() -> publisher(subscribed.getAndSet(true) ? body : alreadyRun(first))),
 				declaration);
+	}
+
+	/** Subscribes to a result that is a publisher. Any other stands for itself. */
+	static CompletableFuture<?> firstValue(Object result, @Nullable Object context) {
+		if (!(result instanceof Publisher<?> publisher)) {
+			return CompletableFuture.completedFuture(result);
+		}
+		return Mono.from(publisher)
+			.contextWrite((context instanceof ContextView view) ? view : Context.empty())
+			.toFuture();
 	}
 
 	private static Object asDeclared(Flux<?> advised, Declaration declaration) {

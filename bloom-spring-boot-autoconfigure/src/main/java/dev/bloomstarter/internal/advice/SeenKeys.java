@@ -3,6 +3,7 @@ package dev.bloomstarter.internal.advice;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -10,6 +11,7 @@ import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.BloomFilterUnavailableException;
 import dev.bloomstarter.annotation.BloomOnce;
 import dev.bloomstarter.internal.bean.ConfiguredFilter;
+import dev.bloomstarter.internal.bean.EventTrust;
 import dev.bloomstarter.internal.hash.KeyHasher;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
@@ -28,6 +30,8 @@ final class SeenKeys {
 
 	private final @Nullable ConfiguredFilter configured;
 
+	private final EventTrust trust;
+
 	private final AtomicLong unrecorded = new AtomicLong();
 
 	private final AtomicLong nextWarning = new AtomicLong(System.nanoTime());
@@ -36,6 +40,7 @@ final class SeenKeys {
 		this.name = name;
 		this.filter = filter;
 		this.configured = configured;
+		trust = (configured != null) ? configured.useForEvents() : EventTrust.ofOwn(filter);
 	}
 
 	private static Object hash(Object key, KeyHasher hasher) {
@@ -58,14 +63,35 @@ final class SeenKeys {
 		return new FilterKey(filter, (configured != null) ? hash(key, configured.hasher()) : text(key));
 	}
 
-	boolean contains(Object key) {
-		return (configured != null) ? configured.isProbablyPresent(key) : filter.mightContain(key);
+	/** Returns the filter's answer, or {@code null} if it is not ready. */
+	@Nullable Boolean mightContain(Object key) {
+		return (configured != null) ? configured.mightContainIfReady(key) : Boolean.valueOf(filter.mightContain(key));
+	}
+
+	boolean isTooFull() {
+		boolean tooFull = trust.isTooFull();
+		if (tooFull && configured == null) {
+			degrade("It errs too often for @BloomOnce, so repeats run unless confirm stops them. Build it for more keys, at a rate such as 1e-9.");
+		}
+		return tooFull;
+	}
+
+	// Only a configured filter has a health, which logs its findings.
+	void degrade(String problem) {
+		if (trust.degrade(problem) && configured == null) {
+			logger.warn("Bloom filter '" + name + "': " + problem);
+		}
 	}
 
 	// The work is committed, so the caller must not be told that the call failed.
-	void add(Object key) {
+	void add(List<Object> keys) {
 		try {
-			filter.add(key);
+			if (keys.size() == 1) {
+				filter.add(keys.get(0));
+			}
+			else {
+				filter.addAll(keys);
+			}
 		}
 		catch (BloomFilterUnavailableException ex) {
 			if (!ex.keysRecorded()) {

@@ -18,10 +18,10 @@ public interface ConfiguredFilter {
 	@Nullable Boolean mightContainAtOnce(Object key);
 
 	/**
-	 * Returns whether the filter is ready and might contain a key, whatever its
-	 * {@code when-unready} setting.
+	 * Looks a key up, whatever its {@code when-unready} setting, and gives {@code null}
+	 * if it is not ready.
 	 */
-	boolean isProbablyPresent(Object key);
+	@Nullable Boolean mightContainIfReady(Object key);
 
 	KeyHasher hasher();
 
@@ -31,7 +31,7 @@ public interface ConfiguredFilter {
 	boolean ignoresCase();
 
 	/** Hears that it decides about events, so that it joins no keys by itself. */
-	void keepKeysApart();
+	EventTrust useForEvents();
 
 	/** Returns what its loads wait for, or {@code null} if it is never loaded. */
 	@Nullable PendingAdds pendingAdds();

@@ -55,6 +55,8 @@ class FilterBean implements BloomFilter, ConfiguredFilter {
 
 	final Audit audit;
 
+	final EventTrust events;
+
 	final LongAdder unreadyAdds = new LongAdder();
 
 	private final StateMachine state;
@@ -84,6 +86,7 @@ class FilterBean implements BloomFilter, ConfiguredFilter {
 		settings = parts.settings();
 		rules = parts.rules();
 		audit = new Audit(parts);
+		events = new EventTrust(this, settings.shape().rate());
 		this.gateOfDefaultHash = rules.hasher().isUnseededXxh3() ? plainGate : null;
 		this.calls = (plainGate != null) ? plainGate.calls() : new CallCounter(settings);
 		state = parts.state();
@@ -178,15 +181,15 @@ class FilterBean implements BloomFilter, ConfiguredFilter {
 
 	// The answer and the state come from one call, so no change of state falls between.
 	@Override
-	public boolean isProbablyPresent(Object key) {
+	public @Nullable Boolean mightContainIfReady(Object key) {
 		KeyHasher hasher = hasher();
 		HashRun run = HashRun.of(hasher.hashAny(key), hasher.upperHalf());
 		boolean[] found = new boolean[1];
 		try {
-			return backend.lookUp(run, found, 0, false) == null && counted(found[0]);
+			return (backend.lookUp(run, found, 0, false) == null) ? Boolean.valueOf(counted(found[0])) : null;
 		}
 		catch (BloomFilterUnavailableException ex) {
-			return false;
+			return null;
 		}
 	}
 
@@ -214,8 +217,10 @@ class FilterBean implements BloomFilter, ConfiguredFilter {
 	}
 
 	@Override
-	public void keepKeysApart() {
+	public EventTrust useForEvents() {
 		rules.keepApart();
+		events.use();
+		return events;
 	}
 
 	@Override
@@ -377,7 +382,9 @@ class FilterBean implements BloomFilter, ConfiguredFilter {
 	/** Returns how many keys the caller is told were new, and counts that. */
 	private long reported(long added, long total, @Nullable String unreadyReason) {
 		long told = added;
-		if (unreadyReason != null && assumesPresent(unreadyReason, settings.whenUnready(), true)) {
+		// By default it tells the truth: calling a new key known would drop its event.
+		if (unreadyReason != null && settings.whenUnreadyChosen()
+				&& assumesPresent(unreadyReason, settings.whenUnready(), true)) {
 			unreadyAdds.add(added);
 			told = 0;
 		}

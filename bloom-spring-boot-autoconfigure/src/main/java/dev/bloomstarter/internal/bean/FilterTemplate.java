@@ -126,39 +126,41 @@ final class FilterTemplate {
 	boolean delete(String id) {
 		return withEntry(id, (entry) -> {
 			ManagedFilter filter = entry.filter;
-			boolean stored = deleteStored((filter != null) ? filter.parts.settings() : settings.byId().apply(id),
-					filter);
-			if (filter != null) {
-				entry.filter = null;
-				places.release();
-				filter.retire();
+			FilterSettings own = (filter != null) ? filter.parts.settings() : settings.byId().apply(id);
+			SnapshotSettings snapshot = own.snapshot();
+			SnapshotSettings written = (snapshot != null && snapshot.isWritten()) ? snapshot : null;
+			try {
+				boolean stored = written != null && deleteSnapshot(own, written, filter);
+				if (filter != null) {
+					entry.filter = null;
+					places.release();
+					filter.retire();
+				}
+				if (written != null) {
+					new LocalFilterFactory(own, threads).deleteJournal();
+				}
+				return stored || filter != null;
 			}
-			return stored || filter != null;
+			catch (IOException ex) {
+				String reason = Secrets.describe(ex);
+				throw new UncheckedIOException(own.label() + " could not be deleted from "
+						+ Objects.requireNonNull(written).location() + ": " + reason,
+						new IOException(reason, Secrets.ifHarmless(ex)));
+			}
 		});
 	}
 
-	/** Removes what a filter has stored, unless that is read-only. */
-	private static boolean deleteStored(FilterSettings settings, @Nullable ManagedFilter open) {
-		SnapshotSettings snapshot = settings.snapshot();
-		if (snapshot == null || !snapshot.isWritten()) {
-			return false;
+	private static boolean deleteSnapshot(FilterSettings settings, SnapshotSettings snapshot,
+			@Nullable ManagedFilter open) throws IOException {
+		if (open != null) {
+			return open.parts.saver().betweenSaves(Objects.requireNonNull(open.parts.stateFile())::delete);
 		}
 		StateFile closed = new StateFile(settings, snapshot);
 		try {
-			return (open != null)
-					? open.parts.saver().betweenSaves(Objects.requireNonNull(open.parts.stateFile())::delete)
-					: closed.delete();
-		}
-		catch (IOException ex) {
-			String reason = Secrets.describe(ex);
-			throw new UncheckedIOException(
-					settings.label() + " could not be deleted from " + snapshot.location() + ": " + reason,
-					new IOException(reason, Secrets.ifHarmless(ex)));
+			return closed.delete();
 		}
 		finally {
-			if (open == null) {
-				closed.release();
-			}
+			closed.release();
 		}
 	}
 

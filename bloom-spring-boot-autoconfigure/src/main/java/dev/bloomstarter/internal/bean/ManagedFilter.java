@@ -26,7 +26,6 @@ import dev.bloomstarter.internal.format.FilterSpec;
 import dev.bloomstarter.internal.load.LoadCommands;
 import dev.bloomstarter.internal.load.Loader;
 import dev.bloomstarter.internal.load.StateMachine;
-import dev.bloomstarter.internal.settings.FilterSettings;
 import dev.bloomstarter.internal.settings.SourceSettings;
 import dev.bloomstarter.internal.support.FilterPart;
 import dev.bloomstarter.internal.support.Findings;
@@ -78,7 +77,8 @@ final class ManagedFilter implements FilterPart {
 		commands = (loader == null) ? null : new LoadCommands(parts.settings(), parts.state(), loader,
 				Objects.requireNonNull(parts.backend().pendingAdds()), threads);
 		selfCheck = (loader != null) ? new SelfCheck(this, loader, threads) : null;
-		inOrder = present(parts.backend(), parts.saver(), loader, commands, parts.follower(), selfCheck, audit);
+		inOrder = present(parts.backend(), parts.saver(), loader, commands, parts.follower(), selfCheck, audit,
+				bean.events);
 	}
 
 	private static List<FilterPart> present(@Nullable FilterPart... parts) {
@@ -192,11 +192,6 @@ final class ManagedFilter implements FilterPart {
 		if (stats.isOverCapacity()) {
 			findings.warn(
 					"It is over capacity, and errs more than twice as often as configured. Raise expected-insertions.");
-		}
-		FilterSettings settings = parts.settings();
-		if (stats.type() == BloomFilterType.WINDOWED && settings.source() != null && !settings.whenUnreadyChosen()) {
-			findings.warn(
-					"While it is not ready, add calls every key a duplicate. Set when-unready: best-effort or fail to drop no event, or maybe to accept that.");
 		}
 		List<String> warnings = findings.warnings();
 		List<String> known = Objects.requireNonNull(logged.getAndSet(warnings));

@@ -5,7 +5,7 @@ import java.io.UncheckedIOException;
 import java.util.HashSet;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.locks.Lock;
 import java.util.function.BooleanSupplier;
 
 import dev.bloomstarter.BloomFilterUnavailableException;
@@ -20,6 +20,8 @@ import dev.bloomstarter.internal.snapshot.Checkpoints;
 import dev.bloomstarter.internal.snapshot.Saver;
 import dev.bloomstarter.internal.support.Findings;
 import org.jspecify.annotations.Nullable;
+
+import org.springframework.boot.health.contributor.Status;
 
 /** Writes each change into the journal before it touches a cell. */
 final class FileLog implements ChangeLog, WriteGate.Writer, Checkpoints {
@@ -43,7 +45,10 @@ final class FileLog implements ChangeLog, WriteGate.Writer, Checkpoints {
 
 	private final FileJournal journal;
 
-	private final ReentrantLock order = new ReentrantLock();
+	private final Lock order;
+
+	// Null if writes fail with the journal.
+	private final @Nullable JournalGap gap;
 
 	// Guarded by that lock: the time that a replay has reached.
 	private long recordedTime = NO_TIME;
@@ -61,7 +66,10 @@ final class FileLog implements ChangeLog, WriteGate.Writer, Checkpoints {
 
 	private volatile @Nullable Saver saver;
 
-	FileLog(FilterSettings settings, WriteGate gate, FileJournal journal, boolean hasSnapshot) {
+	FileLog(FilterSettings settings, WriteGate gate, FileJournal journal, boolean hasSnapshot,
+			@Nullable JournalGap gap) {
+		this.order = journal.appending;
+		this.gap = gap;
 		this.gate = gate;
 		this.settings = settings;
 		this.journal = journal;
@@ -111,17 +119,53 @@ final class FileLog implements ChangeLog, WriteGate.Writer, Checkpoints {
 				return change.getAsBoolean();
 			}
 			catch (NoRoom ex) {
-				check(journal.awaitRoom());
+				String obstacle = journal.awaitRoom();
+				if (obstacle != null && gap != null) {
+					openGap(gap, obstacle);
+				}
+				else {
+					check(obstacle);
+				}
 			}
 		}
+	}
+
+	private void openGap(JournalGap gap, String obstacle) {
+		order.lock();
+		try {
+			beginUnlogged(gap);
+			gap.open(obstacle);
+		}
+		finally {
+			order.unlock();
+		}
+	}
+
+	private void mendGap(JournalGap gap) {
+		if (gap.isWidening() && journal.hasRoomFor(FileJournal.LONGEST_RUN) && order.tryLock()) {
+			try {
+				gap.stopWidening();
+				endUnlogged(gap);
+			}
+			finally {
+				order.unlock();
+			}
+		}
+		Saver saves = Objects.requireNonNull(saver);
+		if (!gap.isWidening() && !saves.isBackingOff()) {
+			saves.saveSoon();
+		}
+	}
+
+	private @Nullable String gapCause() {
+		return (gap != null) ? gap.cause() : null;
 	}
 
 	@Override
 	public boolean add(HashedBloomFilter filter, long lower, long upper) {
 		order.lock();
 		try {
-			checkRoomFor(1);
-			return recordAndAdd(filter, lower, upper, filter.timeOfAdd());
+			return records(1) ? recordAndAdd(filter, lower, upper, filter.timeOfAdd()) : filter.addHash(lower, upper);
 		}
 		finally {
 			order.unlock();
@@ -132,10 +176,11 @@ final class FileLog implements ChangeLog, WriteGate.Writer, Checkpoints {
 	public void add(HashedBloomFilter filter, HashRun keys, boolean[] isNew) {
 		order.lock();
 		try {
-			checkRoomFor(keys.size());
+			boolean records = records(keys.size());
 			long time = filter.timeOfAdd();
 			for (int i = 0; i < keys.size(); i++) {
-				isNew[i] = recordAndAdd(filter, keys.lower(i), keys.upper(i), time);
+				isNew[i] = records ? recordAndAdd(filter, keys.lower(i), keys.upper(i), time)
+						: filter.addHashAt(keys.lower(i), keys.upper(i), time);
 			}
 		}
 		finally {
@@ -163,8 +208,7 @@ final class FileLog implements ChangeLog, WriteGate.Writer, Checkpoints {
 	public boolean remove(HashedBloomFilter.Counting filter, long lower, long upper) {
 		order.lock();
 		try {
-			checkRoomFor(1);
-			if (filter.containsHash(lower, upper) && descends) {
+			if (records(1) && filter.containsHash(lower, upper) && descends) {
 				journal.append(RecordKind.REMOVE, lower, upper);
 			}
 			return filter.removeHash(lower, upper);
@@ -174,10 +218,13 @@ final class FileLog implements ChangeLog, WriteGate.Writer, Checkpoints {
 		}
 	}
 
-	private void checkRoomFor(int changes) {
-		if (!journal.hasRoomFor(changes + 1)) {
+	/** Returns whether the journal takes that many changes, or has the writer wait. */
+	private boolean records(int changes) {
+		boolean room = journal.hasRoomFor(changes + 1);
+		if (!room && (gap == null || !gap.isWidening())) {
 			throw new NoRoom();
 		}
+		return room;
 	}
 
 	private void check(@Nullable String obstacle) {
@@ -229,7 +276,7 @@ final class FileLog implements ChangeLog, WriteGate.Writer, Checkpoints {
 
 	@Override
 	public boolean wantSave() {
-		return journal.sizeBytes() > 0 || journal.isBroken();
+		return journal.sizeBytes() > 0 || journal.isBroken() || gapCause() != null;
 	}
 
 	@Override
@@ -251,6 +298,9 @@ final class FileLog implements ChangeLog, WriteGate.Writer, Checkpoints {
 	private synchronized void saved(long eventsBefore) {
 		hasSnapshot = true;
 		descends = unloggedEvents == eventsBefore && unloggedCauses.isEmpty();
+		if (descends && gap != null) {
+			gap.close();
+		}
 	}
 
 	@Override
@@ -261,19 +311,29 @@ final class FileLog implements ChangeLog, WriteGate.Writer, Checkpoints {
 	@Override
 	public void tick() {
 		journal.tick();
+		if (gap != null && gap.cause() != null) {
+			mendGap(gap);
+		}
 	}
 
 	@Override
 	public void report(Findings findings) {
-		String obstacle = journal.obstacle();
-		if (obstacle != null) {
-			findings.degrade("Its journal cannot be written, so writes fail: " + obstacle);
+		String trouble = trouble();
+		if (trouble != null) {
+			findings.degrade("Its journal cannot be written, so "
+					+ ((gap != null) ? "a crash would lose the adds since its last save: " : "writes fail: ")
+					+ trouble);
 		}
 	}
 
 	@Override
 	public JournalStatus status() {
-		return new Status("file", journal.sizeBytes(), journal.obstacle());
+		return new Status("file", journal.sizeBytes(), trouble());
+	}
+
+	private @Nullable String trouble() {
+		String obstacle = journal.obstacle();
+		return (obstacle != null) ? obstacle : gapCause();
 	}
 
 	private final class Save implements Checkpoint {

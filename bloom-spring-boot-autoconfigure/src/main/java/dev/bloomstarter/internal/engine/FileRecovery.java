@@ -47,12 +47,12 @@ record FileRecovery(RestoredFilter restored, @Nullable FileJournal journal, Chec
 	static FileRecovery of(FilterSettings settings, SnapshotSettings snapshot, StateFile stateFile,
 			SharedThreads threads) {
 		SnapshotRestorer restorer = new SnapshotRestorer(settings, snapshot, stateFile);
-		// A template keeps no journal, and listing its large directory for one is slow.
+
 		JournalFiles files = snapshot.file()
-			.filter((file) -> stateFile.isExclusive() && !settings.isFromTemplate())
-			.map(JournalFiles::new)
+			.filter((file) -> stateFile.isExclusive())
+			.map((file) -> new JournalFiles(file, settings.isFromTemplate()))
 			.orElse(null);
-		if (files == null && settings.journal() != null) {
+		if (files == null && settings.journal() != null && !settings.journal().optional()) {
 			throw new InvalidSettingException("journal.store",
 					"is file, but the snapshot is not a file that one writer can lock",
 					"Set snapshot.location to a path.");
@@ -109,8 +109,14 @@ record FileRecovery(RestoredFilter restored, @Nullable FileJournal journal, Chec
 		JournalReplay replay = new JournalReplay(restored);
 		JournalHead head = reader.replay(restored.snapshotName(), replay);
 		replay.flush();
-		logger.info(settings.label() + " has replayed " + (head.forced() - head.bases().get(0).start())
-				+ " records of its journal in " + TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began) + " ms");
+		String message = settings.label() + " has replayed " + (head.forced() - head.bases().get(0).start())
+				+ " records of its journal in " + TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began) + " ms";
+		if (settings.isFromTemplate()) {
+			logger.debug(message);
+		}
+		else {
+			logger.info(message);
+		}
 		return head;
 	}
 
@@ -126,8 +132,9 @@ record FileRecovery(RestoredFilter restored, @Nullable FileJournal journal, Chec
 	private static FileRecovery recording(FilterSettings settings, RestoredFilter restored, JournalFiles files,
 			JournalHead head, SharedThreads threads) {
 		JournalSettings journal = Objects.requireNonNull(settings.journal());
-		return new FileRecovery(restored, new FileJournal(journal, files, head,
-				journal.maxBytesFor(restored.filter().stats().memoryBytes()), threads), Checkpoints.NONE);
+		return new FileRecovery(restored,
+				new FileJournal(journal, files, head, restored.filter().stats().memoryBytes(), threads),
+				Checkpoints.NONE);
 	}
 
 }

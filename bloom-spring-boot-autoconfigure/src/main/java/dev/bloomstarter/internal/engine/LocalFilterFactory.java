@@ -1,7 +1,10 @@
 package dev.bloomstarter.internal.engine;
 
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Objects;
 
 import dev.bloomstarter.BloomFilterState;
 import dev.bloomstarter.InvalidSettingException;
@@ -12,6 +15,7 @@ import dev.bloomstarter.internal.feed.Follower;
 import dev.bloomstarter.internal.feed.ReadTally;
 import dev.bloomstarter.internal.hash.KeyRules;
 import dev.bloomstarter.internal.journal.FileJournal;
+import dev.bloomstarter.internal.journal.JournalFiles;
 import dev.bloomstarter.internal.load.LoadPlan;
 import dev.bloomstarter.internal.load.Loader;
 import dev.bloomstarter.internal.load.StateMachine;
@@ -84,6 +88,15 @@ public final class LocalFilterFactory {
 		}
 	}
 
+	/** Deletes the journal of a template's filter that is not open. */
+	public void deleteJournal() throws IOException {
+		Path file = Objects.requireNonNull(settings.snapshot()).file().orElse(null);
+		JournalFiles files = (file != null) ? new JournalFiles(file, true) : null;
+		if (files != null && files.exist()) {
+			files.delete();
+		}
+	}
+
 	// It takes no writes, since the next snapshot would turn their keys absent again.
 	private FilterParts openRefreshed(SnapshotSettings snapshot, StateFile stateFile, Duration interval) {
 		// Before the read, so that a replacement during it is noticed.
@@ -116,7 +129,7 @@ public final class LocalFilterFactory {
 		StateMachine state = new StateMachine(settings.label(), firstPhase(restored, missing, stateFile != null));
 		PendingAdds pending = (source != null) ? PendingAdds.inOneProcess(source.grace()) : null;
 		WriteGate gate = new WriteGate(settings, restored.filter(), state, pending);
-		LocalFilter filter = new LocalFilter(settings, state, restored, gate, log(recovery, gate), pending);
+		LocalFilter filter = new LocalFilter(settings, state, restored, gate, log(recovery, gate, stateFile), pending);
 		Duration editions = (source != null) ? source.keys().editionInterval() : null;
 		Saver saver = saver(filter, stateFile,
 				(missing != null || editions != null) ? restored.report().madeUpFor() : restored.report());
@@ -169,10 +182,12 @@ public final class LocalFilterFactory {
 				: StateMachine.Phase.COMPLETE;
 	}
 
-	private ChangeLog log(FileRecovery recovery, WriteGate gate) {
+	private ChangeLog log(FileRecovery recovery, WriteGate gate, @Nullable StateFile stateFile) {
 		FileJournal journal = recovery.journal();
 		if (journal != null) {
-			return new FileLog(settings, gate, journal, recovery.restored().report().snapshot() != null);
+			return new FileLog(settings, gate, journal, recovery.restored().report().snapshot() != null,
+					Objects.requireNonNull(settings.journal()).optional()
+							? new JournalGap(Objects.requireNonNull(stateFile), threads) : null);
 		}
 		SourceSettings source = settings.source();
 		FollowSettings follow = (source != null) ? source.follow() : null;

@@ -3,7 +3,10 @@ package dev.bloomstarter.internal.journal;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
@@ -23,8 +26,9 @@ public final class FileJournal {
 
 	/*
 	 * Everything that can stop writers moves one number, the limit: the end of the mapped
-	 * parts, twice journal.max-size, or nothing at all while a force is behind or has
-	 * failed. A writer that meets it lets go of its locks and waits.
+	 * parts, twice journal.max-size, or nothing at all while a force has failed, or is
+	 * behind in a journal that was asked for. A writer that meets it lets go of its locks
+	 * and waits.
 	 *
 	 * After a failed force the operating system may have dropped the pages, and a second
 	 * one would succeed all the same. So then, as when the files have vanished, only a
@@ -38,7 +42,13 @@ public final class FileJournal {
 
 	private static final long LONGEST_WAIT_NANOS = TimeUnit.SECONDS.toNanos(30);
 
+	// Of an optional journal, whose writers then go on without it.
+	private static final long SHORT_WAIT_NANOS = TimeUnit.SECONDS.toNanos(5);
+
 	private static final long POLL_MILLIS = 50;
+
+	/** Is held from a check for room to the last append. */
+	public final Lock appending = new ReentrantLock();
 
 	private final JournalSettings settings;
 
@@ -75,24 +85,38 @@ public final class FileJournal {
 
 	private volatile boolean closed;
 
+	// A template's filters take no part and no timer until they are written to, and no
+	// upkeep while they are idle.
+	private final boolean oneOfMany;
+
+	private volatile boolean written;
+
+	private volatile long keptUpAt;
+
+	private final AtomicBoolean scheduled;
+
 	/**
 	 * Opens a journal whose files end where the head is forced to. Without room for a
 	 * part, it opens all the same, and refuses writers for now.
+	 * @param filterBytes the room that it leaves for a save
 	 */
-	public FileJournal(JournalSettings settings, JournalFiles files, JournalHead found, long maxBytes,
+	public FileJournal(JournalSettings settings, JournalFiles files, JournalHead found, long filterBytes,
 			SharedThreads threads) {
 		this.settings = settings;
+		oneOfMany = files.isOneOfMany();
+		scheduled = new AtomicBoolean(settings.sync().isZero());
+		long maxBytes = oneOfMany ? settings.maxBytesForOneOfMany(filterBytes) : settings.maxBytesFor(filterBytes);
 		head = new StoredHead(files, found);
-		parts = new MappedParts(files, found, Math.min(maxBytes / 4, LARGEST_PART_BYTES));
+		parts = new MappedParts(files, found, Math.min(maxBytes / 4, LARGEST_PART_BYTES), filterBytes);
 		syncer = new JournalSyncer(parts, settings.sync(), this::force, this::refresh, threads);
-		upkeep = new Job(threads, threads.unqueued(), this::keepUp);
-		saving = new Job(threads, threads.unqueued(), this::saveIfNeeded);
+		upkeep = new Job(threads, threads.journals(), this::keepUp);
+		saving = new Job(threads, threads.saves(), this::saveIfNeeded);
 		maxRecords = maxBytes / parts.recordSize;
 		start = found.bases().get(0).start();
+		syncer.start();
 		keepUp();
 		upkeep.start();
 		saving.start();
-		syncer.start(!settings.sync().isZero());
 	}
 
 	/** Takes what saves a snapshot, and returns when it has tried. */
@@ -118,8 +142,14 @@ public final class FileJournal {
 
 	/** Waits until there is room for a run, or returns why there will be none for now. */
 	public @Nullable String awaitRoom() {
+		written = true;
+		upkeep.runSoon();
 		tick();
-		return await(() -> hasRoomFor(LONGEST_RUN), this::obstacle);
+		return await(() -> hasRoomFor(LONGEST_RUN), () -> isMakingRoom() ? null : obstacle());
+	}
+
+	private boolean isMakingRoom() {
+		return diskFault() == null && isSaveDue() && !saveFailed;
 	}
 
 	/**
@@ -140,8 +170,9 @@ public final class FileJournal {
 		boolean interrupted = false;
 		try {
 			while (!condition.getAsBoolean()) {
-				String reason = (System.nanoTime() - began > LONGEST_WAIT_NANOS)
-						? "its disk or its save is not keeping up" : obstacle.get();
+				String reason = (System.nanoTime()
+						- began > (settings.optional() ? SHORT_WAIT_NANOS : LONGEST_WAIT_NANOS))
+								? "its disk or its save is not keeping up" : obstacle.get();
 				if (reason != null) {
 					refresh();
 					return reason;
@@ -175,13 +206,16 @@ public final class FileJournal {
 	}
 
 	private synchronized void refresh() {
-		limit = (diskFault() != null || syncer.isBehind()) ? 0 : Math.min(parts.mappedEnd(), start + 2 * maxRecords);
+		limit = (diskFault() != null || (syncer.isBehind() && !settings.optional())) ? 0
+				: Math.min(parts.mappedEnd(), start + 2 * maxRecords);
 		notifyAll();
 	}
 
 	/** Has the background work done that is due. */
 	public void tick() {
-		upkeep.runSoon();
+		if (!oneOfMany || parts.end() != keptUpAt || noSpace != null) {
+			upkeep.runSoon();
+		}
 		if (isSaveDue()) {
 			saving.runSoon();
 		}
@@ -203,6 +237,7 @@ public final class FileJournal {
 	}
 
 	private void keepUp() {
+		keptUpAt = parts.end();
 		if (broken == null) {
 			breakOnFailure(parts::checkInPlace);
 		}
@@ -212,7 +247,12 @@ public final class FileJournal {
 					head.write();
 					headExists = true;
 				}
-				parts.extend();
+				if (written || !oneOfMany) {
+					if (!scheduled.getAndSet(true)) {
+						syncer.schedule();
+					}
+					parts.extend();
+				}
 			});
 		}
 		refresh();
@@ -315,6 +355,16 @@ public final class FileJournal {
 		refresh();
 		// Not for ever: the disk may hang.
 		boolean idle = Interrupts.setAside(this::awaitIdle);
+		if (idle) {
+			// A late writer may have found room just before.
+			appending.lock();
+			try {
+				parts.unmap();
+			}
+			finally {
+				appending.unlock();
+			}
+		}
 		if (idle && mayDelete && sizeBytes() == 0 && headExists) {
 			head.deleteJournal();
 		}

@@ -1,9 +1,7 @@
 package dev.bloomstarter.internal.journal;
 
-import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.RandomAccessFile;
-import java.nio.MappedByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -34,9 +32,25 @@ public final class JournalFiles {
 
 	private final Path directory;
 
+	// Where the parts are.
+	private final Path home;
+
 	public JournalFiles(Path snapshot) {
+		this(snapshot, false);
+	}
+
+	/**
+	 * Takes whether so many filters share the directory that its parts need one of their
+	 * own, to be listed quickly.
+	 */
+	public JournalFiles(Path snapshot, boolean oneOfMany) {
 		this.head = snapshot.resolveSibling(snapshot.getFileName() + ".journal");
 		this.directory = Objects.requireNonNull(snapshot.getParent());
+		this.home = oneOfMany ? head.resolveSibling(head.getFileName() + ".parts") : directory;
+	}
+
+	boolean isOneOfMany() {
+		return !home.equals(directory);
 	}
 
 	Path head() {
@@ -51,7 +65,10 @@ public final class JournalFiles {
 	NavigableMap<Long, Path> parts() throws IOException {
 		Pattern form = Pattern.compile(Pattern.quote(head.getFileName() + ".") + "(\\d{1,18})");
 		NavigableMap<Long, Path> parts = new TreeMap<>();
-		try (DirectoryStream<Path> files = Files.newDirectoryStream(directory)) {
+		if (isOneOfMany() && !Files.isDirectory(home)) {
+			return parts;
+		}
+		try (DirectoryStream<Path> files = Files.newDirectoryStream(home)) {
 			for (Path file : files) {
 				Matcher name = form.matcher(file.getFileName().toString());
 				if (name.matches()) {
@@ -63,7 +80,7 @@ public final class JournalFiles {
 	}
 
 	Path part(long first) {
-		return head.resolveSibling(head.getFileName() + "." + first);
+		return home.resolve(head.getFileName() + "." + first);
 	}
 
 	// In place, which needs no room on the disk.
@@ -84,14 +101,23 @@ public final class JournalFiles {
 
 	// The zeros take the space now. A write to a mapped page that finds the disk full
 	// would be a bus error.
-	MappedByteBuffer createPart(long first, int bytes) throws IOException {
+	Mapping createPart(long first, int bytes, long bytesOfSave) throws IOException {
+		// Only a save gives a journal's space back, so the journal must leave room for
+		// it.
+		if (Files.isDirectory(directory) && directory.toFile().getUsableSpace() < bytes + bytesOfSave) {
+			throw new IOException("No space left for both the journal and the next snapshot");
+		}
+		if (isOneOfMany() && !Files.isDirectory(home)) {
+			Files.createDirectory(home);
+			forceDirectory();
+		}
 		Path part = part(first);
 		try (RandomAccessFile file = new RandomAccessFile(part.toFile(), "rw")) {
 			for (int left = bytes; left > 0; left -= ZEROS.length) {
 				file.write(ZEROS, 0, Math.min(left, ZEROS.length));
 			}
-			forceDirectory();
-			return file.getChannel().map(FileChannel.MapMode.READ_WRITE, 0, bytes);
+			Directories.force(home);
+			return Mapping.of(file.getChannel(), bytes);
 		}
 		catch (IOException ex) {
 			Files.deleteIfExists(part);
@@ -108,7 +134,9 @@ public final class JournalFiles {
 				file.truncate((end - part.getKey()) * recordSize).force(true);
 			}
 		}
-		forceDirectory();
+		if (!parts.isEmpty()) {
+			Directories.force(home);
+		}
 	}
 
 	/** Deletes the parts that end before a record. */
@@ -121,17 +149,19 @@ public final class JournalFiles {
 		delete(parts().values());
 	}
 
-	/** Deletes a journal of which the snapshot has every record. */
-	void delete() throws IOException {
+	/** Deletes a journal whose records are not needed. */
+	public void delete() throws IOException {
 		deleteParts();
+		if (isOneOfMany()) {
+			Files.deleteIfExists(home);
+		}
 		Files.deleteIfExists(head);
 		forceDirectory();
 	}
 
-	// Emptied first: a mapping would keep the space until it is collected.
 	private static void delete(Collection<Path> parts) throws IOException {
 		for (Path part : parts) {
-			new FileOutputStream(part.toFile()).close();
+
 			Files.delete(part);
 		}
 	}

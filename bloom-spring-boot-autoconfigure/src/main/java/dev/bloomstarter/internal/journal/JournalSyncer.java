@@ -43,23 +43,23 @@ final class JournalSyncer {
 		this.parts = parts;
 		this.disk = disk;
 		this.changed = changed;
-		fsyncs = new Job(threads, threads.unqueued(), this::force);
+		fsyncs = new Job(threads, threads.journals(), this::force);
 		timer = new Job(threads, Runnable::run, this::startFsync);
 		period = Collections.max(List.of(SHORTEST_PERIOD, sync.dividedBy(2)));
 		forced = parts.end();
 	}
 
+	void start() {
+		fsyncs.start();
+		timer.start();
+	}
+
 	/**
 	 * Starts an fsync every half of {@code journal.sync}. It must end before the next one
 	 * starts.
-	 * @param scheduled {@code false} to start them on request only
 	 */
-	void start(boolean scheduled) {
-		fsyncs.start();
-		if (scheduled) {
-			timer.start();
-			timer.every(period);
-		}
+	void schedule() {
+		timer.every(period);
 	}
 
 	void stop() {

@@ -10,8 +10,11 @@ public final class MismatchException extends RedisFailure {
 	/** The rest of a sentence that begins with the filter. */
 	final String problem;
 
-	public MismatchException(String differences) {
-		super("it " + PROBLEM + differences);
+	/** Takes a pattern of the filter's keys. */
+	public MismatchException(String differences, String keys) {
+		super("it " + PROBLEM + differences
+				+ ". If this instance's settings are right, stop the instances that have the others, and delete the keys "
+				+ keys);
 		this.problem = PROBLEM + differences;
 	}
 

@@ -1,6 +1,7 @@
 package dev.bloomstarter.internal.settings;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -21,32 +22,52 @@ import org.jspecify.annotations.Nullable;
  *
  * @param sizedBySource whether it is scalable, and starts at its source's size
  * @param foldsAsColumn whether its column's comparison fills the gaps in its folds
+ * @param dropsRepeats whether a {@code @BloomOnce} names it
  */
 public record ShapeSettings(@Nullable BloomFilterType type, @Nullable HashAlgorithm hash, @Nullable Long seed,
 		Map<Fold, Boolean> folds, @Nullable Long expectedInsertions, @Nullable Double rate, @Nullable Long memoryBytes,
-		@Nullable Integer counterBits, @Nullable Duration window, boolean sizedBySource, boolean foldsAsColumn) {
+		@Nullable Integer counterBits, @Nullable Duration window, boolean sizedBySource, boolean foldsAsColumn,
+		boolean dropsRepeats) {
+
+	/** The default rate where a false positive drops an event. */
+	public static final double RATE_FOR_EVENTS = 1e-9;
 
 	/** The capacity of a filter whose source is small, or has not been counted yet. */
 	public static final long LEAST_CAPACITY = 1024;
 
 	/** Fills the gaps with the defaults. */
 	public FilterSpec withDefaults() {
-		return withDefaults(LEAST_CAPACITY, Set.of());
+		return withDefaults(LEAST_CAPACITY, Set.of(), defaultRate());
 	}
 
-	/** Likewise, but keeps what a stored filter has learnt from its source. */
+	private double defaultRate() {
+		return (dropsRepeats || type == BloomFilterType.WINDOWED) ? RATE_FOR_EVENTS
+				: BloomFilterBuilder.DEFAULT_FALSE_POSITIVE_PROBABILITY;
+	}
+
+	/**
+	 * Returns what a stored filter with these settings may be: first, what a new one is.
+	 */
+	public List<FilterSpec> withEachDefault() {
+		return Stream.of(defaultRate(), RATE_FOR_EVENTS, BloomFilterBuilder.DEFAULT_FALSE_POSITIVE_PROBABILITY)
+			.map((each) -> withDefaults(LEAST_CAPACITY, Set.of(), each))
+			.distinct()
+			.toList();
+	}
+
+	/** Fills the gaps with what a stored filter has, since no default overrides that. */
 	public FilterSpec withDefaultsBeside(FilterSpec stored) {
-		return withDefaults(stored.expectedInsertions(), foldsAsColumn ? stored.folds() : Set.of());
+		return withDefaults(stored.expectedInsertions(), foldsAsColumn ? stored.folds() : Set.of(),
+				(stored.memoryBytes() == 0) ? stored.rate() : defaultRate());
 	}
 
-	private FilterSpec withDefaults(long sourceSize, Set<Fold> columnFolds) {
+	private FilterSpec withDefaults(long sourceSize, Set<Fold> columnFolds, double otherwiseRate) {
 		if (!isSized()) {
 			throw new InvalidSettingException("expected-insertions", "is missing",
 					"Set it to the number of keys that the filter is to hold. Only a scalable filter in memory that has a source can do without.");
 		}
 		return withGapsFrom(new FilterSpec(sizedBySource ? BloomFilterType.SCALABLE : BloomFilterType.STANDARD,
-				HashAlgorithm.XXH3, 0, columnFolds, sourceSize, BloomFilterBuilder.DEFAULT_FALSE_POSITIVE_PROBABILITY,
-				0, 1, Duration.ZERO));
+				HashAlgorithm.XXH3, 0, columnFolds, sourceSize, otherwiseRate, 0, 1, Duration.ZERO));
 	}
 
 	/** Returns whether a filter can be built without a snapshot. */

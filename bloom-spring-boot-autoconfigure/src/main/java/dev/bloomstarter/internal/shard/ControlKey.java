@@ -164,7 +164,7 @@ final class ControlKey {
 			.orThrow();
 		String text = new String(reply, StandardCharsets.US_ASCII);
 		if (ShardState.of(reply) != ShardState.READY) {
-			throw new MismatchException(format.differences(text.substring(1)));
+			throw new MismatchException(format.differences(text.substring(1)), format.keyPattern());
 		}
 		String[] fields = text.split(" ", -1);
 		view = new View(Long.parseLong(fields[1]), Boolean.parseBoolean(fields[2]), fields[3], fields[4], fields[5],

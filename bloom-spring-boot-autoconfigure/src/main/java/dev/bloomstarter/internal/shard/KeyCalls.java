@@ -142,7 +142,9 @@ final class KeyCalls {
 		for (Probe probe : group.probes) {
 			boolean isNew = !landed;
 			for (int bit = 0; landed && bit < layout.rows() * BITS_PER_WORD; bit++) {
-				isNew |= reply[position++] == '0';
+				boolean wasClear = reply[position++] == '0';
+				isNew |= wasClear;
+				answers.bitsSet += wasClear ? 1 : 0;
 			}
 			answers.values[probe.index] = isNew;
 		}
@@ -158,6 +160,9 @@ final class KeyCalls {
 
 		/** Whether an add found a shard or a next build for every key. */
 		boolean allLanded = true;
+
+		/** How many bits an add has set. */
+		long bitsSet;
 
 		Answers(int keys) {
 			this.values = new boolean[keys];

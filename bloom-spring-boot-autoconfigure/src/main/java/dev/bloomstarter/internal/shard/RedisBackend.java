@@ -111,6 +111,7 @@ final class RedisBackend implements Backend {
 		if (!answers.allLanded && settings.source() == null) {
 			throw settings.unready(String.valueOf(answers.unreadyReason), false);
 		}
+		poller.noteBitsSet(answers.bitsSet);
 		System.arraycopy(answers.values, 0, isNew, 0, keys.size());
 		return (answers.unreadyReason == null && phase.state() == BloomFilterState.SUSPENDED) ? phase.reason()
 				: answers.unreadyReason;

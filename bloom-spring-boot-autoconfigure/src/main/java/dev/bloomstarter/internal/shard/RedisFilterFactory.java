@@ -1,6 +1,8 @@
 package dev.bloomstarter.internal.shard;
 
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Executor;
 
@@ -61,7 +63,20 @@ public final class RedisFilterFactory {
 					"is " + FilterSpec.name(type) + ", which the redis back end does not have",
 					"Set type to standard, or backend to memory.");
 		}
-		FilterSpec spec = settings.shape().withDefaults();
+		List<InvalidSettingException> refusals = new ArrayList<>();
+		// A default never overrides the size that Redis has.
+		for (FilterSpec spec : settings.shape().withEachDefault()) {
+			try {
+				return open(settings, spec);
+			}
+			catch (InvalidSettingException ex) {
+				refusals.add(ex);
+			}
+		}
+		throw refusals.get(0);
+	}
+
+	private FilterParts open(FilterSettings settings, FilterSpec spec) {
 		settings.bytesFor(spec);
 		SourceSettings source = settings.source();
 		Duration grace = (source != null) ? source.grace() : GRACE_WITHOUT_SOURCE;

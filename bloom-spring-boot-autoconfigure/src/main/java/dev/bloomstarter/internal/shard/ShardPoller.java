@@ -46,7 +46,7 @@ final class ShardPoller {
 
 	private volatile boolean unfinished;
 
-	private volatile long bitsSet;
+	private final AtomicLong bitsSet = new AtomicLong();
 
 	private final AtomicLong changes = new AtomicLong();
 
@@ -130,7 +130,14 @@ final class ShardPoller {
 	}
 
 	long bitsSet() {
-		return bitsSet;
+		return bitsSet.get();
+	}
+
+	/**
+	 * Counts an add at once, so that a burst between two polls cannot overfill it unseen.
+	 */
+	void noteBitsSet(long count) {
+		bitsSet.addAndGet(count);
 	}
 
 	long changes() {
@@ -168,7 +175,7 @@ final class ShardPoller {
 			shards.suspend();
 		}
 
-		bitsSet = survey.bitsSet();
+		bitsSet.set(survey.bitsSet());
 		// The stored count falls when data is lost; this one never does.
 		changes.addAndGet(Math.max(survey.changes() - storedChanges, (survey.changes() != storedChanges) ? 1 : 0));
 		storedChanges = survey.changes();
@@ -179,7 +186,7 @@ final class ShardPoller {
 	private ShardSurvey inspect() {
 		ShardSurvey survey = shards.inspect();
 		if (survey.mismatch() != null) {
-			throw new MismatchException(survey.mismatch());
+			throw new MismatchException(survey.mismatch(), shards.format().keyPattern());
 		}
 		return survey;
 	}

@@ -2,11 +2,10 @@ package dev.bloomstarter.internal.snapshot;
 
 import java.time.Instant;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.bloomstarter.SavedSnapshot;
 import dev.bloomstarter.SnapshotStatus.Restore;
 import dev.bloomstarter.internal.support.Findings;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a filter started from.
@@ -31,11 +30,19 @@ public record RestoreReport(Restore outcome, @Nullable SavedSnapshot snapshot, @
 		}
 	}
 
-	void reportMissingAdds(Findings findings, boolean mayKeepJournal) {
-		if (addsMissingSince != null) {
-			findings.warn("The last run is not known to have ended cleanly: adds since " + addsMissingSince
-					+ " may be missing. A source to catch up from would close this gap"
-					+ (mayKeepJournal ? ", as would journal.store: file." : "."));
+	/** Takes whether it is a template's filter, whose warnings nobody sees. */
+	void reportMissingAdds(Findings findings, boolean mayKeepJournal, boolean ofTemplate) {
+		if (addsMissingSince == null) {
+			return;
+		}
+		String gap = "The last run is not known to have ended cleanly: adds since " + addsMissingSince
+				+ " may be missing. A source to catch up from would close this gap"
+				+ (mayKeepJournal ? ", as would journal.store: file." : ".");
+		if (ofTemplate && mayKeepJournal) {
+			findings.degrade(gap);
+		}
+		else {
+			findings.warn(gap);
 		}
 	}
 

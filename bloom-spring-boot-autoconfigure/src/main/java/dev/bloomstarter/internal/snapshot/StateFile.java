@@ -168,6 +168,24 @@ public final class StateFile {
 	}
 
 	/**
+	 * Says whether the journal has every change that the snapshot lacks, so that a start
+	 * after a crash knows.
+	 */
+	public synchronized void setJournalled(boolean journalled) throws IOException {
+		if (claimed && !released && !deleted && line.kind() == StateLine.Kind.RUNNING
+				&& line.journalled() != journalled) {
+			StateLine next = line.journalled(journalled);
+			try {
+				write(next);
+			}
+			catch (IOException ex) {
+				snapshot.slot().writeNote("");
+				line = next;
+			}
+		}
+	}
+
+	/**
 	 * Does what the start could not, and puts back a suspension that a volume has lost.
 	 */
 	synchronized void keepCurrent() throws IOException {

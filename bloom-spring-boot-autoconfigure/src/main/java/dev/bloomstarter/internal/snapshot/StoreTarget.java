@@ -186,7 +186,7 @@ public final class StoreTarget implements SnapshotTarget {
 	@Override
 	public void report(Findings findings, Saver.History history) {
 		restored.reportRefusal(findings);
-		restored.reportMissingAdds(findings, !settings.isFromTemplate() && stateFile.isExclusive());
+		restored.reportMissingAdds(findings, stateFile.isExclusive(), settings.isFromTemplate());
 		SourceSettings source = settings.source();
 		if (stateFile.hidesThisRun() && source != null && source.onRestore() != SourceSettings.OnRestore.ALWAYS
 				&& !(source.onRestore() == null && source.keys().canCatchUp())) {

@@ -125,7 +125,7 @@ final class JournalCalls {
 		byte[] reply = server.link.call(script, keys, subject, arguments, server.settings.timeout());
 		if (reply[0] == 'F') {
 			throw new MismatchException(Descriptions.differences(description,
-					new String(reply, 1, reply.length - 1, StandardCharsets.UTF_8)));
+					new String(reply, 1, reply.length - 1, StandardCharsets.UTF_8)), key("*"));
 		}
 		return reply;
 	}

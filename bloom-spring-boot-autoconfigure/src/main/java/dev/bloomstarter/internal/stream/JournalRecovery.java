@@ -130,6 +130,10 @@ final class JournalRecovery {
 			withhold(
 					"Redis is new or may have lost data, and all instances get bloom.redis.settle-time to put back what they have");
 		}
+		else if (head.hasSnapshot() && head.isUnwitnessed() && target.stillMissesLostAdds(head)) {
+			withhold(
+					"Redis has restarted or failed over while no instance was running, and may have gone back to older data. Resume it to go on with the keys that Redis has");
+		}
 		else if (head.hasSnapshot()) {
 			reload(head);
 		}

@@ -33,7 +33,7 @@ final class JournalScripts {
 							  redis.call('HSET', head, unpack(pairs_of))
 							end
 							local function fetch_rest()
-							  fetch{'settled', 'settle_until', 'base', 'base_epoch', 'join', 'watched', 'missing', 'hold',
+							  fetch{'settled', 'settle_until', 'base', 'base_epoch', 'join', 'watched', 'missing', 'hold', 'rescued', 'unwitnessed',
 							      'cut_bytes', 'snapshot', 'pieces', 'from', 'to', 'saved_time', 'saved_bytes', 'saved_at', 'saved_size'}
 							end
 							local stored = fetch{'settings', 'server', 'epoch', 'version', 'time', 'shift', 'last', 'cut', 'bytes'}
@@ -65,6 +65,7 @@ final class JournalScripts {
 					  elseif h.settled == 1 then
 					    store{join = h.last, base = math.max(h.base, h.time), base_epoch = h.epoch}
 					  end
+					  store{rescued = h.settled == 0 and h.rescued or 0, unwitnessed = 1}
 					  store{epoch = now, version = now, settled = 0, settle_until = now + settle, watched = 0}
 					  redis.call('HSET', head, 'settings', ARGV[1], 'server', server or '-')
 					end
@@ -141,6 +142,7 @@ final class JournalScripts {
 							if math.abs(hold) > math.abs(h.hold) then store{hold = hold, version = now} end
 
 							local survivor = claim > 0 and claim_epoch ~= h.epoch
+							if survivor and watching and h.unwitnessed == 1 then store{unwitnessed = 0} end
 							local rescue = survivor and claim > h.base and h.cut <= h.join and (watching or h.snapshot ~= 0)
 							if rescue then
 							  store{version = h.settled == 1 and now or h.version, settled = 0, settle_until = now + settle}
@@ -151,7 +153,8 @@ final class JournalScripts {
 							  end
 							  if now >= h.settle_until then
 							    store{settled = 1}
-							    note_missing(h.base > 0 and math.max(h.base, h.watched) or 0)
+							    local intact = h.rescued == 0 and h.watched >= h.base
+							    note_missing(h.base > 0 and not intact and math.max(h.base, h.watched) or 0)
 							  end
 							end
 
@@ -206,12 +209,12 @@ final class JournalScripts {
 					  return 'N'
 					end
 					if purpose == 'RESCUE' then
-					  store{base = time, base_epoch = epoch, version = now, settled = 0, settle_until = now + settle}
+					  store{base = time, base_epoch = epoch, rescued = 1, version = now, settled = 0, settle_until = now + settle}
 					  -- No keys, but a time: copies that load this snapshot then outrank those that have not.
 					append('A' .. string.char(8))
 					from, to, bytes = h.join, h.last, h.cut_bytes
 					elseif purpose == 'ACCEPT' then
-					  store{base = math.max(h.base, time), time = now}
+					  store{base = math.max(h.base, time), time = now, unwitnessed = 0}
 					  from, to, bytes, time = h.cut, h.last, h.cut_bytes, math.max(time, 1)
 					end
 					redis.call('UNLINK', snapshot)
@@ -263,7 +266,7 @@ final class JournalScripts {
 
 	/** Forgets that adds may be missing. */
 	static final LuaScript ACCEPT_LOSS = new LuaScript(EVEN_OUT_OF_MEMORY + WHOLE_HEAD + """
-			store{missing = 0}
+			store{missing = 0, unwitnessed = 0}
 			return 'R'
 			""");
 

@@ -140,14 +140,16 @@ final class RedisTarget implements SnapshotTarget {
 				head.last() - head.snapshotPosition().number(), false);
 	}
 
-	// A source supplies such adds, and a window forgets them.
 	private @Nullable Instant missingSince() {
 		StreamHead head = calls.head();
+		return (head.missingSince() != 0 && stillMissesLostAdds(head)) ? StreamHead.instant(head.missingSince()) : null;
+	}
+
+	// A source supplies such adds, and a window forgets them.
+	boolean stillMissesLostAdds(StreamHead head) {
 		Duration window = settings.shape().withDefaults().window();
-		boolean forgotten = !window.isZero()
-				&& head.now() - head.settledAt() > 2 * TimeUnit.MICROSECONDS.convert(window);
-		return (head.missingSince() == 0 || settings.source() != null || forgotten) ? null
-				: StreamHead.instant(head.missingSince());
+		return settings.source() == null
+				&& (window.isZero() || head.now() - head.settledAt() <= 2 * TimeUnit.MICROSECONDS.convert(window));
 	}
 
 	@Override
@@ -159,7 +161,7 @@ final class RedisTarget implements SnapshotTarget {
 		Instant since = missingSince();
 		if (since != null) {
 			findings.warn(
-					"Redis may have lost data, and the instances have put back what they had. If one was dead or silent meanwhile, its adds since "
+					"Redis may have lost data. The running instances have put back what they had, but the adds of any other since "
 							+ since + " may be missing. Resume the filter to end this warning.");
 		}
 	}

@@ -98,9 +98,9 @@ final class Reloader implements Sharing {
 
 	/** Serves the snapshot and the entries after it, unless the journal moves on. */
 	synchronized void reload(StreamHead head) throws IOException {
-		FilterSpec spec = settings.shape().withDefaults();
 		InputStream in = new BufferedInputStream(new Download(calls, head));
 		SnapshotHeader header = SnapshotHeader.peek(in);
+		FilterSpec spec = settings.shape().withDefaultsBeside(header.spec());
 		HashedBloomFilter loaded = SnapshotRestorer.loadBeside(BloomFilters.loader()
 			.length(head.snapshotSize())
 			.maxMemoryBytes(settings.maxMemoryBytes())

@@ -54,6 +54,14 @@ final class StreamHead {
 		return epoch == get("base_epoch") && time <= get("base");
 	}
 
+	/**
+	 * Returns whether no instance has lived through the latest loss, and can say what
+	 * Redis had.
+	 */
+	boolean isUnwitnessed() {
+		return get("unwitnessed") == 1;
+	}
+
 	long missingSince() {
 		return get("missing");
 	}

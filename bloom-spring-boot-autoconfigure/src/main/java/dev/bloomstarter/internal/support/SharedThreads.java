@@ -20,6 +20,9 @@ public final class SharedThreads implements Executor, AutoCloseable {
 
 	private static final int THREADS_OF_A_TEMPLATE = 4;
 
+	// They mostly wait for the disk, which syncs several files in one go.
+	private static final int JOURNAL_THREADS_OF_A_TEMPLATE = 16;
+
 	private static final long IDLE_SECONDS = 2;
 
 	// Takes delays and no instants, so that a step of the wall clock moves no task.
@@ -31,6 +34,8 @@ public final class SharedThreads implements Executor, AutoCloseable {
 
 	private final Executor saves;
 
+	private final Executor journals;
+
 	public SharedThreads() {
 		timer = new ScheduledThreadPoolExecutor(1, daemons("bloom-timer-"), new ThreadPoolExecutor.DiscardPolicy());
 		timer.setRemoveOnCancelPolicy(true);
@@ -38,6 +43,7 @@ public final class SharedThreads implements Executor, AutoCloseable {
 				daemons("bloom-worker-"), new ThreadPoolExecutor.DiscardPolicy());
 		tasks = pool;
 		saves = pool;
+		journals = pool;
 	}
 
 	private SharedThreads(SharedThreads all) {
@@ -45,11 +51,12 @@ public final class SharedThreads implements Executor, AutoCloseable {
 		pool = all.pool;
 		tasks = new LimitedExecutor(pool, THREADS_OF_A_TEMPLATE);
 		saves = new LimitedExecutor(pool, THREADS_OF_A_TEMPLATE);
+		journals = new LimitedExecutor(pool, JOURNAL_THREADS_OF_A_TEMPLATE);
 	}
 
 	/**
 	 * Returns the same threads for a template's many filters, which get a few for their
-	 * saves and a few for all else. It needs no closing.
+	 * saves, a few for their journals and a few for all else. It needs no closing.
 	 */
 	public SharedThreads limited() {
 		return new SharedThreads(this);
@@ -69,6 +76,10 @@ public final class SharedThreads implements Executor, AutoCloseable {
 	@Override
 	public void execute(Runnable task) {
 		tasks.execute(task);
+	}
+
+	public Executor journals() {
+		return journals;
 	}
 
 	public Executor saves() {

@@ -34,7 +34,7 @@ public final class Transaction {
 	/** No transaction: work is committed as it is done. */
 	public static final Transaction NONE = ended(false);
 
-	/** A transaction that is over, or whose manager tells nobody of its end. */
+	/** A transaction that is over, or whose manager has no synchronization now. */
 	static final Transaction UNSEEN = ended(true);
 
 	private final @Nullable Object owner;
@@ -90,6 +90,17 @@ public final class Transaction {
 			return ThreadSynchronization.transaction();
 		}
 		return isActiveOnThisThread() ? UNSEEN : NONE;
+	}
+
+	/** Returns this thread's transactions whose managers use no synchronization. */
+	public static List<Transaction> silentOnThisThread() {
+		return PRESENT ? SilentTransactions.onThisThread() : List.of();
+	}
+
+	/** Returns whether this thread is in a transaction whose end nothing reports. */
+	public static boolean isUnfollowedOnThisThread() {
+		return PRESENT && !TransactionSynchronizationManager.isSynchronizationActive() && !isActiveOnThisThread()
+				&& silentOnThisThread().isEmpty() && SilentTransactions.hasBoundResource();
 	}
 
 	/** Returns whether this thread has a transaction, without beginning to follow it. */

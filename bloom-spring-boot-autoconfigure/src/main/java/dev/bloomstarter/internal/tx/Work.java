@@ -30,6 +30,22 @@ public final class Work {
 		return transaction.equals(other) && result == null && !mayBeUndone();
 	}
 
+	/** Returns whether it is committed, or will be if those transactions are. */
+	public synchronized boolean standsInAny(List<Transaction> others) {
+		return (result == null) ? others.stream().anyMatch(this::standsIn) : result != Result.UNDONE;
+	}
+
+	/**
+	 * Tells an action whether all of the work stands, once that is known, as
+	 * {@link #whenSettled} does.
+	 */
+	public static CompletableFuture<?> whenAllSettled(List<Work> work, Function<Boolean, CompletableFuture<?>> action) {
+		return work.isEmpty() ? action.apply(true)
+				: work.get(0)
+					.whenSettled((result) -> (result == Result.UNDONE) ? action.apply(false)
+							: whenAllSettled(work.subList(1, work.size()), action));
+	}
+
 	private boolean mayBeUndone() {
 		return transaction.isReactive() && SavepointRollbacks.count() != reactiveRollbacksBefore;
 	}

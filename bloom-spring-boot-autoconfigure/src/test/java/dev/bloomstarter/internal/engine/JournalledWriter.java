@@ -106,7 +106,7 @@ final class JournalledWriter {
 					Duration.ofSeconds(10), null);
 			ShapeSettings shape = new ShapeSettings(type, null, null, Map.of(),
 					(type == BloomFilterType.SCALABLE) ? 500L : KEYS, 1e-9, null, null, Duration.ofHours(1), false,
-					false);
+					false, false);
 			FilterSettings settings = new FilterSettings(type.name(), shape, Long.MAX_VALUE, WhenUnready.FAIL, true,
 					false, new GuardSettings(0, false, false, false), snapshot, null,
 					new JournalSettings(sync, 1L << 16), Clock.systemUTC());

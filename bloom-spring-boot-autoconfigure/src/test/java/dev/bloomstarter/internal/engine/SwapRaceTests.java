@@ -185,7 +185,7 @@ class SwapRaceTests {
 		static final String SAVED = "saved";
 
 		private static final ShapeSettings SHAPE = new ShapeSettings(null, null, null, Map.of(), 10L, null, null, null,
-				null, false, false);
+				null, false, false, false);
 
 		private final FilterSettings settings = new FilterSettings("test", SHAPE, Long.MAX_VALUE, WhenUnready.MAYBE,
 				false, false, new GuardSettings(0, false, false, false), null, null, null, Clock.systemUTC());
@@ -215,9 +215,9 @@ class SwapRaceTests {
 			threads.close();
 			filter = new LocalFilter(settings, state, empty, gate,
 					journalled ? new FileLog(settings, gate,
-							new FileJournal(new JournalSettings(Duration.ofHours(1), null), files,
-									JournalHead.of(false, new byte[88], JournalHead.NO_SNAPSHOT), 1 << 16, threads),
-							true) : new NoLog(gate, HashRun.LENGTH, Checkpoints.NONE),
+							new FileJournal(new JournalSettings(Duration.ofHours(1), 1L << 16), files,
+									JournalHead.of(false, new byte[88], JournalHead.NO_SNAPSHOT), 0, threads),
+							true, null) : new NoLog(gate, HashRun.LENGTH, Checkpoints.NONE),
 					pending);
 		}
 

@@ -79,7 +79,7 @@ class FileJournalTests {
 		}
 		JournalHead head = new JournalReader(files()).replay(JournalHead.NO_SNAPSHOT, (change, lower, upper) -> {
 		});
-		append(new FileJournal(new JournalSettings(Duration.ofHours(1), null), files(), head, 1 << 16, threads), 2);
+		append(new FileJournal(new JournalSettings(Duration.ofHours(1), 1L << 16), files(), head, 0, threads), 2);
 		assertThat(replay()).containsExactly(0L, 1L, 2L, 3L, 4L, 0L, 1L);
 	}
 
@@ -89,8 +89,8 @@ class FileJournalTests {
 		append(journal, 3);
 		await().until(() -> JournalHead.read(files().head()).forced() == 3);
 		journal.close(false);
-		FileJournal immediate = new FileJournal(new JournalSettings(Duration.ZERO, null), files(),
-				JournalHead.read(files().head()), 1 << 16, threads);
+		FileJournal immediate = new FileJournal(new JournalSettings(Duration.ZERO, 1L << 16), files(),
+				JournalHead.read(files().head()), 0, threads);
 		append(immediate, 2);
 		assertThat(immediate.awaitDurable()).isNull();
 		assertThat(JournalHead.read(files().head()).forced()).isEqualTo(5);
@@ -110,8 +110,8 @@ class FileJournalTests {
 	}
 
 	private FileJournal open(boolean wide, Duration sync) {
-		return new FileJournal(new JournalSettings(sync, null), files(),
-				JournalHead.of(wide, new byte[88], JournalHead.NO_SNAPSHOT), 1 << 16, threads);
+		return new FileJournal(new JournalSettings(sync, 1L << 16), files(),
+				JournalHead.of(wide, new byte[88], JournalHead.NO_SNAPSHOT), 0, threads);
 	}
 
 	private static void append(FileJournal journal, int count) {
