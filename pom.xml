@@ -32,6 +32,7 @@
 	<properties>
 		<java.version>17</java.version>
 		<maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+		<oldest-boot.version>3.5.0</oldest-boot.version>
 		<!-- The last Error Prone that runs on JDK 17. -->
 		<error-prone.version>2.42.0</error-prone.version>
 		<nullaway.version>0.14.4</nullaway.version>
@@ -48,6 +49,50 @@
 	<build>
 		<pluginManagement>
 			<plugins>
+				<!-- These two make the POM that is installed: no parent, no build, no optional dependency, and the oldest
+				Spring Boot. Gradle would lift an application to any newer version that a POM names. -->
+				<plugin>
+					<groupId>org.codehaus.mojo</groupId>
+					<artifactId>flatten-maven-plugin</artifactId>
+					<version>1.8.0</version>
+					<configuration>
+						<outputDirectory>${project.build.directory}</outputDirectory>
+						<flattenedPomFilename>installed-pom.xml</flattenedPomFilename>
+						<pomElements>
+							<description>keep</description>
+							<profiles>remove</profiles>
+						</pomElements>
+					</configuration>
+					<executions>
+						<execution>
+							<phase>verify</phase>
+							<goals>
+								<goal>flatten</goal>
+							</goals>
+						</execution>
+					</executions>
+				</plugin>
+				<plugin>
+					<artifactId>maven-antrun-plugin</artifactId>
+					<executions>
+						<execution>
+							<phase>verify</phase>
+							<goals>
+								<goal>run</goal>
+							</goals>
+							<configuration>
+								<target>
+									<replaceregexp file="${project.build.directory}/installed-pom.xml" flags="gs" replace=""
+											match="\s*&lt;dependency>((?!&lt;/dependency>).)*?&lt;optional>true.*?&lt;/dependency>"/>
+									<replaceregexp file="${project.build.directory}/installed-pom.xml" replace=""
+											match="\s*&lt;licenses>\s*&lt;license\s*/>\s*&lt;/licenses>"/>
+									<replaceregexp file="${project.build.directory}/installed-pom.xml" flags="g" replace="\1${oldest-boot.version}"
+											match="(&lt;artifactId>spring-boot[-a-z]*&lt;/artifactId>\s*&lt;version>)[^&lt;]*"/>
+								</target>
+							</configuration>
+						</execution>
+					</executions>
+				</plugin>
 				<plugin>
 					<artifactId>maven-surefire-plugin</artifactId>
 					<configuration>

@@ -47,10 +47,10 @@ groups:
         labels:
           severity: critical
         annotations:
-          summary: Bloom filter {{ $labels.filter }} on {{ $labels.instance }} cannot write its journal, so adds fail
-          description: See journal.lastError at /actuator/bloomfilters/{{ $labels.filter }}.
+          summary: Bloom filter {{ $labels.filter }} on {{ $labels.instance }} cannot write its journal
+          description: Adds fail, or a crash would lose them. See journal.lastError at /actuator/bloomfilters/{{ $labels.filter }}.
 
-      # For the default journal.max-size. Adds fail at twice that.
+      # For the default journal.max-size. It takes no more at twice that.
       - alert: BloomFilterJournalLarge
         expr: bloom_journal_size_bytes > 25e6 and bloom_journal_size_bytes > 1.5 * bloom_filter_memory_bytes
         for: 5m
@@ -71,12 +71,12 @@ groups:
           description: It is {{ $value | humanizeDuration }} behind. See reason at /actuator/bloomfilters/{{ $labels.filter }}.
 
       - alert: BloomFilterFalseNegative
-        expr: increase(bloom_filter_guard_false_negatives_total[1h]) > 0
+        expr: increase(bloom_filter_guard_false_negatives_total[1h]) > 0 or increase(bloom_filter_source_contradictions_total[1h]) > 0
         labels:
           severity: critical
         annotations:
           summary: Bloom filter {{ $labels.filter }} on {{ $labels.instance }} has called a real row absent
-          description: Some writer bypasses it. Set audit.rate to 1 until that is fixed, then rebuild it.
+          description: Its guards skip nothing now. Fix the cause that its health names, then resume it.
 
       # Keep the time above that of a full load from the source.
       - alert: BloomFilterUnready
@@ -87,3 +87,36 @@ groups:
         annotations:
           summary: Bloom filter {{ $labels.filter }} on {{ $labels.instance }} is not ready
           description: See state and reason at /actuator/bloomfilters/{{ $labels.filter }}.
+
+      # A new guard passes until its method has found a row. Keep the time above that.
+      - alert: BloomFilterGuardPassing
+        expr: bloom_filter_guard_passing > 0
+        for: 1h
+        labels:
+          severity: warning
+        annotations:
+          summary: A guard of Bloom filter {{ $labels.filter }} on {{ $labels.instance }} skips nothing
+          description: See guard.passing at /actuator/bloomfilters/{{ $labels.filter }}.
+
+      - alert: BloomFilterEventsUnchecked
+        expr: rate(bloom_filter_once_untrusted_total[5m]) > 0
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: Bloom filter {{ $labels.filter }} on {{ $labels.instance }} lets repeated events run
+          description: It is unready or too full. See its reason at /actuator/health.
+
+      # A hundred errors at least, so that chance does not raise it.
+      - alert: BloomFilterErrorRateFarAboveEstimate
+        expr: >-
+          increase(bloom_filter_guard_false_positives_total[30m]) > 100
+          and increase(bloom_filter_guard_false_positives_total[30m])
+            / (increase(bloom_filter_guard_false_positives_total[30m]) + increase(bloom_filter_guard_spared_total[30m]))
+            > 5 * bloom_filter_false_positive_estimated
+        for: 30m
+        labels:
+          severity: warning
+        annotations:
+          summary: Bloom filter {{ $labels.filter }} on {{ $labels.instance }} errs far more often than its fill explains
+          description: It holds keys of deleted rows, which a rebuild sheds, or a few keys are asked for very often.

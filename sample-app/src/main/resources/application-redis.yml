@@ -19,7 +19,7 @@ spring:
   autoconfigure:
     exclude: ""
   datasource:
-    url: jdbc:h2:file:./data/redis/signups;WRITE_DELAY=0;DB_CLOSE_ON_EXIT=FALSE
+    url: jdbc:h2:file:./data/redis/signups;${sample.h2-options}
   data:
     redis:
       host: 127.0.0.1

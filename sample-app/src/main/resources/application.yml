@@ -27,22 +27,23 @@ bloom:
       type: windowed
       window: 10m
       expected-insertions: 100000
-      # A false positive drops an event, so the rate is far lower here.
-      false-positive-probability: 0.000001
-      # There is no table to catch up from after a crash.
-      journal:
-        store: file
+
+sample:
+  # H2 writes each commit at once, and leaves closing the database to Spring. It only appends to its file:
+  # a commit that goes into reused space is lost at kill -9.
+  h2-options: WRITE_DELAY=0;REUSE_SPACE=FALSE;DB_CLOSE_ON_EXIT=FALSE
 
 server:
   address: 127.0.0.1
+  # So that an overlong address in a query gets the sample's own message.
+  max-http-request-header-size: 64KB
 
 spring:
   autoconfigure:
     # Only the redis profile uses Redis.
     exclude: org.springframework.boot.data.redis.autoconfigure.DataRedisAutoConfiguration
   datasource:
-    # H2 writes each commit at once, and leaves closing the database to Spring.
-    url: jdbc:h2:file:./data/signups;WRITE_DELAY=0;DB_CLOSE_ON_EXIT=FALSE
+    url: jdbc:h2:file:./data/signups;${sample.h2-options}
   jpa:
     open-in-view: false
     hibernate:

@@ -80,15 +80,10 @@ const starts = {
 	INVALID: 'Started afresh, as its snapshot was refused.',
 };
 
-// NONE is a first start, or a crash before the first save: its text must hold for both.
-const journalledStarts = {
-	NONE: 'Started from its journal alone, so kill -9 loses nothing.',
-	UNCLEAN: 'Restored after a crash. Its journal was replayed, so kill -9 lost nothing.',
-};
-
 function start({ journal, snapshot }) {
-	const texts = journal && !snapshot.addsMissingSince ? { ...starts, ...journalledStarts } : starts;
-	return texts[snapshot.restored] ?? snapshot.restored;
+	return snapshot.restored === 'UNCLEAN' && journal && !snapshot.addsMissingSince
+		? 'Restored after a crash. Its journal was replayed, so kill -9 lost nothing.'
+		: starts[snapshot.restored] ?? snapshot.restored;
 }
 
 // Rewriting the same text every second would drop the reader's selection.
@@ -118,10 +113,11 @@ function show(name, filter, health) {
 		document.querySelector('#filters').append(cards.get(name));
 	}
 	const field = (id) => cards.get(name).querySelector(`[data-field=${id}]`);
-	const { snapshot } = filter;
+	const { snapshot, guard } = filter;
 	const followed = Number.isFinite(filter.stalenessMillis);
-	// The line about missing adds already says what the warning with the same time does.
-	const warnings = filter.warnings.filter((text) => !(snapshot.addsMissingSince && text.includes(snapshot.addsMissingSince)));
+	// The lines about missing adds and passing guards already say what those warnings do.
+	const shown = [snapshot.addsMissingSince, ...guard.passing].filter(Boolean);
+	const warnings = filter.warnings.filter((text) => !shown.some((other) => text.includes(other)));
 	const texts = {
 		name,
 		type: `${filter.type}, ${size(filter.memoryBytes)}`,
@@ -131,7 +127,10 @@ function show(name, filter, health) {
 		fill: percent(filter.fillRatio),
 		target: rate(filter.falsePositiveProbability),
 		rate: rate(filter.estimatedFalsePositiveProbability),
-		spared: count(filter.guard.callsSpared),
+		spared: count(guard.callsSpared),
+		spent: count(guard.statementsSpent),
+		repeats: count(filter.once.skipped),
+		passing: guard.passing.join('\n'),
 		saved: snapshot.lastSuccess ? new Date(snapshot.lastSuccess).toLocaleTimeString() : 'none yet',
 		start: start(filter),
 		missingSince: snapshot.addsMissingSince ? new Date(snapshot.addsMissingSince).toLocaleString() : '',
@@ -142,6 +141,8 @@ function show(name, filter, health) {
 	mark(field('health'), health.status);
 	mark(field('snapshot'), snapshot.status);
 	field('following').hidden = !followed;
+	field('guarded').hidden = field('sourced').hidden = !filter.source;
+	field('events').hidden = Boolean(filter.source);
 	field('missing').hidden = !snapshot.addsMissingSince;
 	field('missingSince').dateTime = snapshot.addsMissingSince ?? '';
 	field('fillBar').value = filter.fillRatio;

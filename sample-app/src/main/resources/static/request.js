@@ -19,12 +19,13 @@ export async function request(method, path, { body, seconds = 5, alsoAccept } = 
 	}
 	const json = parse(text);
 	if (!json || !(response.ok || response.status === alsoAccept)) {
-		throw new Error(`${json?.detail ?? `The request failed with status ${response.status}`}.`);
+		// Tomcat refuses a very long query itself, with a page of HTML.
+		const tooLong = response.status === 400 && 'An address has at most 254 characters';
+		throw new Error(`${json?.detail ?? (tooLong || `The request failed with status ${response.status}`)}.`);
 	}
 	return { ...json, httpStatus: response.status };
 }
 
-// Not every error comes as JSON: Tomcat refuses an overlong address with a page of HTML.
 function parse(text) {
 	try {
 		return JSON.parse(text);

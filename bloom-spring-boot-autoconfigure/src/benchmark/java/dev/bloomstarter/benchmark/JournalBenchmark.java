@@ -28,8 +28,7 @@ import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactor
 import org.springframework.util.FileSystemUtils;
 
 /**
- * The bean of a filter with a journal and the default settings, on the working
- * directory's disk.
+ * The bean of a filter with the default journal, on the working directory's disk.
  */
 @Warmup(iterations = 4, time = 500, timeUnit = TimeUnit.MILLISECONDS)
 @Measurement(iterations = 5, time = 500, timeUnit = TimeUnit.MILLISECONDS)
@@ -102,7 +101,7 @@ public class JournalBenchmark extends Timing {
 				.concat(Stream.of(settings),
 						Stream.of("expected-insertions=" + capacity,
 								"snapshot.location=" + DIRECTORY.resolve("numbers.bloom"), "snapshot.on-shutdown=false",
-								"journal.store=" + (contender.equals(JOURNALLED) ? "file" : "none")))
+								contender.equals(JOURNALLED) ? "snapshot.enabled=true" : "journal.store=none"))
 				.map((setting) -> "bloom.filters.numbers." + setting)
 				.toArray(String[]::new)));
 		}

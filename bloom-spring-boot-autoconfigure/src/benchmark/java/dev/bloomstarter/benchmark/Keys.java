@@ -1,6 +1,8 @@
 package dev.bloomstarter.benchmark;
 
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.UUID;
 import java.util.stream.LongStream;
@@ -51,6 +53,19 @@ final class Keys {
 		long[][] batches = new long[all.length / BATCH][];
 		Arrays.setAll(batches, (batch) -> Arrays.copyOfRange(all, batch * BATCH, (batch + 1) * BATCH));
 		return batches;
+	}
+
+	/**
+	 * Returns addresses in an order that has nothing to do with where they lie on the
+	 * heap.
+	 */
+	static String[] scatteredEmails(LongStream indexes) {
+		String[] all = indexes.mapToObj(Keys::email).toArray(String[]::new);
+		// A collection would lay them out in the array's order again, so they get old
+		// first.
+		System.gc();
+		Collections.shuffle(Arrays.asList(all), new Random(1));
+		return all;
 	}
 
 	static String[][] emailBatches(LongStream indexes) {

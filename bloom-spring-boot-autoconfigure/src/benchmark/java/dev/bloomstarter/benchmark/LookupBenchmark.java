@@ -7,7 +7,9 @@ import dev.bloomstarter.benchmark.SetUp.Names;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.infra.Blackhole;
 
 import static dev.bloomstarter.benchmark.Contenders.BLOCKED;
@@ -48,6 +50,22 @@ public class LookupBenchmark extends MillionKeys {
 					COMMONS })
 	public void text(Blackhole sink) {
 		Loops.lookUp(filter, emails, sink);
+	}
+
+	@Benchmark
+	@Comparison(work = "e-mail lookup, 1M keys scattered on the heap", params = "text=true",
+			goals = @Goal(of = { MIXED, Names.SOURCED }))
+	public void textScattered(Scattered scattered, Blackhole sink) {
+		for (String key : scattered.keys) {
+			sink.consume(filter.contains(key));
+		}
+	}
+
+	@State(Scope.Benchmark)
+	public static class Scattered {
+
+		final String[] keys = Keys.scatteredEmails(Keys.halfPresent(Keys.MILLION));
+
 	}
 
 }

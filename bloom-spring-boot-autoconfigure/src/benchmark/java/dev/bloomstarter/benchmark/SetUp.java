@@ -1,6 +1,5 @@
 package dev.bloomstarter.benchmark;
 
-import static org.awaitility.Awaitility.await;
 import java.io.File;
 import java.time.Duration;
 import java.time.Instant;
@@ -18,6 +17,8 @@ import org.springframework.context.ApplicationContext;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.util.FileSystemUtils;
 
+import static org.awaitility.Awaitility.await;
+
 /** The ways in which an application configures a filter for a million keys. */
 enum SetUp {
 
@@ -30,8 +31,7 @@ enum SetUp {
 
 	TABLE(Names.TABLE, true, "source.follow=1s", Names.SNAPSHOT, "snapshot.interval=1m"),
 
-	EVENTS(Names.EVENTS, false, "type=windowed", "window=24h", "false-positive-probability=1e-9", Names.SNAPSHOT,
-			"journal.store=file"),
+	EVENTS(Names.EVENTS, false, "type=windowed", "window=24h", Names.SNAPSHOT),
 
 	PASSWORDS(Names.PASSWORDS, true, "false-positive-probability=0.001", "when-unready=fail", Names.SNAPSHOT),
 
@@ -39,7 +39,7 @@ enum SetUp {
 			Names.SNAPSHOT),
 
 	CRAWLER(Names.CRAWLER, false, "type=scalable", "expected-insertions=100000", "false-positive-probability=1e-6",
-			Names.SNAPSHOT, "journal.store=file");
+			Names.SNAPSHOT);
 
 	private static final String NAME = "keys";
 
@@ -108,7 +108,7 @@ enum SetUp {
 		return application;
 	}
 
-	/** Their names as contenders. The last five are those of docs/recipes.md. */
+	/** Their names as contenders. The last five are those of the guides. */
 	static final class Names {
 
 		static final String SOURCED = "bean with a source";

@@ -4,6 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 import dev.bloomstarter.BloomFilterRegistry;
+import dev.bloomstarter.BloomFilterState;
 import dev.bloomstarter.BloomGuardCounts;
 import dev.bloomstarter.Verification;
 import org.jspecify.annotations.Nullable;
@@ -72,11 +73,34 @@ public class BloomFiltersEndpoint {
 				return new VerificationDescriptor(found.keys(), found.contradictions());
 			}
 			default -> {
-				String reason = "The operation must be save, rebuild, suspend, resume or verify";
+				String reason = "The operation must be save, rebuild, suspend, resume, verify, or check with a JSON body that has a key";
 				throw new InvalidEndpointRequestException(reason, reason);
 			}
 		}
 		return filter(name);
+	}
+
+	/**
+	 * As {@link #operate}, for a request with a JSON body. With a key, {@code check}
+	 * gives the filter's answer and how fresh that is. It is a method of its own, since
+	 * one that takes a body is refused a request without one.
+	 */
+	@WriteOperation
+	@SuppressWarnings("deprecation") // Spring Boot 3.5 knows only Spring's own
+										// annotation.
+	public @Nullable OperationResponseBody operateOnKey(@Selector String name, @Selector String operation,
+			@org.springframework.lang.Nullable String key) {
+		if (!operation.equals("check") || key == null) {
+			return operate(name, operation);
+		}
+		if (find(name) == null) {
+			return null;
+		}
+		// The lookup first: it may wait for a read.
+		boolean absent = registry.get(name).isCertainlyAbsent(key);
+		FilterDescriptor filter = describe(name);
+		return new CheckDescriptor(absent ? "absent" : "maybe", filter.state(), filter.reason(),
+				filter.stalenessMillis());
 	}
 
 	// A template's filter may be deleted at any moment, so there is no asking first.
@@ -91,6 +115,10 @@ public class BloomFiltersEndpoint {
 
 	private FilterDescriptor describe(String name) {
 		return FilterDescriptor.of(name, registry.status(name), guards);
+	}
+
+	record CheckDescriptor(String answer, BloomFilterState state, @Nullable String reason,
+			@Nullable Double stalenessMillis) implements OperationResponseBody {
 	}
 
 	record VerificationDescriptor(long keys, long contradictions) implements OperationResponseBody {

@@ -1,8 +1,10 @@
 package dev.bloomstarter.actuate;
 
 import java.io.UncheckedIOException;
+import java.util.function.Supplier;
 
 import org.jspecify.annotations.Nullable;
+
 import org.springframework.boot.actuate.endpoint.OperationResponseBody;
 import org.springframework.boot.actuate.endpoint.annotation.Selector;
 import org.springframework.boot.actuate.endpoint.annotation.WriteOperation;
@@ -25,8 +27,22 @@ public class BloomFiltersEndpointWebExtension {
 	/** As {@link BloomFiltersEndpoint#operate}. */
 	@WriteOperation
 	public WebEndpointResponse<OperationResponseBody> operate(@Selector String name, @Selector String operation) {
+		return respond(() -> endpoint.operate(name, operation));
+	}
+
+	/** As {@link BloomFiltersEndpoint#operateOnKey}. */
+	@WriteOperation
+	@SuppressWarnings("deprecation") // Spring Boot 3.5 knows only Spring's own
+										// annotation.
+	public WebEndpointResponse<OperationResponseBody> operateOnKey(@Selector String name, @Selector String operation,
+			@org.springframework.lang.Nullable String key) {
+		return respond(() -> endpoint.operateOnKey(name, operation, key));
+	}
+
+	private static WebEndpointResponse<OperationResponseBody> respond(
+			Supplier<@Nullable OperationResponseBody> operation) {
 		try {
-			OperationResponseBody filter = endpoint.operate(name, operation);
+			OperationResponseBody filter = operation.get();
 			return (filter != null) ? new WebEndpointResponse<>(filter)
 					: new WebEndpointResponse<>(WebEndpointResponse.STATUS_NOT_FOUND);
 		}

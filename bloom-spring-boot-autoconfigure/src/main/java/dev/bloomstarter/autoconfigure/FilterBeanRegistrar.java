@@ -8,6 +8,7 @@ import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.BloomFilterRegistry;
 import dev.bloomstarter.BloomFilterType;
 import dev.bloomstarter.CountingBloomFilter;
+import dev.bloomstarter.InvalidSettingException;
 
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -37,18 +38,36 @@ record FilterBeanRegistrar(Environment environment, BeanFactory beans,
 	@Override
 	public void registerBeanDefinitions(AnnotationMetadata metadata, BeanDefinitionRegistry registry) {
 		for (MergedProperties filter : PropertiesReader.read(environment, declared(beans, resources)).configured()) {
-			if (filter.isTemplate() || registry.isBeanNameInUse(filter.name())) {
+			if (filter.isTemplate()) {
+				continue;
+			}
+			if (registry.isBeanNameInUse(filter.name())) {
+				// Now, since a bean that injects the filter would fail first, and name no
+				// cause.
+				refuseOtherBean(beans, filter.name(), "bloom.filters." + filter.name());
 				continue;
 			}
 			boolean counting = filter.find(Settings.TYPE) == BloomFilterType.COUNTING;
 			RootBeanDefinition definition = new RootBeanDefinition();
 			definition.setTargetType(counting ? CountingBloomFilter.class : BloomFilter.class);
+			// Spring quotes this to a bean that is defined later under the same name.
+			definition.setResourceDescription("bloom.filters." + filter.name()
+					+ ": a Bloom filter is a bean of its name, so rename the filter or the other bean");
 			definition.setFactoryBeanName(FACTORY);
 			definition.setUniqueFactoryMethodName(counting ? "countingFilter" : "filter");
 			definition.getConstructorArgumentValues().addIndexedArgumentValue(0, filter.name());
 			// Also marks the definition as ours in a way that outlasts AOT processing.
 			definition.setDependsOn(FACTORY);
 			registry.registerBeanDefinition(filter.name(), definition);
+		}
+	}
+
+	static void refuseOtherBean(BeanFactory beans, String name, String setting) {
+		Class<?> type = beans.getType(name, false);
+		if (type != null && type != Object.class && !BloomFilter.class.isAssignableFrom(type)) {
+			throw new InvalidSettingException(setting,
+					"has the name of a bean that is no Bloom filter, but a " + type.getName(),
+					"A filter is a bean of its name, so rename the filter or that bean.");
 		}
 	}
 

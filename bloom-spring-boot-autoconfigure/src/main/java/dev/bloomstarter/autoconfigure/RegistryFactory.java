@@ -13,7 +13,6 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 
-import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.InvalidSettingException;
 import dev.bloomstarter.internal.bean.ManagedFilters;
 import dev.bloomstarter.internal.engine.FilterParts;
@@ -136,10 +135,7 @@ final class RegistryFactory {
 		if (!beans.containsLocalBean(name) || FilterBeanRegistrar.registered(beans, name)) {
 			return false;
 		}
-		if (!beans.isTypeMatch(name, BloomFilter.class)) {
-			throw new InvalidSettingException("", "has the name of a bean that is no Bloom filter",
-					"Rename the filter or the bean.");
-		}
+		FilterBeanRegistrar.refuseOtherBean(beans, name, "");
 		logger.info("bloom.filters." + name + " is ignored: the application has a BloomFilter bean of that name");
 		return true;
 	}

@@ -69,7 +69,8 @@ class WholeApplicationTests {
 
 	@Test
 	void workWithoutSpringTxOrAspectJ() throws Exception {
-		Pattern optional = Pattern.compile("tx|transaction|jdbc|sql|persistence|aspectj|spring-web|redis|data|reactor");
+		Pattern optional = Pattern.compile(
+				"tx|transaction|jdbc|sql|persistence|aspectj|spring-web|redis|data|reactor|kafka|jms|activemq|messaging");
 		String classPath = Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
 			.filter((entry) -> !optional.matcher(new File(entry).getName()).find())
 			.collect(Collectors.joining(File.pathSeparator));

@@ -25,6 +25,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 import org.springframework.beans.factory.annotation.Qualifier;
+import org.springframework.beans.factory.support.BeanDefinitionOverrideException;
+import org.springframework.beans.factory.support.BeanDefinitionRegistryPostProcessor;
+import org.springframework.beans.factory.support.RootBeanDefinition;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.core.env.StandardEnvironment;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
@@ -150,6 +153,22 @@ class FilterBeansTests {
 	}
 
 	@Test
+	void namesTheClashBeforeABeanThatInjectsTheFilterFails() {
+		assertThat(failure(inMemory().withBean(Injecting.class).withBean(KEYS, String.class, () -> "text"),
+				InvalidSettingException.class))
+			.hasMessageContainingAll("bloom.filters.keys has the name of a bean", "java.lang.String");
+	}
+
+	@Test
+	void namesTheClashToABeanThatIsDefinedLater() {
+		BeanDefinitionRegistryPostProcessor asRepositoriesAre = (beans) -> beans.registerBeanDefinition(KEYS,
+				new RootBeanDefinition(String.class));
+		assertThat(failure(inMemory().withBean(BeanDefinitionRegistryPostProcessor.class, () -> asRepositoriesAre),
+				BeanDefinitionOverrideException.class))
+			.hasMessageContaining("rename the filter");
+	}
+
+	@Test
 	void backsOffForARegistryBean() {
 		inMemory().withBean("own", BloomFilterRegistry.class, () -> new ManagedFilters(Map.of(), new SharedThreads()))
 			.run((context) -> assertThat(context).hasSingleBean(BloomFilterRegistry.class)
@@ -200,6 +219,9 @@ class FilterBeansTests {
 	}
 
 	record Service(@Qualifier("user-emails") BloomFilter emails, CountingBloomFilter sessions) {
+	}
+
+	record Injecting(@Qualifier(KEYS) BloomFilter filter) {
 	}
 
 }

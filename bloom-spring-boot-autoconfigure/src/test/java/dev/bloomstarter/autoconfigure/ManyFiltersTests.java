@@ -10,6 +10,7 @@ import java.util.stream.Stream;
 
 import dev.bloomstarter.BloomFilterSource;
 import dev.bloomstarter.SnapshotStatus.Restore;
+import dev.bloomstarter.internal.engine.Backend;
 import dev.bloomstarter.scenario.BackendScenario;
 import dev.bloomstarter.scenario.RedisScenario;
 import dev.bloomstarter.store.SnapshotStore;
@@ -105,6 +106,7 @@ class ManyFiltersTests extends BackendScenario {
 			Files.copy(assertThat(snapshots().resolve(name + suffix)).exists().actual(), copy.resolve(KEYS + suffix));
 		}
 		stored(copy).run((context) -> {
+			assertThat(context).hasNotFailed();
 			assertHolds(filter(context), List.of("last"));
 			assertThat(status(context).snapshot().restore()).isEqualTo(clean ? Restore.CLEAN : Restore.UNCLEAN);
 		});

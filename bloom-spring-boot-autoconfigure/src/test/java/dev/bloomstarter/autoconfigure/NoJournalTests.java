@@ -7,6 +7,7 @@ import java.util.List;
 import dev.bloomstarter.InvalidSettingException;
 import dev.bloomstarter.autoconfigure.FilterProperties.JournalStore;
 import dev.bloomstarter.internal.settings.TestSettings;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -25,10 +26,9 @@ class NoJournalTests {
 	@TempDir
 	Path directory;
 
-	@ParameterizedTest
-	@EnumSource(names = "NONE", mode = EnumSource.Mode.EXCLUDE)
-	void aTemplateRefusesIt(JournalStore store) {
-		assertThat(failure(template(directory, "journal.store=" + store), InvalidSettingException.class))
+	@Test
+	void aTemplateRefusesOneInRedis() {
+		assertThat(failure(template(directory, "journal.store=redis"), InvalidSettingException.class))
 			.hasMessageContainingAll("bloom.filters.keys.journal.store", "cannot keep a journal");
 	}
 

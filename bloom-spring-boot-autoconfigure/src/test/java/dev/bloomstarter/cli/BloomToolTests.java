@@ -53,7 +53,7 @@ class BloomToolTests {
 		BloomFilter filter = options.contains("counting") ? BloomFilters.loadCounting(file) : BloomFilters.load(file);
 		assertThat(filter.mightContainEach(keys)).containsOnly(true);
 		assertThat(filter.mightContainEach(List.of("key 15000", "zoë", "1;key 1"))).containsOnly(false);
-		assertThat(directory.toFile().list()).containsExactlyInAnyOrder("out", "out.lock");
+		assertThat(directory.toFile().list()).containsExactlyInAnyOrder("out", "out.lock", "out.owner");
 	}
 
 	@Test

@@ -91,8 +91,8 @@ class FollowingTests extends BackendScenario {
 			assertDegraded(context, "the table is offline");
 			assertThat(List.of(filter.mightContain(1), filter.mightContain("a"), filter.mightContain((Object) "a"),
 					!filter.isCertainlyAbsent("a"), filter.mightContainEach(new long[] { 1 })[0],
-					filter.mightContainEach(List.of("a"))[0], !filter.add("own"),
-					filter.addAll(List.of("own too")) == 0))
+					filter.mightContainEach(List.of("a"))[0], filter.add("own"),
+					filter.addAll(List.of("own too")) == 1))
 				.containsOnly(true);
 			// Netty may still log this for the closed Redis client of an earlier test.
 			assertThat(loggedWarnings(output).lines()).filteredOn((line) -> !line.contains("rejectedExecution"))

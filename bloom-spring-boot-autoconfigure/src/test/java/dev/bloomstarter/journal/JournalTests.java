@@ -77,7 +77,8 @@ class JournalTests extends JournalScenario {
 			assertHolds(filter(context), keys("bulk ", 1000));
 			assertHolds(filter(context), keys("single ", 100));
 		});
-		assertThat(contents(second)).containsOnlyKeys("keys.bloom", "keys.bloom.lock", "keys.bloom.state");
+		assertThat(contents(second)).containsOnlyKeys("keys.bloom", "keys.bloom.lock", "keys.bloom.owner",
+				"keys.bloom.state");
 	}
 
 	@Test
@@ -228,17 +229,19 @@ class JournalTests extends JournalScenario {
 	void switchingItOffAndOnLosesNothing() throws IOException {
 		AtomicBoolean failing = new AtomicBoolean(true);
 		Path on = killedAfter((context) -> filter(context).add("first"));
-		Path off = killed(stored(on).withBean(SnapshotStore.class, () -> storeThatFails(failing)), on, (context) -> {
-			assertHolds(filter(context), List.of("first"));
-			assertThat(status(context).journal()).isNull();
-		});
-		stored(off).run((context) -> {
+		Path off = killed(stored(on, "journal.store=none").withBean(SnapshotStore.class, () -> storeThatFails(failing)),
+				on, (context) -> {
+					assertHolds(filter(context), List.of("first"));
+					assertThat(status(context).journal()).isNull();
+				});
+		stored(off, "journal.store=none").run((context) -> {
 			assertThat(status(context).snapshot().addsMissingSince()).as("after a crash without a journal").isNotNull();
 			filter(context).add("second");
 		});
 		assertThat(contents(off).keySet()).noneMatch((name) -> name.contains("journal"));
 		Path again = killed(journalled(off), off, (context) -> filter(context).add("third"));
-		stored(again).run((context) -> assertHolds(filter(context), List.of("first", "second", "third")));
+		stored(again, "journal.store=none")
+			.run((context) -> assertHolds(filter(context), List.of("first", "second", "third")));
 	}
 
 	@Test

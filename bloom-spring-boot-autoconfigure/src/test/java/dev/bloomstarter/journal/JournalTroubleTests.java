@@ -185,7 +185,7 @@ class JournalTroubleTests extends JournalScenario {
 		assertThatThrownBy(() -> Files.write(ballast, new byte[4 << 20])).hasMessageContaining("No space left");
 	}
 
-	private static boolean run(String... command) throws Exception {
+	static boolean run(String... command) throws Exception {
 		return System.getProperty("os.name").equals("Linux")
 				&& new ProcessBuilder(command).inheritIO().start().waitFor() == 0;
 	}

@@ -14,7 +14,7 @@ public final class ChildJvm {
 	private ChildJvm() {
 	}
 
-	static List<String> command(String... arguments) {
+	public static List<String> command(String... arguments) {
 		List<String> command = new ArrayList<>(
 				List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-XX:+UseG1GC",
 						"-XX:TieredStopAtLevel=1", "-cp", System.getProperty("java.class.path")));

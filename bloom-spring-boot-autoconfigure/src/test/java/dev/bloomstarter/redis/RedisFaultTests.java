@@ -165,7 +165,7 @@ class RedisFaultTests extends RedisScenario {
 	@Test
 	void whenUnreadyDecidesTheAnswersWhileAddsGoOnLanding() throws Exception {
 		table.hold();
-		BloomFilter maybe = instance().filter;
+		BloomFilter maybe = instance("when-unready=maybe").filter;
 		table.awaitScanPassed();
 		RedisInstance failing = instance("when-unready=fail");
 		BloomFilter bestEffort = instance("when-unready=best-effort").filter;

@@ -17,11 +17,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 /** Holds the IDE metadata against the properties of each release. */
 class ReleasedPropertiesTests {
 
-	// That default of 0.1.0 hid the rows that were written while the application was
-	// down.
-	private static final Map<String, String> CORRECTED = Map.of(
-			"bloom.defaults.source.on-restore type=enum default=if-unclean",
-			"bloom.defaults.source.on-restore type=enum default=");
+	// Each of these defaults let answers be wrong. The changelog has the upgrade steps.
+	private static final Map<String, String> CORRECTED = Map.of("bloom.defaults.source.on-restore", "",
+			"bloom.defaults.ignore-case", "", "bloom.defaults.ignore-accents", "",
+			"bloom.defaults.ignore-trailing-spaces", "", "bloom.defaults.audit.rate", "0.01");
 
 	@ParameterizedTest
 	@ValueSource(strings = { "0.1.0", "0.2.0" })
@@ -29,9 +28,14 @@ class ReleasedPropertiesTests {
 		List<String> released = Files.readAllLines(release.path("properties.txt"));
 		List<String> current = describe(new File("target/classes/META-INF/spring-configuration-metadata.json"));
 		assertThat(released).isNotEmpty()
-			.filteredOn((line) -> !current.contains(CORRECTED.getOrDefault(line, line)))
+			.filteredOn((line) -> !current.contains(corrected(line)))
 			.as("properties that are gone or changed")
 			.isEmpty();
+	}
+
+	private static String corrected(String line) {
+		String newDefault = CORRECTED.get(line.substring(0, line.indexOf(' ')));
+		return (newDefault != null) ? line.replaceFirst("default=.*", "default=" + newDefault) : line;
 	}
 
 	// An enum's class may move or be renamed: users write only its constants.

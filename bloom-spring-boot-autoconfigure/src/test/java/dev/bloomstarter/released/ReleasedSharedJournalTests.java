@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.BloomFilterType;
 import dev.bloomstarter.CountingBloomFilter;
+import dev.bloomstarter.scenario.FilterContexts;
 import dev.bloomstarter.scenario.RedisInstance;
 import dev.bloomstarter.scenario.SharedJournalScenario;
 import org.junit.jupiter.api.Test;
@@ -54,14 +55,19 @@ class ReleasedSharedJournalTests extends SharedJournalScenario {
 
 	@ParameterizedTest
 	@ValueSource(booleans = { true, false })
-	void startLoadsTheSnapshotAndTheEntriesAfterIt(boolean sameServer) throws IOException {
+	void startLoadsTheSnapshotAndTheEntriesAfterIt(boolean sameServer) throws Exception {
 		load(Duration.ofMinutes(10));
 		if (sameServer) {
 			setHead("server", redis.replicationId());
 		}
 		String epoch = head("epoch");
-		RedisInstance upgraded = upgraded().ready();
-		assertReplayed(upgraded.filter);
+		RedisInstance upgraded = upgraded();
+		if (!sameServer) {
+			// Nobody has seen what the other server had.
+			FilterContexts.until(() -> String.valueOf(upgraded.status().reason()).contains("Resume it"));
+			upgraded.resume();
+		}
+		assertReplayed(upgraded.ready().filter);
 		assertLacks(upgraded.filter, LATE);
 		assertThat(head("epoch").equals(epoch)).as("the epoch goes on").isEqualTo(sameServer);
 		upgraded.filter.addAll(LATE);

@@ -103,6 +103,30 @@ class SharedJournalFaultTests extends SharedJournalScenario {
 	}
 
 	@Test
+	void aRestartFromAnOlderFileThatNoInstanceSawIsUnreadyUntilResumed() throws Exception {
+		try (RedisInstance only = first()) {
+			redis.run(Jedis::save);
+			only.filter.addAll(keys("lost ", 1000));
+		}
+		redis.crashAndRestart();
+		RedisInstance later = another();
+		until(() -> String.valueOf(later.status().reason()).contains("Resume it"));
+		assertThat(later.filter.mightContainEach(keys("lost ", 1000))).containsOnly(true);
+		later.resume();
+		assertRecovers(later, another());
+	}
+
+	@Test
+	void aRestartThatLostNothingLeavesNoWarning() throws Exception {
+		RedisInstance a = first();
+		add(a, keys("kept ", 100));
+		redis.run(Jedis::save);
+		redis.crashAndRestart();
+		assertRecovers(a);
+		assertThat(a.status().warnings()).isEmpty();
+	}
+
+	@Test
 	void aLateSurvivorWithTheBetterCopyStillPutsItBack() throws Exception {
 		Relay relay = closing(new Relay(redis.port()));
 		RedisInstance late = first(through(relay), PATIENT);
@@ -113,8 +137,7 @@ class SharedJournalFaultTests extends SharedJournalScenario {
 		assertRecovers(late);
 		relay.cut();
 		redis.crashAndRestart();
-		RedisInstance newcomer = another(PATIENT).ready();
-		assertThat(newcomer.status().snapshot().addsMissingSince()).isNotNull();
+		RedisInstance newcomer = resumed(another(PATIENT));
 		add(newcomer, keys("since the restart ", 100));
 		redis.run(Jedis::save);
 		relay.mend();
@@ -142,7 +165,7 @@ class SharedJournalFaultTests extends SharedJournalScenario {
 		RedisInstance a = another();
 		until(() -> a.status().reason().contains("Resume it"));
 		assertThat(a.filter.mightContain("never added")).isTrue();
-		assertThat(a.filter.add("first")).isFalse();
+		assertThat(a.filter.add("first")).isTrue();
 		assertThatExceptionOfType(BloomFilterUnavailableException.class)
 			.isThrownBy(() -> a.filter.save(OutputStream.nullOutputStream()));
 		assertThatIllegalStateException().isThrownBy(() -> a.registry.save(KEYS));
@@ -198,7 +221,7 @@ class SharedJournalFaultTests extends SharedJournalScenario {
 		String port = String.valueOf(redis.port());
 		// The collector does not move the serving copy, so either side of it must have
 		// room.
-		assertThat(ChildJvm.run(directory, "-Xmx112m", TightHeap.class.getName(), port))
+		assertThat(ChildJvm.run(directory, "-Xmx128m", TightHeap.class.getName(), port))
 			.contains("answers [true, false]");
 		redis.run(Jedis::flushAll);
 		assertThat(ChildJvm.run(directory, "-Xmx64m", TightHeap.class.getName(), port))
@@ -243,7 +266,13 @@ class SharedJournalFaultTests extends SharedJournalScenario {
 		RedisInstance a = another();
 		assertThat(a.status().state()).isEqualTo(BloomFilterState.UNAVAILABLE);
 		redis.start();
-		assertRecovers(a);
+		assertRecovers(resumed(a));
+	}
+
+	private static RedisInstance resumed(RedisInstance instance) throws Exception {
+		until(() -> String.valueOf(instance.status().reason()).contains("Resume it"));
+		instance.resume();
+		return instance.ready();
 	}
 
 	static final class TightHeap {

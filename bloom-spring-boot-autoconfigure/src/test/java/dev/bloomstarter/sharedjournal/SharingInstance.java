@@ -38,8 +38,8 @@ final class SharingInstance {
 		AnnotationConfigApplicationContext context = new AnnotationConfigApplicationContext();
 		TestPropertyValues.of("bloom.defaults.journal.store=redis", "bloom.defaults.journal.max-size=64KB",
 				"bloom.defaults.max-staleness=" + arguments[1], "bloom.defaults.expected-insertions=" + arguments[2],
-				"bloom.defaults.false-positive-probability=1e-8", "bloom.redis.settle-time=2s",
-				"bloom.redis.timeout=1s", "bloom.filters.windowed.window=24h")
+				"bloom.defaults.false-positive-probability=1e-8", "bloom.defaults.when-unready=maybe",
+				"bloom.redis.settle-time=2s", "bloom.redis.timeout=1s", "bloom.filters.windowed.window=24h")
 			.and(Stream.of(BloomFilterType.values())
 				.map(FilterSpec::name)
 				.map((type) -> "bloom.filters." + type + ".type=" + type))

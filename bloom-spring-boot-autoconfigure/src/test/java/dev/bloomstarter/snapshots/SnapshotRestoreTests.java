@@ -86,11 +86,11 @@ class SnapshotRestoreTests {
 	void reportsACrashThatFollowedACleanSnapshot(CapturedOutput output) throws IOException {
 		save();
 		Instant savedAt = savedAt();
-		stored(directory).run((context) -> {
+		stored(directory, "journal.store=none").run((context) -> {
 			filter(context).add("lost");
 			crashCopy(directory, crashed);
 		});
-		stored(crashed).run((context) -> {
+		stored(crashed, "journal.store=none").run((context) -> {
 			assertThat(status(context).state()).isEqualTo(BloomFilterState.READY);
 			assertThat(status(context).snapshot().restore()).isEqualTo(Restore.UNCLEAN);
 			assertThat(status(context).snapshot().addsMissingSince()).isEqualTo(savedAt);
@@ -101,7 +101,7 @@ class SnapshotRestoreTests {
 
 	@Test
 	void reportsACrashBeforeTheFirstSnapshot() {
-		stored(directory).run((context) -> crashCopy(directory, crashed));
+		stored(directory, "journal.store=none").run((context) -> crashCopy(directory, crashed));
 		stored(crashed).run((context) -> assertThat(status(context).snapshot().addsMissingSince()).isNotNull());
 		stored(directory).run((context) -> assertThat(status(context).snapshot().addsMissingSince()).isNull());
 	}
@@ -120,7 +120,8 @@ class SnapshotRestoreTests {
 	@Test
 	void unsavedAddsMakeARunUncleanEvenIfItEndsInOrder() {
 		save();
-		stored(directory, "snapshot.on-shutdown=false").run((context) -> filter(context).add("lost"));
+		stored(directory, "snapshot.on-shutdown=false", "journal.store=none")
+			.run((context) -> filter(context).add("lost"));
 		stored(directory).run((context) -> {
 			assertThat(status(context).snapshot().restore()).isEqualTo(Restore.UNCLEAN);
 			assertThat(filter(context).mightContain("lost")).isFalse();

@@ -137,7 +137,8 @@ class SnapshotSavingTests {
 			until(() -> health(context).equals("UP"));
 			assertHolds(BloomFilters.load(file()), List.of("good", "later", "still works"));
 		});
-		assertThat(directory.toFile().list()).containsOnly("keys.bloom", "keys.bloom.lock", "keys.bloom.state");
+		assertThat(directory.toFile().list()).containsOnly("keys.bloom", "keys.bloom.lock", "keys.bloom.owner",
+				"keys.bloom.state");
 	}
 
 	@ParameterizedTest

@@ -69,9 +69,9 @@ class SeedingTests {
 			assertThat(filter.mightContain("unknown")).isTrue();
 			assertThat(filter.mightContain(42)).isTrue();
 			assertThat(filter.mightContainEach(new long[] { 1, 2 })).containsOnly(true);
-			assertThat(filter.add("meanwhile")).isFalse();
-			assertThat(filter.addEach(new long[] { 7 })).containsOnly(false);
-			assertThat(filter.addAll(List.of("in bulk"))).isZero();
+			assertThat(filter.add("meanwhile")).isTrue();
+			assertThat(filter.addEach(new long[] { 7, 7 })).containsExactly(true, false);
+			assertThat(filter.addAll(List.of("in bulk"))).isOne();
 			table.release();
 			assertHolds(ready(context), ROWS);
 			assertHolds(filter, List.of("meanwhile", 7, "in bulk"));

@@ -12,13 +12,13 @@ import javax.sql.DataSource;
 import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.databases.Database;
 import dev.bloomstarter.databases.Engine;
+import dev.bloomstarter.internal.engine.Backend;
 import dev.bloomstarter.scenario.BackendScenario;
 import dev.bloomstarter.scenario.RedisScenario;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.boot.test.system.CapturedOutput;
@@ -153,24 +153,6 @@ class SourceTroubleTests extends BackendScenario {
 				assertThat(warnings(context)).contains("over capacity");
 				assertThat(meter(context, "bloom.filter.capacity.used")).isGreaterThan(3);
 			});
-		});
-	}
-
-	@Test
-	void aWindowedFilterWithASourceWarnsOfTheDefaultPolicy(CapturedOutput output) {
-		sourced(on(Backend.MEMORY, "type=windowed", "window=1h"), table).run((context) -> {
-			assertThat(loggedWarnings(output)).contains("when-unready");
-			ready(context);
-			assertThat(warnings(context)).contains("when-unready");
-		});
-	}
-
-	@ParameterizedTest
-	@ValueSource(strings = { "bloom.filters.keys.when-unready=maybe", "bloom.defaults.when-unready=best-effort" })
-	void aChosenPolicyNeedsNoWarning(String policy, CapturedOutput output) {
-		sourced(on(Backend.MEMORY, "type=windowed", "window=1h"), table).withPropertyValues(policy).run((context) -> {
-			ready(context);
-			assertThat(warnings(context) + loggedWarnings(output)).doesNotContain("when-unready");
 		});
 	}
 

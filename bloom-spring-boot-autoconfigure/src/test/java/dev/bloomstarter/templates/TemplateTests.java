@@ -86,18 +86,18 @@ class TemplateTests {
 
 	@Test
 	void aCrashIsReportedWithACureThatATemplateAccepts(@TempDir Path crashed) {
-		template(directory).run((context) -> {
+		template(directory, "journal.store=none").run((context) -> {
 			made(context, "a").add("saved");
 			registry(context).save("keys.a");
 			made(context, "a").add("unsaved");
 			FilterContexts.crashCopy(directory, crashed);
 		});
-		template(crashed).run((context) -> {
+		template(crashed, "journal.store=none").run((context) -> {
 			assertHolds(made(context, "a"), List.of("saved"));
 			assertThat(registry(context).status("keys.a").warnings()).singleElement()
 				.asString()
-				.contains("may be missing", "A source")
-				.doesNotContain("journal");
+				.contains("may be missing", "A source", "journal.store: file");
+			assertThat(registry(context).templateStatus(KEYS).degraded()).isOne();
 		});
 	}
 
@@ -110,7 +110,7 @@ class TemplateTests {
 				"snapshot.location=" + directory.toUri() + "one/two/three/{name}.bloom");
 		runner.run((context) -> ids.forEach((id) -> made(context, id).add(id)));
 		List<String> files = files(directory);
-		assertThat(files).hasSize(2 * ids.size() + 1)
+		assertThat(files).hasSize(2 * ids.size() + 2)
 			.allMatch((file) -> file.matches("one.two.three.[a-z0-9._~-]{1,90}"))
 			// Stored data is found by these names.
 			.anyMatch((file) -> file.endsWith("keys.acme.bloom"))
@@ -129,7 +129,7 @@ class TemplateTests {
 			}
 			assertThatIllegalArgumentException().isThrownBy(() -> registry(context).getOrCreate("other", "a"))
 				.withMessageContainingAll("'other'", "[keys]");
-			assertThat(files(directory)).containsExactly(LOCK);
+			assertThat(files(directory)).containsExactlyInAnyOrder(LOCK, ".bloom-templates.owner");
 		});
 	}
 
@@ -143,7 +143,7 @@ class TemplateTests {
 				.containsExactly(true, true, false, false);
 			assertThat(registry(context).ids(KEYS)).isEmpty();
 		});
-		assertThat(files(directory)).containsExactly(LOCK);
+		assertThat(files(directory)).containsExactlyInAnyOrder(LOCK, ".bloom-templates.owner");
 		template(directory).run((context) -> assertHolds(made(context, "open"), List.of()));
 	}
 
@@ -214,7 +214,7 @@ class TemplateTests {
 			registry(context).delete(KEYS, "a");
 			assertThat(registry(context).templateStatus(KEYS).refusals()).isZero();
 		});
-		assertThat(files(directory)).containsExactly(LOCK);
+		assertThat(files(directory)).containsExactlyInAnyOrder(LOCK, ".bloom-templates.owner");
 	}
 
 	private static void addUnlessDeleted(ApplicationContext context, String key) {
@@ -303,7 +303,7 @@ class TemplateTests {
 	@ParameterizedTest
 	@CsvSource(delimiter = '|', textBlock = """
 			filters.keys.backend=redis                            | cannot live in Redis
-			defaults.journal.store=file                           | cannot keep a journal
+			defaults.journal.store=redis                          | cannot keep a journal
 			filters.keys.source.follow=1s                         | cannot follow
 			filters.keys.max-staleness=0                          | cannot follow
 			filters.keys.snapshot.refresh=1m                      | cannot watch a snapshot

@@ -4,6 +4,7 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 
 import org.jspecify.annotations.Nullable;
+
 import org.springframework.http.HttpStatus;
 import org.springframework.web.server.ResponseStatusException;
 
@@ -16,7 +17,7 @@ record Address(@Nullable String email) {
 
 	/** Returns the one spelling that both the database and the filters get. */
 	String normalized() {
-		String normalized = (email != null) ? email.strip().toLowerCase(Locale.ROOT) : "";
+		String normalized = TypedText.trimmed(email).toLowerCase(Locale.ROOT);
 		if (normalized.length() > MAX_LENGTH || !SHAPE.matcher(normalized).matches()) {
 			throw new ResponseStatusException(HttpStatus.BAD_REQUEST,
 					"email must look like name@example.com and have at most " + MAX_LENGTH + " characters");

@@ -1,6 +1,7 @@
 package dev.bloomstarter.sample;
 
 import org.jspecify.annotations.Nullable;
+
 import org.springframework.http.HttpStatus;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestBody;
@@ -19,8 +20,7 @@ class WebhookController {
 
 	@PostMapping("/webhooks")
 	Receipt receive(@RequestBody Event event) {
-		String id = event.id();
-		if (id == null || id.isBlank()) {
+		String id = TypedText.trimmed(event.id()); if (id.isEmpty()) {
 			throw new ResponseStatusException(HttpStatus.BAD_REQUEST, "id must not be empty");
 		}
 		return new Receipt(id, handler.handle(id));

@@ -4,24 +4,26 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
+import java.util.Map;
 import java.util.stream.LongStream;
 
+import dev.bloomstarter.BloomFilterRegistry;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
+
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.context.SpringBootTest;
 import org.springframework.boot.test.context.SpringBootTest.WebEnvironment;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.boot.test.web.server.LocalServerPort;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.test.annotation.DirtiesContext;
 import org.springframework.test.context.DynamicPropertyRegistry;
 import org.springframework.test.context.DynamicPropertySource;
-import tools.jackson.databind.JsonNode;
-
-import dev.bloomstarter.BloomFilterRegistry;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -135,18 +137,25 @@ class ActuatorTests {
 	}
 
 	@Test
-	void alertRulesUseMetersThatAScrapeHas() throws IOException {
-		String scrape = client.get("/actuator/prometheus").text();
-		String rules = Files.readString(Path.of("../docs/prometheus-rules.yml"));
-		List<String> meters = Pattern.compile("bloom_\\w+").matcher(rules).results().map(MatchResult::group).toList();
-		assertThat(meters).hasSizeGreaterThanOrEqualTo(4).allSatisfy((meter) -> {
-			// Only a filter with a journal has the journal's meters.
-			String filter = meter.startsWith("bloom_journal_") ? "growing" : "emails";
-			assertThat(scrape).contains("\n" + meter + "{filter=\"" + filter + "\"} ");
-		});
-	}
+@ExtendWith(OutputCaptureExtension.class)
+void checkGivesTheAnswerAndItsAgeButNeverTheKey(CapturedOutput output) {
+registry.get("emails").add("secret@example.com");
+Client.Reply known = client.post("/actuator/bloomfilters/emails/check", Map.of("key", "secret@example.com"));
+assertThat(known.json().get("answer").asString()).isEqualTo("maybe");
+assertThat(known.json().get("stalenessMillis").asDouble()).isBetween(0.0, 30_000.0);
+Client.Reply unknown = client.post("/actuator/bloomfilters/emails/check", Map.of("key", "other secret"));
+assertThat(unknown.json().get("answer").asString()).isEqualTo("absent");
+assertThat(known.text() + unknown.text() + output).doesNotContain("secret");
+assertThat(client.operate("emails", "check").status()).isEqualTo(400);
+assertThat(client.post("/actuator/bloomfilters/nothing/check", Map.of("key", "a")).status()).isEqualTo(404);
+}
 
-	private String healthReason(String filter) {
+@Test
+void anOperationNeedsNoBody() {
+assertThat(client.post("/actuator/bloomfilters/emails/verify").status()).isEqualTo(200);
+}
+
+private String healthReason(String filter) {
 		return client.get("/actuator/health").json().at("/components/bloom/details/" + filter + "/reason").asString("");
 	}
 

@@ -63,7 +63,9 @@ record Client(int port) {
 		return send(request(path).GET());
 	}
 
-	Reply delete(String path) {
+	Reply post(String path) { return send(request(path).POST(BodyPublishers.noBody())); }
+
+Reply delete(String path) {
 		return send(request(path).DELETE());
 	}
 

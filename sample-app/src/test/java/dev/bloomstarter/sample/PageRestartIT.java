@@ -42,7 +42,7 @@ class PageRestartIT {
 			Page page = open(client);
 			assertThat(page.card("emails")).contains("Started without a snapshot.");
 			page.submit("Sign up");
-			assertThat(page.card("events")).contains("Started from its journal alone");
+			assertThat(page.card("events")).contains("Started without a snapshot.").doesNotContain("journal");
 			// The only save comes first, so nothing but the journal knows the event.
 			assertThat(client.operate("events", "save").status()).isEqualTo(200);
 			assertThat(page.submit("Deliver")).isEqualTo("event-1 was accepted.");

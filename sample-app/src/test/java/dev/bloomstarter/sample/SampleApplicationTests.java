@@ -130,7 +130,7 @@ class SampleApplicationTests {
 	}
 
 	@ParameterizedTest
-	@ValueSource(strings = { "save", "rebuild", "suspend", "resume" })
+	@ValueSource(strings = { "save", "rebuild", "suspend", "resume", "verify", "check" })
 	void endpointHasNoOperationsByDefault(String operation) {
 		assertThat(client.operate("emails", operation).status()).isEqualTo(404);
 		assertThat(client.filter("emails").get("state").asString()).isEqualTo("READY");

@@ -2,12 +2,16 @@ package dev.bloomstarter.internal.advice;
 
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.IntConsumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 import org.jspecify.annotations.Nullable;
@@ -33,18 +37,26 @@ final class KafkaDelivery {
 
 	private static final String CONSUMER = "org.apache.kafka.clients.consumer.Consumer";
 
-	// The delivery whose method has returned on this consumer's thread without an answer.
-	private static final ThreadLocal<@Nullable KafkaDelivery> UNANSWERED = new ThreadLocal<>();
+	// An acknowledgment of one record tells its partition only in its text.
+	private static final Pattern OF_RECORD = Pattern.compile("(.+-\\d+)@\\d+");
+
+	// By partition, the latest delivery whose method has returned on this consumer's
+	// thread without an answer.
+	private static final ThreadLocal<Map<String, KafkaDelivery>> UNANSWERED = ThreadLocal.withInitial(HashMap::new);
+
+	private final OnceAdvice advice;
+
+	// The messages of a batch share one acknowledgment.
+	private final IdentityHashMap<Object, Object> standIns = new IdentityHashMap<>(2);
 
 	private final int[] kept;
 
 	private final int size;
 
+	// Null unless it is this method's to give.
 	private @Nullable Object acknowledgment;
 
 	private @Nullable Method acknowledge;
-
-	private boolean watching;
 
 	// The rest is guarded by this object. Indexes are those of the whole batch.
 	private int acceptedBelow;
@@ -59,9 +71,11 @@ final class KafkaDelivery {
 	 * Puts the stand-ins into the arguments of a method that gets the records with the
 	 * indexes in {@code kept}.
 	 */
-	KafkaDelivery(Class<?>[] types, @Nullable Object[] arguments, int[] kept, int size) {
+	KafkaDelivery(OnceAdvice advice, @Nullable Object[] arguments, int[] kept, int size) {
+		this.advice = advice;
 		this.kept = kept;
 		this.size = size;
+		Class<?>[] types = advice.declaration.method().getParameterTypes();
 		for (int i = 0; i < types.length; i++) {
 			arguments[i] = standIn(types[i], arguments[i]);
 		}
@@ -78,7 +92,13 @@ final class KafkaDelivery {
 
 	private @Nullable Object standIn(Class<?> type, @Nullable Object argument) {
 		if (argument != null && isWatched(type)) {
-			return watch(type, argument);
+			return watch(type, argument, true);
+		}
+		if (advice.batch != null && argument instanceof List<?> batch
+				&& batch.stream().anyMatch(Message.class::isInstance)) {
+			List<@Nullable Object> watched = new ArrayList<>();
+			batch.forEach((element) -> watched.add(standIn(Message.class, element)));
+			return watched;
 		}
 		if (type == Message.class && argument instanceof Message<?> message && hasWatched(message.getHeaders())) {
 			return MessageBuilder.createMessage(message.getPayload(), watch(message.getHeaders()));
@@ -98,22 +118,28 @@ final class KafkaDelivery {
 					(same, value) -> Stream.of(ClassUtils.getAllInterfaces(value))
 						.filter(KafkaDelivery::isWatched)
 						.findFirst()
-						.map((type) -> watch(type, value))
+						.map((type) -> watch(type, value, advice.listensToKafka))
 						.orElse(value));
 		}
 		return new CopiedHeaders(copy, headers);
 	}
 
 	boolean isWatching() {
-		return watching;
+		return !standIns.isEmpty();
 	}
 
-	private Object watch(Class<?> type, Object target) {
-		watching = true;
-		if (ACKNOWLEDGMENTS.contains(type.getName())) {
+	// A method that only gets a listener's message, or one record of its batch, leaves
+	// the acknowledging to that listener.
+	private Object watch(Class<?> type, Object target, boolean isOwn) {
+		if (ACKNOWLEDGMENTS.contains(type.getName()) && isOwn
+				&& (advice.batch != null || !target.getClass().getSimpleName().contains("Batch"))) {
 			acknowledgment = target;
 			acknowledge = ClassUtils.getMethod(type, "acknowledge", new Class<?>[0]);
 		}
+		return standIns.computeIfAbsent(target, (same) -> proxy(type, target));
+	}
+
+	private Object proxy(Class<?> type, Object target) {
 		return Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] { type }, (proxy, method, arguments) -> {
 			KafkaDelivery skipped = hear(method.getName(), (arguments != null) ? arguments : new Object[0]);
 			Object result = AopUtils.invokeJoinpointUsingReflection(target, method,
@@ -178,13 +204,14 @@ final class KafkaDelivery {
 
 	/** Hears that the method has returned, on the thread that called it. */
 	void returned() {
-		boolean inOrder = acknowledgment instanceof Acknowledgment offsets && !offsets.isOutOfOrderCommit();
-		if (inOrder && isUnanswered()) {
-			UNANSWERED.set(this);
+		if (acknowledgment instanceof Acknowledgment offsets && !offsets.isOutOfOrderCommit()) {
+			UNANSWERED.get().compute(partition(), (same, earlier) -> isUnanswered() ? this : null);
 		}
-		else {
-			UNANSWERED.remove();
-		}
+	}
+
+	private String partition() {
+		Matcher text = OF_RECORD.matcher(String.valueOf(acknowledgment));
+		return text.matches() ? text.group(1) : "";
 	}
 
 	private synchronized boolean isUnanswered() {
@@ -196,9 +223,8 @@ final class KafkaDelivery {
 	 * waits for a record that is still being worked on.
 	 */
 	void skipped() {
-		KafkaDelivery earlier = UNANSWERED.get();
-		if (acknowledgment != null && (earlier == null || !earlier.holdBack(this))) {
-			UNANSWERED.remove();
+		if (acknowledgment != null && UNANSWERED.get()
+			.computeIfPresent(partition(), (same, earlier) -> earlier.holdBack(this) ? earlier : null) == null) {
 			acknowledge();
 		}
 	}

@@ -33,6 +33,8 @@ final class OnceAdvice extends Advice {
 
 	private final @Nullable Confirm confirm;
 
+	final boolean listensToKafka;
+
 	final @Nullable KafkaBatch batch;
 
 	/** Whether an argument may let the method acknowledge to Kafka. */
@@ -44,7 +46,8 @@ final class OnceAdvice extends Advice {
 			KeyClaims<OnceCall> claims, Class<?> beanClass, BeanFactory beans) {
 		super(declaration, key, filters);
 		key.checkIsKnownBeforeCall();
-		batch = (Libraries.KAFKA && Listeners.isKafka(declaration)) ? KafkaBatch.of(declaration, key) : null;
+		listensToKafka = Libraries.KAFKA && Listeners.isKafka(declaration);
+		batch = listensToKafka ? KafkaBatch.of(declaration, key) : null;
 		if (batch == null && key.isMany()) {
 			throw declaration.refusal("has many keys, but can only skip a whole call",
 					"Annotate a method of another bean that handles one event, and call it for each. Only a @KafkaListener can have repeats taken out of a List.");
@@ -64,8 +67,8 @@ final class OnceAdvice extends Advice {
 		skipped = skippedValue(declaration);
 		label = declaration.label() + " (filter '" + declaration.filter() + "')";
 		this.confirm = (confirm != null) ? new Confirm(confirm, label) : null;
-		reachesKafka = Libraries.KAFKA
-				&& Stream.of(declaration.method().getParameterTypes()).anyMatch(KafkaDelivery::canReach);
+		reachesKafka = batch != null || (Libraries.KAFKA
+				&& Stream.of(declaration.method().getParameterTypes()).anyMatch(KafkaDelivery::canReach));
 		replies = Listeners.replies(declaration);
 	}
 

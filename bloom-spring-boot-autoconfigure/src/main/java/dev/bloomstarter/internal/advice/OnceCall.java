@@ -127,12 +127,10 @@ final class OnceCall implements Call {
 	private boolean handOver(boolean unseen) {
 		int[] kept = kept();
 		named.counts().repeatsSkipped().add((long) events.size() - kept.length);
+		KafkaDelivery watched = advice.reachesKafka ? new KafkaDelivery(advice, arguments, kept, events.size()) : null;
 		if (advice.batch != null) {
 			advice.batch.keep(arguments, kept);
 		}
-		KafkaDelivery watched = advice.reachesKafka
-				? new KafkaDelivery(advice.declaration.method().getParameterTypes(), arguments, kept, events.size())
-				: null;
 		if (kept.length == 0 && !events.isEmpty()) {
 			if (watched != null) {
 				watched.skipped();

@@ -73,7 +73,7 @@ public final class LocalFilterFactory {
 					null);
 		}
 		// Bad settings are refused even while a snapshot would stand in for them.
-		settings.bytesFor(settings.shape().withDefaults());
+		settings.bytesFor(settings.shape().withSmallestDefault());
 		try {
 			stateFile.claim();
 			FileRecovery recovery = FileRecovery.of(settings, snapshot, stateFile, threads);

@@ -9,7 +9,8 @@ import java.util.UUID;
  * XXH3 without a seed for 9 to 128 bytes, which is most text. It gives what the hashing
  * library gives, but that multiplies through a method handle which the JIT cannot inline.
  * The helpers stay under 35 bytes of bytecode, which it inlines even where they seem
- * rarely used.
+ * rarely used. Reading the characters of a String in place of its bytes is slower, and
+ * four times so in a JVM that has seen other than Latin-1 text.
  */
 final class ShortXxh3 {
 

@@ -47,6 +47,8 @@ public final class FileJournal {
 
 	private static final long POLL_MILLIS = 50;
 
+	private static final String OVERDUE = "forcing it to disk is overdue";
+
 	/** Is held from a check for room to the last append. */
 	public final Lock appending = new ReentrantLock();
 
@@ -145,7 +147,7 @@ public final class FileJournal {
 		written = true;
 		upkeep.runSoon();
 		tick();
-		return await(() -> hasRoomFor(LONGEST_RUN), () -> isMakingRoom() ? null : obstacle());
+		return await(() -> hasRoomFor(LONGEST_RUN), () -> isMakingRoom() ? null : lackOfRoom());
 	}
 
 	private boolean isMakingRoom() {
@@ -195,14 +197,19 @@ public final class FileJournal {
 
 	/** Returns why writers are refused, or will be once the parts that exist are full. */
 	public @Nullable String obstacle() {
+		return syncer.isOverdue() ? OVERDUE : lackOfRoom();
+	}
+
+	private @Nullable String lackOfRoom() {
 		String fault = diskFault();
 		fault = (fault != null) ? fault : noSpace;
 		return (fault == null && saveFailed && parts.end() - start + LONGEST_RUN > 2 * maxRecords)
 				? "it has reached twice journal.max-size, and the filter cannot be saved" : fault;
 	}
 
+	// What an optional journal maps outlasts a kill, however slow the disk is.
 	private @Nullable String diskFault() {
-		return closed ? "the application has closed" : syncer.isOverdue() ? "forcing it to disk is overdue" : broken;
+		return closed ? "the application has closed" : (syncer.isOverdue() && !settings.optional()) ? OVERDUE : broken;
 	}
 
 	private synchronized void refresh() {

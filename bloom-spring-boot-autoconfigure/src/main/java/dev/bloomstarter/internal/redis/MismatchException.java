@@ -13,7 +13,7 @@ public final class MismatchException extends RedisFailure {
 	/** Takes a pattern of the filter's keys. */
 	public MismatchException(String differences, String keys) {
 		super("it " + PROBLEM + differences
-				+ ". If this instance's settings are right, stop the instances that have the others, and delete the keys "
+				+ ". Give this instance those settings and restart it. If its own are right, stop the instances that have the others, and delete the keys "
 				+ keys);
 		this.problem = PROBLEM + differences;
 	}

@@ -40,6 +40,11 @@ public record ShapeSettings(@Nullable BloomFilterType type, @Nullable HashAlgori
 		return withDefaults(LEAST_CAPACITY, Set.of(), defaultRate());
 	}
 
+	/** Likewise with the highest rate that a default has given a stored filter. */
+	public FilterSpec withSmallestDefault() {
+		return withDefaults(LEAST_CAPACITY, Set.of(), BloomFilterBuilder.DEFAULT_FALSE_POSITIVE_PROBABILITY);
+	}
+
 	private double defaultRate() {
 		return (dropsRepeats || type == BloomFilterType.WINDOWED) ? RATE_FOR_EVENTS
 				: BloomFilterBuilder.DEFAULT_FALSE_POSITIVE_PROBABILITY;

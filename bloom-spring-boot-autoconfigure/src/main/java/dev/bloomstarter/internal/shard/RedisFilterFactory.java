@@ -64,16 +64,17 @@ public final class RedisFilterFactory {
 					"Set type to standard, or backend to memory.");
 		}
 		List<InvalidSettingException> refusals = new ArrayList<>();
-		// A default never overrides the size that Redis has.
-		for (FilterSpec spec : settings.shape().withEachDefault()) {
-			try {
-				return open(settings, spec);
-			}
-			catch (InvalidSettingException ex) {
-				refusals.add(ex);
-			}
-		}
-		throw refusals.get(0);
+		// Keeps the link open from one try to the next.
+link.open();
+try {
+// A default never overrides the size that Redis has.
+for (FilterSpec spec : settings.shape().withEachDefault()) {
+try { return open(settings, spec); }
+catch (InvalidSettingException ex) { refusals.add(ex); }
+}
+}
+finally { link.close(); }
+throw refusals.get(0);
 	}
 
 	private FilterParts open(FilterSettings settings, FilterSpec spec) {

@@ -1,6 +1,5 @@
 package dev.bloomstarter.internal.shard;
 
-import dev.bloomstarter.internal.shard.ShardFormat.Shard;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -18,6 +17,7 @@ import dev.bloomstarter.internal.hash.Layout;
 import dev.bloomstarter.internal.load.Scan;
 import dev.bloomstarter.internal.redis.RedisFailure;
 import dev.bloomstarter.internal.settings.FilterSettings;
+import dev.bloomstarter.internal.shard.ShardFormat.Shard;
 import dev.bloomstarter.internal.support.HeapRoom;
 import dev.bloomstarter.internal.tx.PendingAdds;
 import org.apache.commons.logging.Log;
@@ -102,7 +102,7 @@ final class ShardBuild {
 				return false;
 			}
 			HashedBloomFilter local = (room != null)
-					? HeapRoom.tryAllocate(() -> settings.build(settings.shape().withDefaults())) : null;
+					? HeapRoom.tryAllocate(() -> settings.build(shards.format().spec())) : null;
 			if (local == null) {
 				throw new IllegalStateException("the heap has no room for a second filter of " + bytes
 						+ " bytes, in which the shards are built. Raise -Xmx.");

@@ -12,13 +12,12 @@ import org.springframework.kafka.config.AbstractKafkaListenerContainerFactory;
 import org.springframework.transaction.TransactionExecution;
 import org.springframework.transaction.TransactionExecutionListener;
 import org.springframework.transaction.support.AbstractPlatformTransactionManager;
-import org.springframework.transaction.support.ResourceHolderSupport;
-import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.util.ClassUtils;
 
 /**
- * Follows the transactions of managers that use no synchronization, as those of message
- * brokers do by default. Such a transaction may lie around any other. Needs spring-tx.
+ * Follows the transactions of managers that use no synchronization, and of all message
+ * brokers'. Such a transaction goes on around a database's, which hides it. Needs
+ * spring-tx.
  */
 public final class SilentTransactions implements BeanPostProcessor {
 
@@ -37,15 +36,6 @@ public final class SilentTransactions implements BeanPostProcessor {
 		return (open != null) ? List.copyOf(open.values()) : List.of();
 	}
 
-	/** Returns whether something has bound a transaction's resource to this thread. */
-	static boolean hasBoundResource() {
-		return TransactionSynchronizationManager.getResourceMap()
-			.values()
-			.stream()
-			.anyMatch((resource) -> resource instanceof ResourceHolderSupport holder
-					&& holder.isSynchronizedWithTransaction());
-	}
-
 	public boolean followsAny() {
 		return followsAny;
 	}
@@ -54,7 +44,8 @@ public final class SilentTransactions implements BeanPostProcessor {
 	public Object postProcessBeforeInitialization(Object bean, String name) {
 		Object candidate = KAFKA ? KafkaFactories.managerOf(bean) : bean;
 		if (candidate instanceof AbstractPlatformTransactionManager manager
-				&& manager.getTransactionSynchronization() == AbstractPlatformTransactionManager.SYNCHRONIZATION_NEVER
+				&& (manager.getTransactionSynchronization() == AbstractPlatformTransactionManager.SYNCHRONIZATION_NEVER
+						|| Brokers.own(manager))
 				&& !manager.getTransactionExecutionListeners().contains(listener)) {
 			manager.addListener(listener);
 			followsAny = true;

@@ -17,6 +17,8 @@ final class ThreadSynchronization implements TransactionSynchronization {
 	// JTA may complete it on another thread, which cannot unbind it.
 	private volatile boolean completed;
 
+	private volatile boolean brokerIsToCommit;
+
 	private ThreadSynchronization() {
 	}
 
@@ -73,6 +75,17 @@ final class ThreadSynchronization implements TransactionSynchronization {
 	@Override
 	public void beforeCommit(boolean readOnly) {
 		await(transaction.prepareCommit());
+		// A broker commits in its afterCommit. Spring reports a commit though that fails,
+		// and only leaves out the later callbacks.
+		if (Brokers.haveTransaction()) {
+			brokerIsToCommit = true;
+			TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+				@Override
+				public void afterCommit() {
+					brokerIsToCommit = false;
+				}
+			});
+		}
 	}
 
 	@Override
@@ -84,7 +97,7 @@ final class ThreadSynchronization implements TransactionSynchronization {
 	public void afterCompletion(int status) {
 		completed = true;
 		suspend();
-		await(transaction.complete(status == STATUS_COMMITTED, status == STATUS_ROLLED_BACK));
+		await(transaction.complete(status == STATUS_COMMITTED && !brokerIsToCommit, status == STATUS_ROLLED_BACK));
 	}
 
 }

@@ -99,8 +99,12 @@ public final class Transaction {
 
 	/** Returns whether this thread is in a transaction whose end nothing reports. */
 	public static boolean isUnfollowedOnThisThread() {
-		return PRESENT && !TransactionSynchronizationManager.isSynchronizationActive() && !isActiveOnThisThread()
-				&& silentOnThisThread().isEmpty() && SilentTransactions.hasBoundResource();
+		if (!PRESENT || !silentOnThisThread().isEmpty()) {
+			return false;
+		}
+		return TransactionSynchronizationManager.isSynchronizationActive()
+				? Brokers.haveTransaction() && !Brokers.areSynchronized()
+				: !isActiveOnThisThread() && Brokers.boundHolders().findAny().isPresent();
 	}
 
 	/** Returns whether this thread has a transaction, without beginning to follow it. */
