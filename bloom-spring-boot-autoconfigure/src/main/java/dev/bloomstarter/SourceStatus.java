@@ -17,6 +17,9 @@ public interface SourceStatus {
 	/** Returns how many {@code NULL} values it has skipped. */
 	long nulls();
 
+	/** Returns how many bad lines the latest successful read of a list has skipped. */
+	long badLines();
+
 	/** Returns whether a load has failed, and none has made up for it since. */
 	boolean failing();
 

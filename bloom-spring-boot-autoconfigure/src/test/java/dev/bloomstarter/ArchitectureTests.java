@@ -26,13 +26,14 @@ class ArchitectureTests {
 					~.internal.format | java.. ~ ~.internal.hash
 					~.internal.core   | java.. ~ ~.internal.hash
 					~.memory          | java.. CORE
-					~.store           | java.. ~.internal.core org.springframework.core.. org.springframework.util
+					~.internal.http   | java.. ~ org.springframework.core.io org.springframework.util
+					~.store           | java.. ~.internal.core ~.internal.http org.springframework.core.. org.springframework.util
 					~.internal.support   | LIBRARIES com.sun.management ~
 					~.internal.feed      | LIBRARIES BASE
 					~.internal.source    | LIBRARIES ~ ~.internal.hash ~.internal.support ~.internal.feed
-					~.internal.list      | LIBRARIES de.siegmar.fastcsv.reader ~ ~.store ~.internal.support ~.internal.feed ~.internal.source
+					~.internal.list      | LIBRARIES de.siegmar.fastcsv.reader ~ ~.store ~.internal.http ~.internal.support ~.internal.feed ~.internal.source
 					~.internal.settings  | LIBRARIES CORE ~.memory ~.store ~.internal.source
-					~.internal.snapshot  | LIBRARIES BASE ~.memory ~.store ~.internal.feed ~.internal.source
+					~.internal.snapshot  | LIBRARIES BASE ~.memory ~.store ~.internal.http ~.internal.feed ~.internal.source
 					~.internal.load      | LIBRARIES BASE ~.internal.feed ~.internal.source ~.internal.tx
 					~.internal.journal   | LIBRARIES BASE
 					~.internal.engine    | LIBRARIES BASE ENGINE_PARTS ~.internal.journal
@@ -43,7 +44,7 @@ class ArchitectureTests {
 					~.internal.jpa       | LIBRARIES jakarta.persistence ~ ~.jpa ~.internal.hash ~.internal.source ~.internal.support
 					~.internal.health    | java.. ~
 					~.jpa             | java..
-					~.cli             | java.. picocli org.springframework.core.io org.springframework.util.. CORE ~.memory ~.store ~.internal.support ~.internal.list
+					~.cli             | java.. picocli org.springframework.core.io org.springframework.util.. CORE ~.memory ~.store ~.internal.http ~.internal.support ~.internal.list
 					~.annotation      | java..
 					~.internal.tx     | LIBRARIES jakarta.. reactor.. ~.internal.core ~.internal.hash
 					~.internal.advice | LIBRARIES reactor.. ~ ~.annotation ~.internal.core ~.internal.hash ~.internal.support ~.internal.bean ~.internal.tx

@@ -102,15 +102,15 @@ record FilterDescriptor(String type, String backend, BloomFilterState state, @Nu
 
 	}
 
-	record Source(boolean running, long keys, long nulls, long keysPerSecond, @Nullable String lastSuccess,
-			@Nullable String lastError, @Nullable String migration, long reads, long rowsRead, long readMillis,
-			@Nullable String lastVerified, long contradictions) {
+	record Source(boolean running, long keys, long nulls, long badLines, long keysPerSecond,
+			@Nullable String lastSuccess, @Nullable String lastError, @Nullable String migration, long reads,
+			long rowsRead, long readMillis, @Nullable String lastVerified, long contradictions) {
 
 		static Source of(SourceStatus status) {
-			return new Source(status.running(), status.keys(), status.nulls(), Math.round(status.keysPerSecond()),
-					text(status.lastSuccess()), status.lastError(), status.migration(), status.reads(),
-					status.rowsRead(), status.readTime().toMillis(), text(status.lastVerified()),
-					status.contradictions());
+			return new Source(status.running(), status.keys(), status.nulls(), status.badLines(),
+					Math.round(status.keysPerSecond()), text(status.lastSuccess()), status.lastError(),
+					status.migration(), status.reads(), status.rowsRead(), status.readTime().toMillis(),
+					text(status.lastVerified()), status.contradictions());
 		}
 
 	}

@@ -2,6 +2,7 @@ package dev.bloomstarter.autoconfigure;
 
 import java.nio.charset.Charset;
 import java.time.Duration;
+import java.util.Map;
 
 import dev.bloomstarter.BloomFilterType;
 import dev.bloomstarter.HashAlgorithm;
@@ -39,7 +40,8 @@ import static dev.bloomstarter.autoconfigure.Settings.MEMORY;
  * @param counterBits Width of a counting filter's counters: 4, 8 or 16.
  * @param window Time for which a windowed filter remembers a key at least.
  * @param backend Where the filter lives.
- * @param whenUnready How to answer while the filter may lack keys.
+ * @param whenUnready How to answer while the filter may lack keys. Defaults to maybe; the
+ * lookups of a list fail, and start-up waits for its first load.
  * @param maxStaleness Age past which the copy of a filter that is followed, or has its
  * journal in Redis, is not ready. Within source.follow, an "absent" from an older copy
  * waits for a read. Setting it lets guards skip on a copy of that age. Defaults to five
@@ -116,8 +118,10 @@ record FilterProperties(@Nullable BloomFilterType type, @Nullable Long expectedI
 	 * primary one.
 	 * @param follow Time between reads of the source's recent keys, which keep the filter
 	 * true to every writer; 1s for a table. For a list, time between checks for a change.
-	 * @param location Path or resource location of a list of keys, or a pattern with "*".
-	 * It is unpacked if it ends in ".gz" or ".zip".
+	 * @param location Path or resource location of a list of keys, or a directory, or a
+	 * pattern with "*". Gzip and zip are unpacked.
+	 * @param headers Request headers for a list at an HTTP URL. They are not sent on to
+	 * another server.
 	 * @param format Shape of the list. Defaults to csv with a column or a delimiter, and
 	 * otherwise to lines.
 	 * @param column Column that has the keys: its name in a table; in a CSV list its
@@ -128,6 +132,10 @@ record FilterProperties(@Nullable BloomFilterType type, @Nullable Long expectedI
 	 * after white space.
 	 * @param charset Charset of the text file.
 	 * @param trim Whether to strip white space around each key of the text file.
+	 * @param minCount Number of times that a hash of the format pwned must have been
+	 * seen.
+	 * @param maxBadLines Lines of each file that may be skipped and counted, as a number
+	 * or a share such as "1%". Defaults to 1% for the format hosts, and otherwise to 0.
 	 * @param onRestore When a restored filter catches up from its source. Defaults to
 	 * always for a table and for a bean that can list its recent keys, and otherwise to
 	 * if-unclean.
@@ -138,10 +146,18 @@ record FilterProperties(@Nullable BloomFilterType type, @Nullable Long expectedI
 	 */
 	record Source(@Nullable String bean, @Nullable String table, @Nullable String sql, @Nullable String catchUpSql,
 			@Nullable String cursorSql, @Nullable String dataSource, @Nullable Duration follow,
-			@Nullable String location, ListFormat.@Nullable Kind format, @Nullable String column,
-			@Nullable String delimiter, @Nullable String comment, @Nullable Charset charset, @Nullable Boolean trim,
+			@Nullable String location, @Nullable Map<String, String> headers, ListFormat.@Nullable Kind format,
+			@Nullable String column, @Nullable String delimiter, @Nullable String comment, @Nullable Charset charset,
+			@Nullable Boolean trim, @Nullable Long minCount, @Nullable String maxBadLines,
 			@Nullable OnRestore onRestore, @Nullable Duration timeout, @Nullable Duration overlap,
 			@Nullable Boolean verify) {
+
+		// Leaves the location and the headers out.
+		@Override
+		public String toString() {
+			return "Source[" + format + "]";
+		}
+
 	}
 
 	/**

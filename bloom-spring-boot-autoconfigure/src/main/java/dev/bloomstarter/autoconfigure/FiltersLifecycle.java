@@ -105,6 +105,9 @@ final class FiltersLifecycle implements SmartLifecycle, ApplicationListener<Appl
 		if (refreshed) {
 			filters.start();
 		}
+		else {
+			filters.loadLists();
+		}
 	}
 
 	@Override

@@ -1,8 +1,12 @@
 package dev.bloomstarter.autoconfigure;
 
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 
 import dev.bloomstarter.BloomFilterType;
+import dev.bloomstarter.InvalidSettingException;
+import dev.bloomstarter.internal.http.RequestHeaders;
 import dev.bloomstarter.internal.list.FollowedList;
 import dev.bloomstarter.internal.list.ListFormat;
 import dev.bloomstarter.internal.list.ListLocation;
@@ -40,16 +44,22 @@ record ListSourceKind(ResourceLoader resources) implements SourceKind {
 	@Override
 	public KeySource create(MergedProperties filter) {
 		Refusal.check(REFUSALS, filter);
-		ListLocation place = filter.locate(SOURCE_LOCATION, (text) -> new ListLocation(text, resources));
+		Map<String, String> headers = RequestHeaders
+			.checked(Objects.requireNonNullElse(filter.find(HEADERS), Map.of()));
+		ListLocation place = filter.locate(SOURCE_LOCATION, (text) -> new ListLocation(text, headers, resources));
+		if (filter.hasOwn(HEADERS) && !place.isHttp()) {
+			throw new InvalidSettingException(HEADERS.name(), "is set, but the list is not at an http or https URL",
+					"Remove it.");
+		}
 		if (!filter.has(FOLLOW)) {
-			return new TextFileSource(place, format(filter), false);
+			return new TextFileSource(place, format(filter));
 		}
 		return new FollowedList(place, format(filter), filter.get(FOLLOW));
 	}
 
 	private static ListFormat format(MergedProperties filter) {
 		return ListFormat.of(filter.find(FORMAT), filter.find(COLUMN), filter.find(DELIMITER), filter.find(COMMENT),
-				filter.get(CHARSET), filter.get(TRIM));
+				filter.get(CHARSET), filter.get(TRIM), filter.find(MIN_COUNT), filter.find(MAX_BAD_LINES));
 	}
 
 }

@@ -170,6 +170,10 @@ record MergedProperties(String name, String storedName, FilterProperties propert
 		return source != null && (source.origin() == Origin.OWN_SETTING || source.origin() == Origin.BEAN_NAME);
 	}
 
+	boolean hasListSource() {
+		return source != null && source.kind() instanceof ListSourceKind;
+	}
+
 	boolean hasTableSource() {
 		return source != null && source.kind().isTable();
 	}

@@ -76,7 +76,7 @@ final class Refusals {
 
 	/** Checked before the source is made. */
 	static final List<Refusal> OF_SOURCES = List.of(
-			own(List.of(FORMAT, DELIMITER, COMMENT), (f) -> !f.has(SOURCE_LOCATION),
+			own(List.of(FORMAT, DELIMITER, COMMENT, MIN_COUNT, MAX_BAD_LINES, HEADERS), (f) -> !f.has(SOURCE_LOCATION),
 					"is set, but the filter reads no list", "Set source.location, or remove the setting."),
 			own(COLUMN, (f) -> !f.has(SOURCE_LOCATION) && !f.has(TABLE),
 					"is set, but the filter reads no list and names no table",

@@ -3,6 +3,7 @@ package dev.bloomstarter.autoconfigure;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.Map;
 import java.util.function.Predicate;
 
 import dev.bloomstarter.BloomFilterType;
@@ -69,7 +70,7 @@ final class Settings {
 	static final Setting<Backend> BACKEND = Setting.of("backend", FilterProperties::backend).orElse(Backend.MEMORY);
 
 	static final Setting<WhenUnready> WHEN_UNREADY = Setting.of("when-unready", FilterProperties::whenUnready)
-		.orElse(WhenUnready.MAYBE);
+		.orElseGet((f) -> f.hasListSource() ? WhenUnready.FAIL : WhenUnready.MAYBE);
 
 	static final Setting<Duration> MAX_STALENESS = time("max-staleness", FilterProperties::maxStaleness)
 		.orElseGet(Settings::usualStaleness);
@@ -177,6 +178,13 @@ final class Settings {
 		.orElse(StandardCharsets.UTF_8);
 
 	static final Setting<Boolean> TRIM = Setting.of("source.trim", (p) -> p.source().trim()).orElse(true);
+
+	static final Setting<Long> MIN_COUNT = Setting.of("source.min-count", (p) -> p.source().minCount())
+		.inheritedIf((f) -> f.find(FORMAT) == ListFormat.Kind.PWNED);
+
+	static final Setting<String> MAX_BAD_LINES = text("source.max-bad-lines", (p) -> p.source().maxBadLines());
+
+	static final Setting<Map<String, String>> HEADERS = Setting.of("source.headers", (p) -> p.source().headers());
 
 	// Journals
 

@@ -9,6 +9,7 @@ import java.util.Objects;
 
 import dev.bloomstarter.InvalidSettingException;
 import dev.bloomstarter.internal.hash.Fold;
+import dev.bloomstarter.internal.list.ListFormat;
 import dev.bloomstarter.internal.settings.FilterIds;
 import dev.bloomstarter.internal.settings.FilterSettings;
 import dev.bloomstarter.internal.settings.GuardSettings;
@@ -121,6 +122,10 @@ final class SettingsResolver {
 			if (on != null) {
 				given.put(fold, on);
 			}
+		}
+		// A hash is the same in either case, and applications spell it in both.
+		if (filter.hasListSource() && filter.find(FORMAT) == ListFormat.Kind.PWNED) {
+			given.putIfAbsent(Fold.CASE, true);
 		}
 		return given;
 	}

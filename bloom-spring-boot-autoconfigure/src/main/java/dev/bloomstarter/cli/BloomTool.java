@@ -27,7 +27,7 @@ public final class BloomTool {
 	private static final int TROUBLE = 2;
 
 	private static final Pattern PROPERTY = Pattern
-		.compile("(?<![\\w/.-])source\\.(format|column|delimiter|comment|charset)\\b");
+		.compile("(?<![\\w/.-])source\\.(format|column|delimiter|comment|charset|min-count|max-bad-lines)\\b");
 
 	private BloomTool() {
 	}
@@ -77,6 +77,7 @@ public final class BloomTool {
 	private static String describe(Exception failure) {
 		if (failure instanceof InvalidSettingException invalid) {
 			String option = invalid.setting()
+				.replace("source.headers", "header")
 				.replace("source.", "")
 				.replace("memoryBytes", "memory")
 				.replaceAll("(?=[A-Z])", "-")

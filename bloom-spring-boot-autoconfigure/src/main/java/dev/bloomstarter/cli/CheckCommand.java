@@ -2,6 +2,7 @@ package dev.bloomstarter.cli;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 
 import dev.bloomstarter.BloomFilter;
@@ -51,7 +52,7 @@ final class CheckCommand implements Callable<Integer> {
 		}
 		BloomFilter filter = SnapshotFiles.load(snapshot).filter();
 		if (keys.isEmpty()) {
-			lists.read(ListOptions.STANDARD_INPUT, terminal, new ListOptions.KeyConsumer() {
+			lists.read(ListOptions.STANDARD_INPUT, Map.of(), terminal, new ListOptions.KeyConsumer() {
 				@Override
 				public void add(String key) {
 					check(filter, key);

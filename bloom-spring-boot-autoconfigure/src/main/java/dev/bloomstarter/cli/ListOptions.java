@@ -3,6 +3,7 @@ package dev.bloomstarter.cli;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.util.Map;
 
 import dev.bloomstarter.internal.list.ListFormat;
 import dev.bloomstarter.internal.list.ListLocation;
@@ -20,7 +21,7 @@ final class ListOptions {
 	static final String STANDARD_INPUT = "-";
 
 	@Option(names = "--format", paramLabel = "FORMAT",
-			description = "lines, csv or hosts. Default: csv with a column or a delimiter, otherwise lines.")
+			description = "lines, csv, hosts or pwned. Default: csv with a column or a delimiter, otherwise lines.")
 	ListFormat.@Nullable Kind format;
 
 	@Option(names = "--column", paramLabel = "COLUMN",
@@ -41,20 +42,33 @@ final class ListOptions {
 	@Option(names = "--no-trim", description = "Keep the white space around each key.")
 	boolean untrimmed;
 
-	/** Reads a file, pattern or URL, or standard input. */
-	void read(String location, Terminal terminal, KeyConsumer sink) throws IOException {
-		ListFormat shape = ListFormat.of(format, column, delimiter, comment, charset, !untrimmed);
+	@Option(names = "--min-count", paramLabel = "COUNT", description = "With pwned, leave out hashes seen less often.")
+	@Nullable Long minCount;
+
+	@Option(names = "--max-bad-lines", paramLabel = "LIMIT",
+			description = "How many lines of each file may be skipped, such as 10 or 1%%. Default: 1%% for hosts, otherwise 0.")
+	@Nullable String maxBadLines;
+
+	/** Reads a file, directory, pattern or URL, or standard input. */
+	void read(String location, Map<String, String> headers, Terminal terminal, KeyConsumer sink) throws IOException {
+		ListFormat shape = ListFormat.of(format, column, delimiter, comment, charset, !untrimmed, minCount,
+				maxBadLines);
 		sink.emptyCells = 0;
+		long badLines;
 		if (location.equals(STANDARD_INPUT)) {
-			new ListReader(shape, terminal::warn).read("(standard input)", terminal.in(),
-					format != ListFormat.Kind.LINES, sink);
+			ListReader reader = new ListReader(shape, false);
+			reader.read("(standard input)", terminal.in(), null, sink);
+			badLines = reader.badLines();
 		}
 		else {
-			TextFileSource source = new TextFileSource(
-					SnapshotFiles.locate(location, (text) -> new ListLocation(text, new DefaultResourceLoader())),
-					shape, true);
+			TextFileSource source = new TextFileSource(SnapshotFiles.locate(location,
+					(text) -> new ListLocation(text, headers, new DefaultResourceLoader())), shape);
 			source.read(sink);
 			source.warnings().forEach(terminal::warn);
+			badLines = source.badLines();
+		}
+		if (badLines > 0) {
+			terminal.warn("Bad lines that were skipped: " + badLines);
 		}
 		if (sink.emptyCells > 0) {
 			terminal.warn("Rows that were skipped because their key's column is empty: " + sink.emptyCells);

@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.UUID;
 
-import dev.bloomstarter.store.UrlDownload.UnexpectedStatus;
+import dev.bloomstarter.internal.http.UnexpectedStatus;
 
 import org.springframework.core.io.Resource;
 import org.springframework.core.io.ResourceLoader;

@@ -3,11 +3,17 @@ package dev.bloomstarter.store;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.URL;
+import java.net.URLConnection;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Map;
 import java.util.Optional;
+
+import dev.bloomstarter.internal.http.HttpFile;
+import dev.bloomstarter.internal.http.HttpUrls;
 
 import org.springframework.core.io.AbstractResource;
 import org.springframework.core.io.Resource;
@@ -25,15 +31,33 @@ final class Resources {
 	/** Opens the resource, or returns nothing if it certainly does not exist. */
 	static Optional<InputStream> open(Resource resource) throws IOException {
 		try {
+			URL url = HttpUrls.of(resource);
+			if (url != null) {
+				return new HttpFile(url, Map.of()).open().map(InputStream.class::cast);
+			}
 			// A subclass may connect in a way of its own.
 			if (resource.getClass() == UrlResource.class) {
-				return new UrlDownload(resource.getURL()).open(UrlDownload.timeoutMillis());
+				return open(resource.getURL());
 			}
 			return (resource.exists() || hasContent(resource)) ? Optional.of(resource.getInputStream())
 					: Optional.empty();
 		}
 		catch (RuntimeException ex) {
 			throw new IOException(ex);
+		}
+	}
+
+	// Such as one of a jar's entries. Spring's own stream would wait for ever.
+	private static Optional<InputStream> open(URL url) throws IOException {
+		URLConnection connection = url.openConnection();
+		connection.setUseCaches(false);
+		connection.setConnectTimeout(HttpUrls.timeoutMillis());
+		connection.setReadTimeout(HttpUrls.timeoutMillis());
+		try {
+			return Optional.of(connection.getInputStream());
+		}
+		catch (FileNotFoundException | NoSuchFileException ex) {
+			return Optional.empty();
 		}
 	}
 
@@ -51,8 +75,9 @@ final class Resources {
 	// The length is left out: many resources read themselves whole to learn it.
 	static Optional<String> versionOf(Resource resource) throws IOException {
 		try {
-			if (resource.getClass() == UrlResource.class && resource.getURL().getProtocol().startsWith("http")) {
-				return new UrlDownload(resource.getURL()).version(UrlDownload.timeoutMillis());
+			URL url = HttpUrls.of(resource);
+			if (url != null) {
+				return new HttpFile(url, Map.of()).version();
 			}
 			long time = resource.lastModified();
 			return (time > 0) ? Optional.of(Long.toString(time)) : Optional.empty();

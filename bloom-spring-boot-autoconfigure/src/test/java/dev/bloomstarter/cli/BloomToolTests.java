@@ -19,6 +19,7 @@ import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.BloomFilterType;
 import dev.bloomstarter.memory.BloomFilterBuilder;
 import dev.bloomstarter.memory.BloomFilters;
+import dev.bloomstarter.scenario.ScriptedServer;
 import dev.bloomstarter.store.SnapshotSlot;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -147,6 +148,9 @@ class BloomToolTests {
 			build -o ~/out --counter-bits 8         | --counter-bits has no effect
 			build -o ~/out --column 0               | --column is 0
 			build -o ~/out --column owner           | Correct --column
+			build -o ~/out --min-count 2            | set --format to pwned
+			build -o ~/out -H secret                | --header has no colon
+			build -o ~/out -H Host:secret           | --header has a header
 			build -o ~/out -n 10 ~/list             | Raise --expected-insertions
 			build -o ~/out ~/list ~/missing         | missing cannot be read: it does not exist
 			build -o ~/out s3://bucket/list         | no path and no http
@@ -163,17 +167,35 @@ class BloomToolTests {
 		run("old", "build -o ~/out");
 		byte[] old = Files.readAllBytes(directory.resolve("out"));
 		assertThat(run("a", command)).isEqualTo(2);
-		assertThat(err.toString()).contains(reason).doesNotContain("\tat ");
+		assertThat(err.toString()).contains(reason).doesNotContain("\tat ", "secret");
 		assertThat(directory.resolve("out")).hasBinaryContent(old);
 		assertThat(directory.resolve("list")).hasContent(list);
 	}
 
 	@Test
-	void warnsInTermsOfItsOptions() {
-		assertThat(run("0.0.0.0 a.example", "build -q -o ~/out")).isZero();
+	void speaksInTermsOfItsOptions() {
+		assertThat(run("0.0.0.0 a.example", "build -q -o ~/out")).isEqualTo(2);
 		assertThat(err.toString()).contains("Set --format to hosts");
+		assertThat(run("a.example\na stray", "build -q -o ~/out --format hosts")).isEqualTo(2);
+		assertThat(err.toString()).contains("line 2", "raise --max-bad-lines");
+		assertThat(run("a.example\na stray", "build -q -o ~/out --format hosts --max-bad-lines 1")).isZero();
+		assertThat(err.toString()).contains("Bad lines that were skipped: 1");
 		assertThat(run("1,a\n2,", "build -q -o ~/out --column 2")).isZero();
 		assertThat(err.toString()).contains("column is empty: 1");
+	}
+
+	@Test
+	void sendsHeadersFromArgumentsAndFromAFile() throws IOException {
+		Files.writeString(directory.resolve("headers"), "Authorization: Bearer a:b\r\n\r\n");
+		try (ScriptedServer server = new ScriptedServer()) {
+			server.answer((request) -> ScriptedServer.reply(
+					(request.contains("Authorization: Bearer a:b") && request.contains("X-Key: 1")) ? 200 : 401, "a"));
+			assertThat(run("", "build -o ~/out -p 1e-9 -H @~/headers --header X-Key:1 " + server.url("/")))
+				.as("%s", err)
+				.isZero();
+		}
+		run("", "check ~/out a b");
+		assertThat(out.toString().lines()).containsExactly("a");
 	}
 
 	@Test

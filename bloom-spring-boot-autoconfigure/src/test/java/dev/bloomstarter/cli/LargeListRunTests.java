@@ -1,10 +1,8 @@
 package dev.bloomstarter.cli;
 
-import java.io.BufferedOutputStream;
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.nio.charset.StandardCharsets;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -28,14 +26,16 @@ import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import static org.assertj.core.api.Assertions.assertThat;
 
 /**
- * Builds a list of hashes with counts in a tight heap, times that against only reading
- * the lines, and has an application serve the result. {@code -Dlines} sets the size; each
- * million takes 46 MB of the temporary directory.
+ * Builds range files of hashes in a tight heap, times that against only reading their
+ * lines, and has an application serve the result. {@code -Dlines} sets the size; each
+ * million takes up to 90 MB of the temporary directory.
  */
 @Tag("slow")
 class LargeListRunTests {
 
 	private static final long LINES = Long.getLong("lines", 5_000_000);
+
+	private static final int FILES = (int) Math.min(1 << 20, LINES / 90);
 
 	private static final int ROUNDS = 3;
 
@@ -55,12 +55,12 @@ class LargeListRunTests {
 		long filterBytes = BloomFilters.builder().expectedInsertions(LINES).memoryBytesFor(BloomFilterType.STANDARD);
 		// The JVM rounds a heap up to whole regions.
 		long heap = (filterBytes + Math.max(filterBytes / 4, LEAST_SPARE_BYTES)) >> 21 << 21;
-		System.out.printf("%,d lines, %,d bytes; filter %,d bytes; heap %,d bytes, %.2f times the filter%n", LINES,
-				Files.size(directory.resolve("list.txt")), filterBytes, heap, (double) heap / filterBytes);
-		String build = BloomTool.class.getName() + " build -q -o list.bloom --column 1 --delimiter : list.txt";
+		System.out.printf("%,d lines in %,d files; filter %,d bytes; heap %,d bytes, %.2f times the filter%n", LINES,
+				FILES, filterBytes, heap, (double) heap / filterBytes);
+		String build = BloomTool.class.getName() + " build -q -o list.bloom --format pwned hashes";
 		double[][] seconds = new double[3][ROUNDS];
 		for (int round = 0; round < ROUNDS; round++) {
-			seconds[0][round] = time(heap, OnlyReading.class.getName() + " list.txt");
+			seconds[0][round] = time(heap, OnlyReading.class.getName() + " hashes");
 			seconds[1][round] = time(heap, build);
 			seconds[2][round] = time(heap, build + " -n " + LINES);
 		}
@@ -75,11 +75,14 @@ class LargeListRunTests {
 
 	private void writeList() throws IOException {
 		SplittableRandom hashes = new SplittableRandom(1);
-		try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(directory.resolve("list.txt")),
-				1 << 16)) {
-			for (long line = 0; line < LINES; line++) {
-				out.write((next(hashes) + ":" + (1 + line % 999) + "\r\n").getBytes(StandardCharsets.US_ASCII));
+		Path ranges = Files.createDirectory(directory.resolve("hashes"));
+		long line = 0;
+		for (int file = 0; file < FILES; file++) {
+			StringBuilder text = new StringBuilder();
+			for (; line * FILES / LINES == file; line++) {
+				text.append(next(hashes)).append(':').append(1 + line % 999).append("\r\n");
 			}
+			Files.writeString(ranges.resolve(range(file) + ".txt"), text);
 		}
 	}
 
@@ -109,14 +112,18 @@ class LargeListRunTests {
 	private static long found(BloomFilter filter, SplittableRandom hashes, long count) {
 		long found = 0;
 		for (long i = 0; i < count; i++) {
-			found += filter.mightContain(next(hashes)) ? 1 : 0;
+			found += filter.mightContain(range((int) (i * FILES / count)) + next(hashes)) ? 1 : 0;
 		}
 		return found;
 	}
 
+	private static String range(int file) {
+		return HEX.toHexDigits(file, 5);
+	}
+
 	private static String next(SplittableRandom hashes) {
 		return HEX.toHexDigits(hashes.nextLong()) + HEX.toHexDigits(hashes.nextLong())
-				+ HEX.toHexDigits(hashes.nextInt());
+				+ HEX.toHexDigits(hashes.nextLong(), 3);
 	}
 
 	static final class OnlyReading {
@@ -126,9 +133,13 @@ class LargeListRunTests {
 
 		public static void main(String[] args) throws IOException {
 			long characters = 0;
-			try (BufferedReader reader = Files.newBufferedReader(Path.of(args[0]))) {
-				for (String line = reader.readLine(); line != null; line = reader.readLine()) {
-					characters += line.length();
+			try (DirectoryStream<Path> files = Files.newDirectoryStream(Path.of(args[0]))) {
+				for (Path file : files) {
+					try (BufferedReader reader = Files.newBufferedReader(file)) {
+						for (String line = reader.readLine(); line != null; line = reader.readLine()) {
+							characters += line.length();
+						}
+					}
 				}
 			}
 			System.out.println(characters);

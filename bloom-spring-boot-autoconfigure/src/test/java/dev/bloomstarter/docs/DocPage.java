@@ -28,7 +28,11 @@ record DocPage(String text) {
 
 	// What a reader's IDE would add.
 	private static final String IMPORTS = """
+			import java.net.IDN;
 			import java.net.URI;
+			import java.nio.charset.StandardCharsets;
+			import java.util.HexFormat;
+			import java.util.Locale;
 			import java.util.Optional;
 			import dev.bloomstarter.*;
 			import dev.bloomstarter.annotation.*;

@@ -1,27 +1,20 @@
 package dev.bloomstarter.docs;
 
 import java.io.IOException;
-import java.io.OutputStream;
 import java.net.URI;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.zip.GZIPOutputStream;
 
 import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.BloomGuardCounts;
 import dev.bloomstarter.SnapshotStatus;
 import dev.bloomstarter.autoconfigure.BloomAnnotationAutoConfiguration;
 import dev.bloomstarter.databases.Database;
-import dev.bloomstarter.scenario.ToolShell;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.DisabledOnOs;
-import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 import org.springframework.boot.autoconfigure.AutoConfigurations;
@@ -34,11 +27,9 @@ import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.boot.transaction.autoconfigure.TransactionAutoConfiguration;
 import org.springframework.context.ApplicationContext;
 import org.springframework.test.util.ReflectionTestUtils;
-import org.springframework.util.FileSystemUtils;
 
 import static dev.bloomstarter.scenario.FilterContexts.keys;
 import static dev.bloomstarter.scenario.FilterContexts.registry;
-import static dev.bloomstarter.scenario.FilterContexts.until;
 import static dev.bloomstarter.scenario.Observations.allReady;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
@@ -46,15 +37,12 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 /** Runs each recipe of {@code docs/recipes.md} as printed, and across a restart. */
 class RecipesTests {
 
-	private static final String REFUSED = "Choose another password.";
-
 	@TempDir
 	Path directory;
 
 	@Test
 	void hasNoSnippetThatNothingRuns() throws IOException {
-		assertThat(page().languages()).containsExactly("sql", "yaml", "java", "yaml", "java", "yaml", "java", "sh",
-				"yaml", "java", "yaml", "java", "yaml", "java");
+		assertThat(page().languages()).containsExactly("sql", "yaml", "java", "yaml", "java", "yaml", "java");
 	}
 
 	@Test
@@ -108,83 +96,6 @@ class RecipesTests {
 	}
 
 	@Test
-	void refuseListedPasswords() throws Exception {
-		ApplicationContextRunner application = page().section("Refuse listed passwords")
-			.application(directory, "PasswordPolicy")
-			.withPropertyValues("bloom.filters.leaked.source.follow=10ms");
-		application.run((context) -> assertThat(objection(context, "letmein")).as("without a list")
-			.contains("Try again shortly."));
-		writeList("letmein\n open sesame \n");
-		application.run((context) -> {
-			allReady(context);
-			assertThat(objection(context, "letmein")).contains(REFUSED);
-			assertThat(objection(context, " open sesame ")).contains(REFUSED);
-			assertThat(objection(context, "open sesame")).isEmpty();
-		});
-		application.run((context) -> {
-			assertThat(objection(context, "letmein")).contains(REFUSED);
-			assertThat(registry(context).status("leaked").source().keys()).as("lines read again").isZero();
-		});
-		application.run((context) -> {
-			writeList("hunter2\n");
-			until(() -> objection(context, "hunter2").isPresent());
-			assertThat(objection(context, "hunter2")).contains(REFUSED);
-			assertThat(objection(context, "letmein")).isEmpty();
-		});
-	}
-
-	@Test
-	@DisabledOnOs(OS.WINDOWS)
-	void refuseBreachedPasswordsByTheirHashes() throws Exception {
-		DocPage recipe = page().section("Refuse breached passwords by their hashes");
-		Path list = directory.resolve("breached-sha1.txt");
-		// Of "password" and "123456".
-		String first = "5BAA61E4C9B93F3F0682250B6CF8331B7EE68FD8:371\r\n";
-		String second = "7C4A8D09CA3762AF61E59520943DC26494F8941B:2\r\n";
-		Files.writeString(list, first);
-		ToolShell.run(directory, recipe.code("sh"));
-
-		recipe.application(directory.resolve("data"), "BreachCheck")
-			.withPropertyValues("bloom.filters.breached.snapshot.refresh=10ms")
-			.run((context) -> {
-				assertThat(isBreached(context, "password")).isTrue();
-				assertThat(isBreached(context, "123456")).isFalse();
-
-				Files.writeString(list, first + second);
-				ToolShell.run(directory, recipe.code("sh"));
-				until(() -> isBreached(context, "123456"));
-				assertThat(isBreached(context, "password")).isTrue();
-				assertThat(isBreached(context, "Password")).isFalse();
-			});
-	}
-
-	@Test
-	void blockListedDomains() throws Exception {
-		Path lists = Files.createDirectory(directory.resolve("blocklists"));
-		Files.writeString(lists.resolve("ads.txt"),
-				"# Ads\n::1 localhost\n0.0.0.0 ads.example\tAds2.example  # note\n");
-		ApplicationContextRunner application = page().section("Block listed domains")
-			.application(directory, "DomainPolicy")
-			.withPropertyValues("bloom.filters.blocked.source.follow=10ms");
-
-		application.run((context) -> {
-			allReady(context);
-			assertThat(List.of("ads.example", "ADS.example.", "cdn.ads.example", "ads2.example"))
-				.allMatch((host) -> isBlocked(context, host));
-			assertThat(List.of("example", "bads.example", "localhost", "note", "mal.example", "", "."))
-				.noneMatch((host) -> isBlocked(context, host));
-
-			Files.writeString(lists.resolve("malware.txt"), "mal.example\n");
-			until(() -> isBlocked(context, "mal.example"));
-		});
-		FileSystemUtils.deleteRecursively(lists);
-		application.run((context) -> {
-			assertThat(isBlocked(context, "ads.example")).as("with the lists gone").isTrue();
-			assertThat(isBlocked(context, "example.org")).isFalse();
-		});
-	}
-
-	@Test
 	void rememberCrawledUrls() throws Exception {
 		ApplicationContextRunner application = page().section("Remember crawled URLs")
 			.application(directory, "Frontier");
@@ -223,27 +134,9 @@ class RecipesTests {
 		return ReflectionTestUtils.invokeMethod(context.getBean("Events"), "handleOnce", id, handler);
 	}
 
-	private static Optional<String> objection(ApplicationContext context, String password) {
-		return ReflectionTestUtils.invokeMethod(context.getBean("PasswordPolicy"), "objection", password);
-	}
-
-	private static Boolean isBreached(ApplicationContext context, String password) {
-		return ReflectionTestUtils.invokeMethod(context.getBean("BreachCheck"), "isBreached", password);
-	}
-
-	private static Boolean isBlocked(ApplicationContext context, String host) {
-		return ReflectionTestUtils.invokeMethod(context.getBean("DomainPolicy"), "isBlocked", host);
-	}
-
 	private static Boolean claim(ApplicationContext context, String path) {
 		return ReflectionTestUtils.invokeMethod(context.getBean("Frontier"), "claim",
 				URI.create("https://example.com" + path));
-	}
-
-	private void writeList(String lines) throws IOException {
-		try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(directory.resolve("leaked.txt.gz")))) {
-			out.write(lines.getBytes(StandardCharsets.UTF_8));
-		}
 	}
 
 }

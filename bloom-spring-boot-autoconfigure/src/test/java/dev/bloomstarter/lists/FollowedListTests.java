@@ -91,6 +91,13 @@ class FollowedListTests extends FreshFileScenario {
 	}
 
 	@Test
+	void anOldBodyFromACacheIsNotTakenForTheNewEdition() throws IOException {
+		publisher.cached = Files.readAllBytes(publisher.file);
+		publish(edition(1));
+		followed(true).run(this::assertOutlastsACacheThatLags);
+	}
+
+	@Test
 	void aDownloadWithoutTagOrTimeIsFetchedAtEachLook() {
 		publisher.tagged = false;
 		followed(true).run((context) -> {

@@ -4,10 +4,14 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 
 import dev.bloomstarter.BloomFilterState;
+import dev.bloomstarter.BloomFilterUnavailableException;
 import dev.bloomstarter.InvalidSettingException;
+import dev.bloomstarter.actuate.BloomFiltersEndpoint;
+import dev.bloomstarter.scenario.FilterContexts;
 import dev.bloomstarter.scenario.Publisher;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -29,6 +33,7 @@ import static dev.bloomstarter.scenario.FilterContexts.stored;
 import static dev.bloomstarter.scenario.FilterContexts.until;
 import static dev.bloomstarter.scenario.FilterContexts.with;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 @ExtendWith(OutputCaptureExtension.class)
 class ListSettingsTests {
@@ -43,6 +48,10 @@ class ListSettingsTests {
 			source.location=k source.format=hosts source.column=1        | source.column    | no effect
 			source.location=k source.delimiter=::                        | source.delimiter | one character
 			source.location=k source.delimiter=; source.comment=;        | source.comment   | the delimiter
+			source.location=k source.min-count=2                         | source.min-count | pwned
+			source.location=k source.max-bad-lines=101%                  | source.max-bad-lines | such as 1%
+			source.location=k source.headers.key=a                       | source.headers   | not at an http
+			source.location=http://127.0.0.1 source.headers.Host=a       | source.headers   | cannot be sent
 			source.location=k source.follow=0s                           | source.follow    | is 0
 			source.location=k source.follow=1s type=windowed window=1h   | source.follow    | would forget
 			source.location=k source.follow=1s backend=redis             | source.follow    | rebuild.cron
@@ -76,20 +85,38 @@ class ListSettingsTests {
 	}
 
 	@Test
-	void aMissingSettingIsNamedAfterARestartTooAndTakesEffectWhenGiven(CapturedOutput output) throws IOException {
+	void aSnapshotOfWholeLinesDoesNotHideAMissingSetting(CapturedOutput output) throws IOException {
 		ApplicationContextRunner runner = stored(directory, list("0.0.0.0 ads.example"));
-		for (int keysRead : new int[] { 1, 0 }) {
-			runner.run((context) -> {
-				assertThat(ready(context).mightContain("ads.example")).isFalse();
-				assertThat(status(context).source().keys()).isEqualTo(keysRead);
-				assertThat(status(context).warnings()).singleElement().asString().contains("source.format to hosts");
-			});
-		}
+		with(runner, "source.format=lines")
+			.run((context) -> assertHolds(ready(context), List.of("0.0.0.0 ads.example")));
+		runner.run((context) -> assertThatExceptionOfType(BloomFilterUnavailableException.class)
+			.isThrownBy(() -> FilterContexts.filter(context).mightContain("ads.example"))
+			.withMessageContaining("source.format to hosts"));
 		assertThat(output).contains("source.format to hosts").doesNotContain("ads.example");
-		with(runner, "source.format=hosts").run((context) -> {
-			assertHolds(ready(context), List.of("ads.example"));
-			assertThat(status(context).warnings()).isEmpty();
-		});
+		with(runner, "source.format=hosts").run((context) -> assertHolds(ready(context), List.of("ads.example")));
+	}
+
+	@Test
+	void theEndpointCountsSkippedLines() throws IOException {
+		inMemory(list("0.0.0.0 a.example\n".repeat(200) + "a stray\nline, too"), "source.format=hosts")
+			.run((context) -> {
+				assertHolds(ready(context), List.of("a.example"));
+				assertThat(status(context).source().badLines()).isEqualTo(2);
+				assertThat(new BloomFiltersEndpoint(FilterContexts.registry(context)).filter("keys"))
+					.hasFieldOrPropertyWithValue("source.badLines", 2L);
+			});
+	}
+
+	@Test
+	void hashesNeedNoSizeAndAreFoundInEitherCase() throws IOException {
+		Files.writeString(directory.resolve("28776.txt"),
+				"CE46C72722DDF698E50697C7E6B410AD328:12\r\n" + "0".repeat(35) + ":1");
+		String hash = "28776CE46C72722DDF698E50697C7E6B410AD328";
+		with(FilterContexts.empty(), "source.location=" + directory, "source.format=pwned", "source.min-count=2")
+			.run((context) -> {
+				assertHolds(FilterContexts.filter(context), List.of(hash, hash.toLowerCase(Locale.ROOT)));
+				assertThat(FilterContexts.filter(context).mightContain("28776" + "0".repeat(35))).isFalse();
+			});
 	}
 
 	@Test

@@ -1,6 +1,7 @@
 package dev.bloomstarter.scenario;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -65,6 +66,18 @@ public abstract class FreshFileScenario {
 	}
 
 	public abstract void publish(List<String> keys) throws IOException;
+
+	/** Expects a start with edition 0 in the cache, and edition 1 behind it. */
+	public void assertOutlastsACacheThatLags(ApplicationContext context) throws IOException {
+		for (int number = 1; number <= 2; number++) {
+			publisher.awaitLooks();
+			awaitEdition(context, number - 1);
+			publisher.cached = null;
+			awaitEdition(context, number);
+			publisher.cached = Files.readAllBytes(publisher.file);
+			publish(edition(number + 1));
+		}
+	}
 
 	/** Looks keys up in two threads, while a hundred editions are swapped in. */
 	public void assertLookupsOutlastAHundredEditions(ApplicationContext context) throws Exception {

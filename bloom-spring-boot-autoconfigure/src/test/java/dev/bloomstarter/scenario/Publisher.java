@@ -15,6 +15,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import org.jspecify.annotations.Nullable;
 
 /** Publishes one file, in a directory and over HTTP on loopback. */
 public final class Publisher implements AutoCloseable {
@@ -28,6 +29,9 @@ public final class Publisher implements AutoCloseable {
 	public volatile boolean tagged = true;
 
 	public volatile boolean allowsHead = true;
+
+	/** What a cache gives for a download, while looks reach the file. */
+	public volatile byte @Nullable [] cached;
 
 	private final HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
 
@@ -62,7 +66,8 @@ public final class Publisher implements AutoCloseable {
 				exchange.sendResponseHeaders(Files.exists(file) ? 403 : 404, -1);
 				return;
 			}
-			byte[] body = Files.readAllBytes(file);
+			byte[] old = cached;
+			byte[] body = (old != null && !head) ? old : Files.readAllBytes(file);
 			if (tagged) {
 				exchange.getResponseHeaders().add("ETag", "\"" + Arrays.hashCode(body) + "\"");
 				// As from mirrors, no two of which agree.

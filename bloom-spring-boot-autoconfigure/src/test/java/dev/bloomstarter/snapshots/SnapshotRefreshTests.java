@@ -51,6 +51,13 @@ class SnapshotRefreshTests extends FreshFileScenario {
 		});
 	}
 
+	@Test
+	void anOldBodyFromACacheIsNotTakenForTheNewEdition() throws IOException {
+		publisher.cached = Files.readAllBytes(publisher.file);
+		publish(edition(1));
+		refreshed(true).run(this::assertOutlastsACacheThatLags);
+	}
+
 	@ParameterizedTest
 	@ValueSource(booleans = { false, true })
 	void aBadReplacementLeavesTheOldFilterAndShowsInHealth(boolean overHttp) throws IOException {

@@ -2,43 +2,35 @@ package dev.bloomstarter.store;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.net.SocketTimeoutException;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.zip.GZIPInputStream;
-import java.util.zip.GZIPOutputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
-
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.Timeout.ThreadMode;
-import org.junit.jupiter.api.extension.ExtendWith;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.springframework.boot.autoconfigure.AutoConfigurations;
-import org.springframework.boot.test.context.runner.ApplicationContextRunner;
-import org.springframework.boot.test.system.CapturedOutput;
-import org.springframework.boot.test.system.OutputCaptureExtension;
-import org.springframework.core.io.DefaultResourceLoader;
 
 import dev.bloomstarter.BloomFilter;
 import dev.bloomstarter.BloomFilterRegistry;
 import dev.bloomstarter.BloomFilterState;
 import dev.bloomstarter.autoconfigure.BloomAutoConfiguration;
 import dev.bloomstarter.memory.BloomFilters;
+import dev.bloomstarter.scenario.ScriptedServer;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
-import static dev.bloomstarter.store.ScriptedServer.reply;
+import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
+import org.springframework.core.io.DefaultResourceLoader;
+
+import static dev.bloomstarter.scenario.ScriptedServer.reply;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.awaitility.Awaitility.await;
 
@@ -80,27 +72,6 @@ class UrlReadingTests {
 		assertThatIOException().isThrownBy(slot("/keys")::readNote);
 	}
 
-	@ParameterizedTest
-	@ValueSource(strings = { "", "HTTP/1.1 200 OK\r\nContent-Length: 9\r\n\r\nfirst" })
-	@Timeout(value = 30, threadMode = ThreadMode.SEPARATE_THREAD)
-	void aSilentServerTimesOut(String start) throws IOException {
-		server.stallAfter(start);
-		UrlDownload download = new UrlDownload(URI.create(server.url("/keys")).toURL());
-		assertThatExceptionOfType(SocketTimeoutException.class).isThrownBy(() -> {
-			try (InputStream in = download.open(200).orElseThrow()) {
-				in.readAllBytes();
-			}
-		});
-	}
-
-	@Test
-	@Timeout(value = 30, threadMode = ThreadMode.SEPARATE_THREAD)
-	void aLookAtASilentServerTimesOut() throws IOException {
-		server.stallAfter("");
-		UrlDownload download = new UrlDownload(URI.create(server.url("/keys")).toURL());
-		assertThatExceptionOfType(SocketTimeoutException.class).isThrownBy(() -> download.version(200));
-	}
-
 	@Test
 	void aSignedUrlThatAllowsOneGetIsReadAndHasNoNote() throws IOException {
 		server.answer((request) -> request.startsWith("GET /keys?sig=1 ") ? reply(200, "content") : reply(403, ""));
@@ -132,19 +103,6 @@ class UrlReadingTests {
 	void aBodyOfUnknownLengthIsRead() throws IOException {
 		server.answer((request) -> "HTTP/1.0 200 OK\r\n\r\ncontent");
 		assertThat(text(slot("/keys"))).isEqualTo("content");
-	}
-
-	@Test
-	void gzipThatEndsBetweenItsPartsIsAFailure() throws IOException {
-		ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-		try (OutputStream out = new GZIPOutputStream(bytes)) {
-			out.write('a');
-		}
-		String part = bytes.toString(ISO_8859_1);
-		server.answer((request) -> reply(200, part + part));
-		assertThat(unzipped()).isEqualTo("aa");
-		server.answer((request) -> reply(200, part, 2 * part.length()));
-		assertThatIOException().isThrownBy(this::unzipped);
 	}
 
 	@Test
@@ -200,12 +158,6 @@ class UrlReadingTests {
 	private static ApplicationContextRunner application(String setting) {
 		return new ApplicationContextRunner().withConfiguration(AutoConfigurations.of(BloomAutoConfiguration.class))
 			.withPropertyValues("bloom.filters.keys.expected-insertions=1000", "bloom.filters.keys." + setting);
-	}
-
-	private String unzipped() throws IOException {
-		try (StoredSnapshot stored = slot("/keys.gz").read().orElseThrow()) {
-			return new String(new GZIPInputStream(stored.content()).readAllBytes(), ISO_8859_1);
-		}
 	}
 
 	private SnapshotSlot slot(String path) {

@@ -180,8 +180,8 @@ final class ManagedFilter implements FilterPart {
 			return null;
 		}
 		ReadTally tally = loader.tally();
-		return new SourceReport(loader.status(), source.keys().migration(), tally.reads(), tally.statements(),
-				tally.rows(), tally.time(), selfCheck.lastVerified(), selfCheck.contradictions());
+		return new SourceReport(loader.status(), source.keys().badLines(), source.keys().migration(), tally.reads(),
+				tally.statements(), tally.rows(), tally.time(), selfCheck.lastVerified(), selfCheck.contradictions());
 	}
 
 	/** Collects what is amiss, and logs what is new. */

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
@@ -37,6 +38,8 @@ public final class ManagedFilters implements BloomFilterRegistry, AutoCloseable 
 	private static final Duration STOP_TIMEOUT = Duration.ofSeconds(3);
 
 	private static final Duration TICK = Duration.ofSeconds(1);
+
+	private static final Duration LIST_TIMEOUT = Duration.ofSeconds(10);
 
 	private static final Duration LOAD_POLL = Duration.ofMillis(1);
 
@@ -89,6 +92,20 @@ public final class ManagedFilters implements BloomFilterRegistry, AutoCloseable 
 	private void tick() {
 		configured().forEach(ManagedFilter::tick);
 		templates.values().forEach((template) -> template.filters().forEach(ManagedFilter::tick));
+	}
+
+	/**
+	 * Begins the loads of lists and waits a while for them, before requests and messages
+	 * arrive. Unlike other sources, a list needs nothing of the application.
+	 */
+	public void loadLists() {
+		List<ManagedFilter> lists = configured().filter((filter) -> filter.parts.settings().holdsUpStart()).toList();
+		lists.forEach((list) -> Objects.requireNonNull(list.parts.loader()).start());
+		long start = System.nanoTime();
+		while (lists.stream().anyMatch((list) -> list.phase().state() == BloomFilterState.LOADING)
+				&& System.nanoTime() - start < LIST_TIMEOUT.toNanos() && !Thread.currentThread().isInterrupted()) {
+			LockSupport.parkNanos(this, LOAD_POLL.toNanos());
+		}
 	}
 
 	public synchronized void start() {

@@ -8,8 +8,8 @@ import dev.bloomstarter.internal.load.LoadStatus;
 import org.jspecify.annotations.Nullable;
 
 /** A filter's source at one moment. */
-record SourceReport(LoadStatus loads, @Nullable String migration, long reads, long statements, long rowsRead,
-		Duration readTime, @Nullable Instant lastVerified, long contradictions) implements SourceStatus {
+record SourceReport(LoadStatus loads, long badLines, @Nullable String migration, long reads, long statements,
+		long rowsRead, Duration readTime, @Nullable Instant lastVerified, long contradictions) implements SourceStatus {
 
 	@Override
 	public boolean running() {

@@ -34,15 +34,15 @@ final class FollowedSnapshot implements Follower.Target {
 		return SourceRead.discarding();
 	}
 
+	// The position is that of the body, which may lag behind the look.
 	@Override
 	public boolean advance(String from, String to, long startNanos) {
-		position = to;
 		return true;
 	}
 
 	@Override
-	public boolean replace(String position) throws IOException {
-		feed.load(!position.isEmpty(), (next) -> {
+	public boolean replace(String looked) throws IOException {
+		position = feed.load(looked, (next) -> {
 			Scan.checkFoundEnough(next.stats(), filter.stats(), "restart the application");
 			filter.swaps().serve(next, List.of());
 		});

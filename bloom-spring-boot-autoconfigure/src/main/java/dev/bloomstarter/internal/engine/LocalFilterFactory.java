@@ -88,7 +88,8 @@ public final class LocalFilterFactory {
 	private FilterParts openRefreshed(SnapshotSettings snapshot, StateFile stateFile, Duration interval) {
 		// Before the read, so that a replacement during it is noticed.
 		String position = SnapshotFeed.position(snapshot);
-		RestoredFilter restored = new SnapshotRestorer(settings, snapshot, stateFile).restore();
+		SnapshotRestorer restorer = new SnapshotRestorer(settings, snapshot, stateFile);
+		RestoredFilter restored = restorer.restore();
 		StateMachine state = new StateMachine(settings.label(), StateMachine.Phase.COMPLETE);
 		WriteGate gate = new WriteGate(settings, restored.filter(), state, null);
 		gate.close(() -> {
@@ -102,7 +103,7 @@ public final class LocalFilterFactory {
 		Saver saver = ReadOnlyTarget.saver(settings, snapshot.location(), feed::serving, threads);
 		filter.saveWith(saver, null);
 		Follower.Target target = new FollowedSnapshot(filter, feed,
-				(restored.report().snapshot() != null) ? position : "");
+				(restored.report().snapshot() != null) ? restorer.versionRead(position) : "");
 		return new FilterParts(settings, restored.configured(), restored.configured().keyRules(), origin(restored),
 				state, filter, saver, null, null, new Follower(settings.label(), () -> feed, target, new ReadTally(),
 						interval, SNAPSHOT_CHECK_TIMEOUT, null, threads),

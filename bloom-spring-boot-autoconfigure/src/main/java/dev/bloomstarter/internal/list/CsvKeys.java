@@ -6,87 +6,87 @@ import java.util.Objects;
 
 import de.siegmar.fastcsv.reader.CsvParseException;
 
-/** Reads one column of a CSV file, and refuses a row in which it could be another. */
-final class CsvKeys {
+/** Reads one column of a CSV file. A row in which it could be another is a bad line. */
+record CsvKeys(ListText text, CsvLayout layout, ListSink keys) {
 
-	private final ListFormat format;
-
-	private final CsvLayout layout;
-
-	// Nothing moves a first column, unless its delimiter is no more than a guess.
-	private final boolean allowsWiderRows;
-
-	private CsvKeys(ListFormat format, CsvLayout layout) {
-		this.format = format;
-		this.layout = layout;
-		this.allowsWiderRows = layout.column() == 1 && (layout.width() > 1 || format.delimiter() != null);
-	}
-
-	static void read(CheckedText text, ListFormat format, ListSink keys) throws IOException {
-		new CsvKeys(format, CsvLayout.of(text.head(), format)).readRows(text, keys);
-	}
-
-	private void readRows(CheckedText text, ListSink keys) throws IOException {
-		CsvRow current = new CsvRow(format, layout.column());
+	void read(String head) throws IOException {
+		CsvRow row = new CsvRow(text.format, layout.column());
 		boolean hasRows = false;
+		boolean hasKeys = false;
 		try {
-			for (CsvRow row : current.parser(text, layout.delimiter(), text.head())) {
+			for (var rows = row.parser(text.reader, layout.delimiter(), head).iterator(); rows.hasNext();) {
+				text.line = rows.next().line;
 				if (row.line > layout.linesAbove()) {
 					hasRows = true;
-					readRow(row, keys);
+					hasKeys |= fits(row) && readKey(row);
 				}
 			}
 		}
 		catch (UncheckedIOException ex) {
-			throw new BadLine(current.line, Objects.requireNonNull(ex.getCause()));
+			throw Objects.requireNonNull(ex.getCause());
 		}
 		catch (CsvParseException ex) {
 			// The library's message may quote a key.
-			throw new BadLine(current.line, "a quote is not closed, or text follows a closing quote."
+			text.line = row.line;
+			throw new IOException("a quote is not closed, text follows a closing quote, or a cell is too long."
 					+ " Put the whole cell in quotes, and double each quote inside it.");
 		}
-		if (!hasRows && layout.linesAbove() > 0 && !keys.acceptsEmptyList()) {
-			throw new IOException("it has a header and no rows, as after a failed export."
-					+ " If it is meant to have no keys, replace the header with a blank line.");
+		if (!hasKeys && (hasRows || layout.linesAbove() > 0) && !keys.acceptsEmptyList()) {
+			text.checkBadLines(text.line);
+			text.line = 0;
+			throw new IOException(hasRows ? "no row has a key in column " + layout.column() + ". Check source.column."
+					: "it has a header and no rows, as after a failed export."
+							+ " If it is meant to have no keys, replace the header with a blank line.");
 		}
 	}
 
-	private void readRow(CsvRow row, ListSink keys) throws BadLine {
+	private boolean fits(CsvRow row) throws IOException {
 		if (row.width < layout.column()) {
-			throw new BadLine(row.line, "it ends before column " + layout.column()
+			text.skip("", "it ends before column " + layout.column()
 					+ ". Check source.column and source.delimiter. To skip a title, name the column by its header;"
 					+ " to skip comments, set source.comment.");
+			return false;
 		}
-		if (row.filledWidth > layout.width() && !allowsWiderRows) {
-			throw new BadLine(row.line, "it has " + row.filledWidth + " columns where the file has " + layout.width()
+		// Nothing moves a first column, unless its delimiter is no more than a guess.
+		if (row.filledWidth > layout.width()
+				&& (layout.column() > 1 || (layout.width() == 1 && text.format.delimiter() == null))) {
+			text.skip("", "it has " + row.filledWidth + " columns where the file has " + layout.width()
 					+ ", so the key could be any of them. Put a cell that holds the delimiter in quotes.");
+			return false;
 		}
-		readKey(row, keys);
+		return true;
 	}
 
-	private void readKey(CsvRow row, ListSink keys) throws BadLine {
-		char[] text = row.cell;
+	private boolean readKey(CsvRow row) throws IOException {
+		char[] cell = row.cell;
 		int to = row.cellLength;
-		// Files that were joined keep their marks.
-		int from = (to > 0 && text[0] == CheckedText.BYTE_ORDER_MARK) ? 1 : 0;
-		while (format.trim() && from < to && CsvRow.isSpace(text[from])) {
+		ListText.checkLength(to);
+		// Files that were joined keep their byte-order marks.
+		int from = (to > 0 && cell[0] == '\uFEFF') ? 1 : 0;
+		while (text.format.trim() && from < to && CsvRow.isSpace(cell[from])) {
 			from++;
 		}
-		while (format.trim() && from < to && CsvRow.isSpace(text[to - 1])) {
+		while (text.format.trim() && from < to && CsvRow.isSpace(cell[to - 1])) {
 			to--;
 		}
-		for (int i = from; row.quoted && i < to; i++) {
-			if (CheckedText.isLineEnd(text[i])) {
-				throw new BadLine(row.line, "its key runs over several lines, as after a stray quote."
-						+ " Put the key on one line, and double each quote inside it.");
+		for (int i = from; i < to; i++) {
+			if (cell[i] <= '\r') {
+				if (cell[i] == ListText.INVALID) {
+					text.skip(new String(cell, from, to - from), "it is no text.");
+					return false;
+				}
+				if (cell[i] == '\n' || cell[i] == '\r') {
+					throw new IOException("its key runs over several lines, as after a stray quote."
+							+ " Put the key on one line, and double each quote inside it.");
+				}
 			}
 		}
 		if (from == to) {
 			keys.skipEmptyCell();
+			return false;
 		}
-		else {
-			keys.add(text, from, to);
-		}
+		keys.add(cell, from, to);
+		return true;
 	}
 
 }

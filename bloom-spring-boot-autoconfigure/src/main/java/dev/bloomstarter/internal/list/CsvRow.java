@@ -59,7 +59,7 @@ final class CsvRow extends CsvCallbackHandler<CsvRow> {
 			// This takes the library's slower parser, which lists without quotes are
 			// spared.
 			.trimWhitespacesAroundQuotes(delimiter != ' ' && (head.contains(" \"") || head.contains("\" ")))
-			.maxBufferSize(4 * CheckedText.MAX_LINE_LENGTH);
+			.maxBufferSize(4 * ListText.MAX_LINE_LENGTH);
 		String comment = format.comment();
 		if (comment != null && comment.length() == 1) {
 			builder.commentStrategy(CommentStrategy.SKIP).commentCharacter(comment.charAt(0));

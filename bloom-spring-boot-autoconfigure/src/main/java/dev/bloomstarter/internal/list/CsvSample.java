@@ -3,7 +3,6 @@ package dev.bloomstarter.internal.list;
 import java.io.StringReader;
 import java.text.Normalizer;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -42,27 +41,22 @@ record CsvSample(char delimiter, List<Row> rows) {
 		return new CsvSample(delimiter, rows);
 	}
 
-	/** Returns the most common width among the rows that the delimiter splits, or 1. */
-	int usualWidth() {
-		return rows.stream()
-			.map(Row::width)
-			.filter((width) -> width > 1)
-			.distinct()
-			.max(Comparator.<Integer>comparingLong(this::rowsOf).thenComparing(Comparator.naturalOrder()))
-			.orElse(1);
+	List<Row> splitRows() {
+		return rows.stream().filter((row) -> row.width() > 1).toList();
 	}
 
-	/** Returns how many rows are split alike. */
-	long regularRows() {
-		int width = usualWidth();
-		return (width > 1) ? rowsOf(width) : 0;
+	/** Returns the first row's width, unless the two after it show that it is a title. */
+	int width() {
+		List<Integer> widths = splitRows().stream().limit(3).map(Row::width).toList();
+		return widths.isEmpty() ? 1 : widths.get((widths.size() == 3 && widths.get(1).equals(widths.get(2))) ? 1 : 0);
 	}
 
-	boolean isTable() {
-		return 2 * regularRows() >= Math.max(1, rows.size());
+	/** Returns whether all rows from the first that is split are equally wide. */
+	boolean isEven() {
+		return rows.stream().map(Row::width).dropWhile((width) -> width == 1).distinct().count() == 1;
 	}
 
-	private long rowsOf(int width) {
+	long rowsOf(int width) {
 		return rows.stream().filter((row) -> row.width() == width).count();
 	}
 

@@ -2,6 +2,7 @@ package dev.bloomstarter.internal.list;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -9,6 +10,7 @@ import java.util.stream.Stream;
 
 import dev.bloomstarter.internal.feed.Editions;
 import dev.bloomstarter.internal.feed.KeySink;
+import dev.bloomstarter.internal.list.TextFileSource.Edition;
 import dev.bloomstarter.internal.source.KeySource;
 import org.jspecify.annotations.Nullable;
 
@@ -31,9 +33,9 @@ public final class FollowedList implements KeySource {
 	private volatile @Nullable Edition latest;
 
 	public FollowedList(ListLocation location, ListFormat format, Duration interval) {
-		list = new TextFileSource(location, format, true);
+		list = new TextFileSource(location, format);
 		this.interval = interval;
-		identity = format.fingerprintOf(List.of(location.identity())) + ".";
+		identity = format.fingerprintOf(List.of(location.text)) + ".";
 	}
 
 	@Override
@@ -53,15 +55,14 @@ public final class FollowedList implements KeySource {
 
 	/** Returns a text that changes with the list, or nothing if only a read can tell. */
 	private Optional<String> version() throws IOException {
-		StringBuilder all = new StringBuilder();
-		for (ListLocation.Part part : list.location.parts()) {
-			Optional<String> version = part.slot().version();
-			if (version.isEmpty()) {
-				return version;
-			}
-			all.append(version.get()).append('\n');
-		}
-		return Optional.of(all.toString());
+		List<Optional<String>> all = new ArrayList<>();
+		// Folded as they come, since there may be a million.
+		list.location.forEachPart(list.format, (part) -> {
+			Optional<String> next = part.version();
+			all.add(all.isEmpty() ? next
+					: all.remove(0).flatMap((earlier) -> next.map((own) -> KeySource.fingerprintOf(earlier, own))));
+		});
+		return all.get(0);
 	}
 
 	@Override
@@ -74,7 +75,7 @@ public final class FollowedList implements KeySource {
 	 */
 	private @Nullable String fingerprintAt(String version) {
 		if (!list.location.isLocal()) {
-			return identity + KeySource.fingerprintOf(version);
+			return identity + KeySource.fingerprintOf(version + "\n");
 		}
 		Edition known = latest;
 		if (known != null && known.version().equals(version)) {
@@ -94,17 +95,16 @@ public final class FollowedList implements KeySource {
 	@Override
 	public String readAll(KeySink sink) throws IOException {
 		Optional<String> before = versionIfAny();
-		String content = list.readAll(sink);
+		Edition read = list.readAll(sink, before.orElse(""));
 		// A server may date a list anew for each request, and must still give a first
 		// one.
 		if ((list.location.isLocal() || latest != null) && !before.equals(versionIfAny())) {
 			throw new IOException("The key file " + list.location.name() + " changed while it was read."
 					+ " It is read again once it has settled.");
 		}
-		String version = before.orElse("");
-		String fingerprint = list.location.isLocal() ? identity + content
-				: Objects.requireNonNull(fingerprintAt(version));
-		latest = new Edition(version, fingerprint);
+		String fingerprint = list.location.isLocal() ? identity + read.fingerprint()
+				: Objects.requireNonNull(fingerprintAt(read.version()));
+		latest = new Edition(read.version(), fingerprint);
 		return fingerprint;
 	}
 
@@ -123,7 +123,9 @@ public final class FollowedList implements KeySource {
 		return Stream.concat(list.warnings().stream(), editions.warnings(this).stream()).toList();
 	}
 
-	private record Edition(String version, String fingerprint) {
+	@Override
+	public long badLines() {
+		return list.badLines();
 	}
 
 }

@@ -19,15 +19,17 @@ import org.springframework.util.StringUtils;
  * @param kindChosen whether the kind is not just the default
  * @param column a header's name, or a number from 1
  * @param delimiter {@code null} for the file's own
+ * @param minCount how often a hash must have been seen
  */
 public record ListFormat(Kind kind, boolean kindChosen, @Nullable String column, @Nullable Character delimiter,
-		@Nullable String comment, Charset charset, boolean trim) {
+		@Nullable String comment, Charset charset, boolean trim, long minCount, BadLineLimit maxBadLines) {
 
 	private static final Pattern NUMBER = Pattern.compile("[+-]?\\d+");
 
 	/** Takes the settings as a user gives them, and refuses those that conflict. */
 	public static ListFormat of(@Nullable Kind kind, @Nullable String column, @Nullable String delimiter,
-			@Nullable String comment, Charset charset, boolean trim) {
+			@Nullable String comment, Charset charset, boolean trim, @Nullable Long minCount,
+			@Nullable String maxBadLines) {
 		String name = StringUtils.hasText(column) ? column.strip() : null;
 		String marker = StringUtils.hasText(comment) ? comment.strip() : null;
 		Character separator = StringUtils.hasLength(delimiter) ? Character.valueOf(parseDelimiter(delimiter)) : null;
@@ -46,7 +48,13 @@ public record ListFormat(Kind kind, boolean kindChosen, @Nullable String column,
 			throw new InvalidSettingException("source.comment", "holds the delimiter or a quote",
 					"Give another marker, such as \"#\".");
 		}
-		return new ListFormat(chosen, kind != null, name, separator, marker, charset, trim);
+		if (minCount != null && (minCount < 1 || chosen != Kind.PWNED)) {
+			throw new InvalidSettingException("source.min-count", "is " + minCount,
+					"Give a number from 1, and set source.format to pwned.");
+		}
+		return new ListFormat(chosen, kind != null, name, separator, marker, charset, trim,
+				Objects.requireNonNullElse(minCount, 1L),
+				BadLineLimit.parse(Objects.requireNonNullElse(maxBadLines, (chosen == Kind.HOSTS) ? "1%" : "0")));
 	}
 
 	// A tab is hard to type into a shell or a properties file.
@@ -92,6 +100,9 @@ public record ListFormat(Kind kind, boolean kindChosen, @Nullable String column,
 		if (kind != Kind.LINES || comment != null) {
 			values.addAll(Arrays.asList(kind, column, delimiter, comment));
 		}
+		if (minCount > 1) {
+			values.add(minCount);
+		}
 		return KeySource.fingerprintOf(values.toArray());
 	}
 
@@ -104,8 +115,31 @@ public record ListFormat(Kind kind, boolean kindChosen, @Nullable String column,
 		/** One column of a table. */
 		CSV,
 
-		/** The names in a hosts file. */
-		HOSTS
+		/** The domains in a hosts file or another block list. */
+		HOSTS,
+
+		/** The SHA-1 hashes of Pwned Passwords. */
+		PWNED
+
+	}
+
+	/** How many lines of a file may be skipped: a number, or else a share. */
+	record BadLineLimit(long lines, double percent) {
+
+		static BadLineLimit parse(String text) {
+			String limit = text.replace(" ", "");
+			if (!limit.matches("\\d{1,18}|0\\.\\d+|(\\d\\d?(\\.\\d+)?|100)%")) {
+				throw new InvalidSettingException("source.max-bad-lines", "is " + text,
+						"Give a number such as 10, or a share such as 1%.");
+			}
+			double number = Double.parseDouble(limit.replace("%", ""));
+			return limit.matches("\\d+") ? new BadLineLimit(Long.parseLong(limit), 0)
+					: new BadLineLimit(0, limit.endsWith("%") ? number : 100 * number);
+		}
+
+		double of(long allLines) {
+			return (double) lines + percent * (double) allLines / 100;
+		}
 
 	}
 

@@ -4,18 +4,26 @@ import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.net.URL;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
+import dev.bloomstarter.internal.http.HttpFile;
+import dev.bloomstarter.internal.http.HttpUrls;
 import dev.bloomstarter.internal.support.Secrets;
 import dev.bloomstarter.store.SnapshotSlot;
 import dev.bloomstarter.store.SnapshotStore;
+import dev.bloomstarter.store.StoredSnapshot;
+import org.jspecify.annotations.Nullable;
 
 import org.springframework.core.io.Resource;
 import org.springframework.core.io.ResourceLoader;
@@ -23,109 +31,139 @@ import org.springframework.core.io.support.PathMatchingResourcePatternResolver;
 import org.springframework.util.AntPathMatcher;
 import org.springframework.util.StringUtils;
 
-/** Where a list is: one file, resource or URL, or all that a pattern matches. */
+/** Where a list is: one file, resource or URL, or the files of a pattern or directory. */
 public final class ListLocation {
 
 	// At least two letters, so that a Windows drive is no scheme.
 	private static final Pattern OTHER_SCHEME = Pattern.compile("(?i)(?!file:)[a-z][a-z0-9+.*-]+:");
 
-	private final String location;
+	/** As it was given, so it may hold credentials. */
+	final String text;
 
 	private final ResourceLoader resources;
 
 	private final SnapshotStore store;
 
+	private final @Nullable HttpFile download;
+
 	/**
 	 * Does no I/O.
+	 * @param headers for an HTTP server
 	 * @throws IllegalArgumentException if nothing handles the location
 	 */
-	public ListLocation(String location, ResourceLoader resources) {
-		this.location = location;
+	public ListLocation(String text, Map<String, String> headers, ResourceLoader resources) {
+		this.text = text;
 		this.resources = resources;
 		this.store = SnapshotStore.standard(resources);
 		if (!isPattern()) {
-			store.slot(location);
+			store.slot(text);
 		}
+		URL url = isLocal() ? null : HttpUrls.of(resources.getResource(text));
+		this.download = (url != null) ? new HttpFile(url, headers) : null;
 	}
 
 	/** Returns the location without credentials. */
 	String name() {
-		return isPattern() ? location : part(location).name();
+		return isPattern() ? text : part(text).name();
 	}
 
-	/** Returns what tells it from other locations. Only a hash of it may be kept. */
-	String identity() {
-		return location;
+	/** Returns whether it is fetched with the headers. */
+	public boolean isHttp() {
+		return download != null;
 	}
 
 	boolean isLocal() {
-		return isOnClassPath() || !OTHER_SCHEME.matcher(location).lookingAt();
+		return isOnClassPath() || !OTHER_SCHEME.matcher(text).lookingAt();
 	}
 
 	private boolean isOnClassPath() {
-		return location.startsWith("classpath:") || location.startsWith("classpath*:");
+		return text.startsWith("classpath:") || text.startsWith("classpath*:");
 	}
 
 	private boolean isPattern() {
-		return isLocal() && location.contains("*");
+		return isLocal() && text.contains("*");
 	}
 
-	/** Returns the files as they are now, in the order of their names. */
-	List<Part> parts() throws IOException {
-		if (!isPattern()) {
-			return List.of(part(location));
-		}
-		List<String> matches = isOnClassPath() ? classPathMatches() : fileMatches();
-		if (matches.isEmpty()) {
-			throw new IOException("no file matches it. Correct source.location.");
-		}
-		return matches.stream().sorted().map(this::part).toList();
-	}
-
-	private Part part(String place) {
-		SnapshotSlot slot = store.slot(place);
-		return new Part(Secrets.mask(slot.canonicalLocation().orElse(place)), slot);
-	}
-
-	private List<String> classPathMatches() throws IOException {
-		List<String> matches = new ArrayList<>();
-		for (Resource resource : new PathMatchingResourcePatternResolver(resources).getResources(location)) {
-			if (resource.isReadable() || resource.contentLength() == 0) {
-				matches.add(resource.getURL().toString());
+	/** Visits the files as they are now. */
+	void forEachPart(ListFormat format, Visitor visitor) throws IOException {
+		// A million range files are not sorted, which would need their names in memory.
+		boolean ranges = format.kind() == ListFormat.Kind.PWNED;
+		try (Stream<String> places = places(ranges)) {
+			Iterator<String> each = (ranges ? places : places.sorted()).iterator();
+			if (!each.hasNext()) {
+				throw new IOException("no file matches it. Correct source.location.");
 			}
-		}
-		return matches.stream().filter((match) -> !match.endsWith("/")).toList();
-	}
-
-	// Spring's own search only logs a directory that it cannot read, and returns the
-	// files that it has found so far.
-	private List<String> fileMatches() throws IOException {
-		String path = location.replaceFirst("(?i)^file:", "").replace(File.separatorChar, '/');
-		int split = path.lastIndexOf('/', path.indexOf('*')) + 1;
-		String directory = path.substring(0, split);
-		Path root = Path.of(part(path.equals(location) ? directory : "file:" + directory + ".").name());
-		String pattern = path.substring(split);
-		AntPathMatcher matcher = new AntPathMatcher();
-		int depth = pattern.contains("**") ? Integer.MAX_VALUE : StringUtils.countOccurrencesOf(pattern, "/") + 1;
-		try (Stream<Path> files = Files.walk(root, depth, FileVisitOption.FOLLOW_LINKS)) {
-			return files.filter((file) -> {
-				String name = root.relativize(file).toString().replace(File.separatorChar, '/');
-				// As in a shell: editors and copying tools hide their unfinished files.
-				return !("/" + name).contains("/.") && matcher.match(pattern, name) && !Files.isDirectory(file);
-			}).map(Path::toString).toList();
+			while (each.hasNext()) {
+				visitor.visit(part(each.next()));
+			}
 		}
 		catch (UncheckedIOException ex) {
 			throw Objects.requireNonNull(ex.getCause());
 		}
 	}
 
-	/** One file of a list. */
-	record Part(String name, SnapshotSlot slot) {
+	private Stream<String> places(boolean ranges) throws IOException {
+		if (isPattern() && isOnClassPath()) {
+			return classPathMatches();
+		}
+		if (isPattern()) {
+			String path = text.replaceFirst("(?i)^file:", "").replace(File.separatorChar, '/');
+			int split = path.lastIndexOf('/', path.indexOf('*')) + 1;
+			String directory = path.substring(0, split);
+			return files(Path.of(part(path.equals(text) ? directory : "file:" + directory + ".").name()),
+					path.substring(split));
+		}
+		Path path = part(text).file();
+		// The downloader keeps an index beside its range files.
+		return (path == null || !Files.isDirectory(path)) ? Stream.of(text)
+				: files(path, "*").filter((file) -> !ranges || PwnedLines.rangeOf(file) != null);
+	}
+
+	private Stream<String> classPathMatches() throws IOException {
+		List<String> matches = new ArrayList<>();
+		for (Resource resource : new PathMatchingResourcePatternResolver(resources).getResources(text)) {
+			if (resource.isReadable() || resource.contentLength() == 0) {
+				matches.add(resource.getURL().toString());
+			}
+		}
+		return matches.stream().filter((match) -> !match.endsWith("/"));
+	}
+
+	// Spring's own search only logs a directory that it cannot read, and returns the
+	// files that it has found so far.
+	@SuppressWarnings("StreamResourceLeak")
+	private static Stream<String> files(Path root, String pattern) throws IOException {
+		AntPathMatcher matcher = new AntPathMatcher();
+		int depth = pattern.contains("**") ? Integer.MAX_VALUE : StringUtils.countOccurrencesOf(pattern, "/") + 1;
+		return Files.find(root, depth, (file, attributes) -> {
+			String name = root.relativize(file).toString().replace(File.separatorChar, '/');
+			// As in a shell: editors and copying tools hide their unfinished files.
+			return !attributes.isDirectory() && !("/" + name).contains("/.") && matcher.match(pattern, name);
+		}, FileVisitOption.FOLLOW_LINKS).map(Path::toString);
+	}
+
+	private Part part(String place) {
+		SnapshotSlot slot = store.slot(place);
+		Optional<String> path = slot.canonicalLocation();
+		return new Part(path.orElseGet(() -> Secrets.mask(place)), path.map(Path::of).orElse(null), slot, download);
+	}
+
+	interface Visitor {
+
+		void visit(Part part) throws IOException;
+
+	}
+
+	/** One file of a list, with its path if it is on disk. */
+	record Part(String name, @Nullable Path file, SnapshotSlot slot, @Nullable HttpFile download) {
 
 		InputStream open() throws IOException {
-			return slot.read()
-				.orElseThrow(() -> new IOException("it does not exist. Correct source.location."))
-				.content();
+			return ((download != null) ? download.open() : slot.read().map(StoredSnapshot::content))
+				.orElseThrow(() -> new IOException("it does not exist. Correct source.location."));
+		}
+
+		Optional<String> version() throws IOException {
+			return (download != null) ? download.version() : slot.version();
 		}
 
 	}

@@ -1,7 +1,4 @@
-/**
- * Reads keys from lists as they are published: lines, hosts files and CSV. Knows no
- * filter.
- */
+/** Reads keys from lists as they are published. Knows no filter. */
 @NullMarked
 package dev.bloomstarter.internal.list;
 

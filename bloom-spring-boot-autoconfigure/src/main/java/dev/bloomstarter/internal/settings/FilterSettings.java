@@ -41,6 +41,13 @@ public record FilterSettings(String name, ShapeSettings shape, long maxMemoryByt
 				snapshot, source, journal, other);
 	}
 
+	/**
+	 * Returns whether start-up waits for it, as for a list, whose lookups would throw.
+	 */
+	public boolean holdsUpStart() {
+		return whenUnready == WhenUnready.FAIL && !whenUnreadyChosen;
+	}
+
 	public boolean isFollowed() {
 		return source != null && source.follow() != null;
 	}

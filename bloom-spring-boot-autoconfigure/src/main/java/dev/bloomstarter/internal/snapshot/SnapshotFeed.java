@@ -14,6 +14,7 @@ import dev.bloomstarter.internal.feed.Feed;
 import dev.bloomstarter.internal.feed.KeySink;
 import dev.bloomstarter.internal.format.FilterSpec;
 import dev.bloomstarter.internal.format.SnapshotHeader;
+import dev.bloomstarter.internal.http.HttpBody;
 import dev.bloomstarter.internal.settings.FilterSettings;
 import dev.bloomstarter.internal.settings.SnapshotSettings;
 import dev.bloomstarter.store.StoredSnapshot;
@@ -74,16 +75,19 @@ public final class SnapshotFeed implements Feed {
 
 	/**
 	 * Reads the snapshot and has it swapped in, or throws.
-	 * @param changed whether it is known to differ from the one that serves
+	 * @param looked the position that a look has found; empty if only a read can tell
 	 * @param swap may refuse the filter by throwing
+	 * @return the position of what was read
 	 */
-	public void load(boolean changed, Consumer<HashedBloomFilter> swap) throws IOException {
+	public String load(String looked, Consumer<HashedBloomFilter> swap) throws IOException {
 		try (StoredSnapshot stored = snapshot.slot().read().orElseThrow(() -> new IOException("it does not exist"))) {
+			String position = HttpBody.versionOf(stored.content(), looked);
+			boolean changed = !looked.isEmpty() && position.equals(looked);
 			InputStream in = new BufferedInputStream(stored.content());
 			SnapshotHeader header = SnapshotHeader.peek(in);
 			SavedSnapshot old = serving.snapshot();
 			if (old != null && !changed && header.savedAt().equals(old.startedAt())) {
-				return;
+				return position;
 			}
 			// The bean hashes keys before it knows which filter will answer.
 			SnapshotRestorer.checkIdentity(header.spec(), configured, "the serving filter");
@@ -95,6 +99,7 @@ public final class SnapshotFeed implements Feed {
 			serving = new RestoreReport(SnapshotStatus.Restore.READ_ONLY, SnapshotRestorer.describe(header), null,
 					null);
 			logger.info(settings.label() + " now serves the snapshot of " + header.savedAt());
+			return position;
 		}
 	}
 

@@ -18,6 +18,7 @@ import dev.bloomstarter.SnapshotStatus.Restore;
 import dev.bloomstarter.internal.core.HashedBloomFilter;
 import dev.bloomstarter.internal.format.FilterSpec;
 import dev.bloomstarter.internal.format.SnapshotHeader;
+import dev.bloomstarter.internal.http.HttpBody;
 import dev.bloomstarter.internal.settings.FilterSettings;
 import dev.bloomstarter.internal.settings.SnapshotSettings;
 import dev.bloomstarter.internal.settings.SnapshotSettings.OnInvalid;
@@ -44,6 +45,8 @@ public final class SnapshotRestorer {
 	private final StateFile stateFile;
 
 	private StateLine lastRun = StateLine.UNKNOWN;
+
+	private InputStream content = InputStream.nullInputStream();
 
 	public SnapshotRestorer(FilterSettings settings, SnapshotSettings snapshot, StateFile stateFile) {
 		this.settings = settings;
@@ -85,6 +88,11 @@ public final class SnapshotRestorer {
 		return empty(null);
 	}
 
+	/** Returns the version of what was restored, given what a look found before. */
+	public String versionRead(String looked) {
+		return HttpBody.versionOf(content, looked);
+	}
+
 	private void readStateFile() throws IOException {
 		try {
 			lastRun = stateFile.read();
@@ -98,8 +106,9 @@ public final class SnapshotRestorer {
 	}
 
 	private RestoredFilter read(StoredSnapshot stored) throws IOException {
+		content = stored.content();
 		Checksum checksum = new CRC32();
-		InputStream in = new BufferedInputStream(new CheckedInputStream(stored.content(), checksum));
+		InputStream in = new BufferedInputStream(new CheckedInputStream(content, checksum));
 		SnapshotHeader header = SnapshotHeader.peek(in);
 		FilterSpec found = header.spec();
 		FilterSpec configured = snapshot.readOnly() ? settings.shape().withGapsFrom(found)

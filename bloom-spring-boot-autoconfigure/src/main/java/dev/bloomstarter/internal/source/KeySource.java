@@ -126,6 +126,11 @@ public interface KeySource extends Feed {
 		return null;
 	}
 
+	/** Returns how many bad lines its latest whole read has skipped. Does no I/O. */
+	default long badLines() {
+		return 0;
+	}
+
 	/** Returns whether a small read brings every key that is committed. Does no I/O. */
 	default Exactness exactness() {
 		return Exactness.INEXACT;

@@ -9,6 +9,7 @@ import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -76,12 +77,21 @@ class ListFilesTests {
 	}
 
 	@Test
+	void aDirectoryIsItsVisibleFiles() throws Exception {
+		for (String name : List.of("b.txt", "a.conf", ".hidden")) {
+			Files.writeString(directory.resolve(name), name);
+		}
+		assertThat(Lists.keys(Lists.source(directory, ""))).containsExactly("a.conf", "b.txt");
+	}
+
+	@Test
 	void aPatternWorksInAJarOnTheClassPath() throws Exception {
 		Path jar = Files.write(directory.resolve("lists.jar"),
 				Lists.zip("lists/", "", "lists/a.txt", "a", "lists/b.txt", "b", "lists/c.csv", "c"));
 		try (URLClassLoader loader = new URLClassLoader(new URL[] { jar.toUri().toURL() }, null)) {
-			ListLocation location = new ListLocation("classpath:lists/*.txt", new DefaultResourceLoader(loader));
-			assertThat(Lists.keys(new TextFileSource(location, Lists.format(""), false))).containsExactly("a", "b");
+			ListLocation location = new ListLocation("classpath:lists/*.txt", Map.of(),
+					new DefaultResourceLoader(loader));
+			assertThat(Lists.keys(new TextFileSource(location, Lists.format("")))).containsExactly("a", "b");
 		}
 	}
 

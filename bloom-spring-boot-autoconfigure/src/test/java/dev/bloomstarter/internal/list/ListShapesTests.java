@@ -43,7 +43,12 @@ class ListShapesTests {
 				arguments("comment=#", "# Heading\nads.example #note\n  # indented\npass#word\t# x",
 						"ads.example|pass#word"),
 				arguments("comment=// trim=false", "// Heading\n https://a.example //note", " https://a.example"),
-				arguments("", "#1 fan\na #b", "#1 fan|a #b"),
+				arguments("", "#1 fan\na #b\nc", "#1 fan|a #b|c"),
+				arguments("", "# Heading\na.example", "# Heading|a.example"),
+				arguments("column=1", "Owners, 2024\na;1\nb;2\nc;3", "Owners, 2024|a|b|c"),
+				arguments("column=1", "id;price\n1;1,5\n2;2,5", "id|1|2"),
+				arguments("column=2 max-bad-lines=2", "1,a\n2,b\n3,c\n4\n5,d,e", "a|b|c"),
+				arguments("column=1 delimiter=:", "a:1\nb", "a|b"),
 				arguments("column=2", "7,example.org\n8,b.example", "example.org|b.example"),
 				arguments("column=2", "sep=:\n7:example.org", "example.org"),
 				arguments("column=2", "7;example.org;1,5\n8;b.example;2", "example.org|b.example"),
@@ -95,10 +100,15 @@ class ListShapesTests {
 				arguments("column=2", "1,a\n2,\"x\"secret", "line 2: a quote"),
 				arguments("column=2", "1,a\n2,\"secret\n3,c\"", "line 2: its key runs over several lines"),
 				arguments("column=1", "5BAA61E4C9B93F3F:371", "source.delimiter to \":\""),
+				arguments("column=1", "secret      412", "lines with a count"),
+				arguments("column=1", "[\"secret\",\"b\"]", "JSON"),
+				arguments("column=owner", "Domain,Owner\nsecret,\nb,", "no row has a key in column 2"),
+				arguments("column=owner", "Domain,Owner\nsecret\nb", "line 2: it ends before column 2"),
+				arguments("column=2 max-bad-lines=100%", "secret\nb", "no row has a key in column 2"),
 				arguments("column=1 delimiter=:", "secret,1\nb,2", "correct source.delimiter"),
 				arguments("column=1", "a\nb\nc\nsecret;1", "only some of its first rows"),
 				arguments("delimiter=,", "secret,1", "it has 2 columns. Set source.column"),
-				arguments("format=hosts", "0.0.0.0 a\n7,secret", "line 2: it does not begin with an address"),
+				arguments("format=hosts", "0.0.0.0 a\n7,secret", "line 2: it is no domain"),
 				arguments("column=1", "<!DOCTYPE html>\n<p>secret", "HTML page"));
 	}
 
@@ -127,42 +137,58 @@ class ListShapesTests {
 			.withMessageContaining("line 2: a quote");
 	}
 
-	static Stream<Arguments> aShapeWithoutItsSettingIsReadAsLinesWithAWarning() {
+	static Stream<Arguments> aShapeWithoutItsSettingIsRefusedUnlessWholeLinesAreMeant() {
 		return Stream.of(arguments("# Heading\n0.0.0.0 secret.example", "source.format to hosts"),
-				arguments("# Heading\nsecret.example", "source.comment"),
-				arguments("secret.example #note", "source.comment"),
+				arguments("[Adblock Plus]\n! Title\n||secret.example^", "source.format to hosts"),
+				arguments("*.secret.example", "source.format to hosts"),
+				arguments("local=/secret.example/", "source.format to hosts"),
+				arguments("a.example\nb.example\nsecret.example #note", "source.comment"),
 				arguments("7,secret.org\n8,b.org", "source.column"), arguments("Domain;Owner\nsecret.org;b", "\";\""),
-				arguments("5BAA61E4C9B93F3F:371", "source.delimiter to \":\""),
+				arguments("Title\nName\tOwner\nsecret\t\"a, b\"", "delimiter tab"),
+				arguments("\"secret\"\n\"b\"", "source.format to csv"),
+				arguments("CE46C72722DDF698E50697C7E6B410AD328:12", "source.format to pwned"),
+				arguments("5BAA61E4C9B93F3F:371", "source.delimiter to \":\""), arguments("secret      412", "a count"),
+				arguments("secret 412\nb 37\nc 37", "a count"), arguments("secret:412\nb:37", "a count"),
+				arguments("    412 secret\n      7 b", "a count"),
+				arguments("[\"secret.example\",\"b.example\"]", "JSON"), arguments("[\n  \"secret\"\n]", "JSON"),
+				arguments("{\"domain\": \"secret\"}\n{\"domain\": \"b\"}", "JSON"),
 				arguments("<html>\nsecret", "HTML page"));
 	}
 
 	@ParameterizedTest
 	@MethodSource
-	void aShapeWithoutItsSettingIsReadAsLinesWithAWarning(String text, String advice) throws Exception {
+	void aShapeWithoutItsSettingIsRefusedUnlessWholeLinesAreMeant(String text, String advice) throws Exception {
 		TextFileSource source = source("", text);
-		assertThat(Lists.keys(source)).isEqualTo(text.lines().toList());
-		assertThat(source.warnings()).singleElement().asString().contains("list.txt", advice).doesNotContain("secret");
-		TextFileSource chosen = source("format=lines", text);
-		assertThat(Lists.keys(chosen)).isEqualTo(text.lines().toList());
-		assertThat(chosen.warnings()).isEmpty();
+		assertThatIOException().isThrownBy(() -> Lists.keys(source))
+			.withMessageContainingAll("list.txt", advice)
+			.withMessageNotContaining("secret");
+		assertThat(source.fingerprint()).as("what would let a snapshot serve").isNull();
+		assertThat(Lists.keys(source("format=lines trim=false", text))).isEqualTo(text.lines().toList());
 	}
 
 	@Test
-	void plainKeysBringNoWarning() throws Exception {
-		TextFileSource source = source("", "letmein\n#1fan\npass#word\na,b\nhttps://example.org\n10.0.0.1\n::1\n");
-		assertThat(Lists.keys(source)).hasSize(7);
-		assertThat(source.warnings()).isEmpty();
+	void jsonOnOneLongLineIsNamedAsJson() {
+		assertThatIOException().isThrownBy(() -> Lists.keys(source("", "[" + "\"a.example\",".repeat(50_000))))
+			.withMessageContaining("JSON");
+	}
+
+	@ParameterizedTest
+	@ValueSource(strings = { "letmein\n#1fan\npass#word\na,b\nhttps://example.org\n10.0.0.1\n::1",
+			"[secret]\npass,word\ni am #1\nopen sesame\n\"quote\nlove 123\n1;2\n{x}\nqwerty",
+			"10.0.0.1:8080\n10.0.0.2:80\n10.0.0.3:3128", "Room 1\nRoom 2\nRoom 3", "12 Main Street\n7 High Street" })
+	void plainKeysNeedNoSetting(String text) throws Exception {
+		assertThat(Lists.keys(source("", text))).isEqualTo(text.lines().toList());
 	}
 
 	@Test
 	void theFingerprintMovesWithEachSettingAndIsTheReleasedOneWithout() throws IOException {
 		CRC32C checksum = new CRC32C();
-		checksum.update("a,b".getBytes(StandardCharsets.UTF_8));
-		assertThat(source("", "a,b").fingerprint()).isEqualTo(source("format=lines", "a,b").fingerprint())
+		checksum.update("a".getBytes(StandardCharsets.UTF_8));
+		assertThat(source("", "a").fingerprint()).isEqualTo(source("format=lines", "a").fingerprint())
 			.isEqualTo(KeySource.fingerprintOf("file", StandardCharsets.UTF_8, true, checksum.getValue()));
 		List<String> fingerprints = new ArrayList<>();
-		for (String settings : List.of("", "column=1", "column=2", "column=2 delimiter=,", "comment=#",
-				"format=hosts")) {
+		for (String settings : List.of("format=lines", "column=1", "column=2", "column=2 delimiter=,",
+				"format=lines comment=#", "format=hosts", "format=pwned", "format=pwned min-count=2")) {
 			fingerprints.add(source(settings, "a,b").fingerprint());
 		}
 		assertThat(fingerprints).doesNotContainNull().doesNotHaveDuplicates();

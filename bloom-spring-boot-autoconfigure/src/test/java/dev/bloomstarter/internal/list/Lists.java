@@ -2,6 +2,7 @@ package dev.bloomstarter.internal.list;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,6 +10,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 
@@ -18,17 +20,17 @@ import org.springframework.core.io.DefaultResourceLoader;
 import org.springframework.util.StringUtils;
 
 /** Reads lists with settings that are written as {@code name=value}. */
-final class Lists {
+public final class Lists {
 
 	private Lists() {
 	}
 
 	static TextFileSource source(Object location, String settings) {
-		return new TextFileSource(location(location), format(settings), false);
+		return new TextFileSource(location(location), format(settings));
 	}
 
 	static ListLocation location(Object location) {
-		return new ListLocation(location.toString(), new DefaultResourceLoader());
+		return new ListLocation(location.toString(), Map.of(), new DefaultResourceLoader());
 	}
 
 	static ListFormat format(String settings) {
@@ -38,7 +40,9 @@ final class Lists {
 		String kind = values.get("format");
 		return ListFormat.of((kind != null) ? ListFormat.Kind.valueOf(kind.toUpperCase(Locale.ROOT)) : null,
 				values.get("column"), values.get("delimiter"), values.get("comment"), StandardCharsets.UTF_8,
-				!"false".equals(values.get("trim")));
+				!"false".equals(values.get("trim")),
+				values.containsKey("min-count") ? Long.valueOf(values.get("min-count")) : null,
+				values.get("max-bad-lines"));
 	}
 
 	static List<Object> keys(KeySource source) throws Exception {
@@ -47,8 +51,16 @@ final class Lists {
 		return keys;
 	}
 
+	public static byte[] gzip(byte[] content) throws IOException {
+		ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+		try (OutputStream out = new GZIPOutputStream(bytes)) {
+			out.write(content);
+		}
+		return bytes.toByteArray();
+	}
+
 	/** Takes names and texts in turn. */
-	static byte[] zip(String... entries) throws IOException {
+	public static byte[] zip(String... entries) throws IOException {
 		ByteArrayOutputStream bytes = new ByteArrayOutputStream();
 		try (ZipOutputStream out = new ZipOutputStream(bytes)) {
 			for (int i = 0; i < entries.length; i += 2) {

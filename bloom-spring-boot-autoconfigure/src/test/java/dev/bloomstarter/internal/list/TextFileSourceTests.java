@@ -1,5 +1,6 @@
 package dev.bloomstarter.internal.list;
 
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -7,9 +8,11 @@ import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
 
@@ -47,8 +50,9 @@ class TextFileSourceTests {
 		assertThat(read("keys.txt.GZ", bytes.toByteArray())).isEqualTo(many);
 		assertThatIOException().isThrownBy(() -> read("cut.gz", Arrays.copyOf(bytes.toByteArray(), bytes.size() - 20)))
 			.withMessageContaining("cut.gz cannot be read");
-		assertThatIOException().isThrownBy(() -> read("misnamed.txt", bytes.toByteArray()))
-			.withMessageContaining(".gz");
+		assertThat(read("misnamed.txt", bytes.toByteArray())).isEqualTo(many);
+		assertThatIOException().isThrownBy(() -> read("error.gz", "Not found".getBytes(StandardCharsets.UTF_8)))
+			.withMessageContaining("not packed as its name says");
 	}
 
 	@ParameterizedTest
@@ -69,11 +73,35 @@ class TextFileSourceTests {
 
 	@Test
 	void aLineMayBeAsLongAsTheLimit() throws IOException {
-		String longest = "x".repeat(CheckedText.MAX_LINE_LENGTH);
+		String longest = "x".repeat(ListText.MAX_LINE_LENGTH);
 		assertThat(read("keys.txt", ("a\n" + longest + "\n" + longest).getBytes(StandardCharsets.UTF_8))).hasSize(3);
 		assertThatIOException()
 			.isThrownBy(() -> read("keys.txt", ("a\n" + longest + "x\nb").getBytes(StandardCharsets.UTF_8)))
 			.withMessageContainingAll("keys.txt", "longer than 65536", "one key on each line");
+	}
+
+	@Test
+	void aLineWithoutEndIsRefusedEarly() {
+		ByteArrayInputStream line = new ByteArrayInputStream("x".repeat(10_000_000).getBytes(StandardCharsets.UTF_8));
+		assertThatIOException()
+			.isThrownBy(() -> new ListReader(Lists.format(""), false).read("keys.txt", line, null, (key) -> {
+			}))
+			.withMessageContainingAll("line 1", "longer than 65536");
+		assertThat(line.available()).isGreaterThan(9_000_000);
+	}
+
+	@Test
+	void aLineInAnotherCharsetIsSkippedOnlyIfThatIsAllowed() throws Exception {
+		Path file = Files.writeString(directory.resolve("keys.txt"), "Zoë\n\uFFFD\n");
+		Files.writeString(file, "señor\nlast\n", StandardCharsets.ISO_8859_1, StandardOpenOption.APPEND);
+		assertThatIOException().isThrownBy(() -> Lists.keys(Lists.source(file, "")))
+			.withMessageContainingAll("text at line 3", "source.max-bad-lines");
+		assertThatIOException().isThrownBy(() -> Lists.keys(Lists.source(file, "max-bad-lines=24%")));
+		for (String limit : List.of("1", "25%", "0.25")) {
+			TextFileSource source = Lists.source(file, "max-bad-lines=" + limit);
+			assertThat(Lists.keys(source)).containsExactly("Zoë", "\uFFFD", "last");
+			assertThat(source.badLines()).isOne();
+		}
 	}
 
 	@Test
@@ -104,8 +132,8 @@ class TextFileSourceTests {
 
 	private static List<Object> read(Path file, Charset charset, boolean trim) throws IOException {
 		List<Object> keys = new ArrayList<>();
-		new TextFileSource(new ListLocation(file.toString(), new DefaultResourceLoader()),
-				ListFormat.of(null, null, null, null, charset, trim), false)
+		new TextFileSource(new ListLocation(file.toString(), Map.of(), new DefaultResourceLoader()),
+				ListFormat.of(null, null, null, null, charset, trim, null, null))
 			.readAll(keys::add);
 		return keys;
 	}

@@ -1,4 +1,4 @@
-package dev.bloomstarter.store;
+package dev.bloomstarter.scenario;
 
 import java.io.BufferedReader;
 import java.io.Closeable;
@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 /** An HTTP server on loopback that sends any bytes, one for each character of a reply. */
-final class ScriptedServer implements Closeable {
+public final class ScriptedServer implements Closeable {
 
 	private final ServerSocket listener = new ServerSocket(0, 10, InetAddress.getLoopbackAddress());
 
@@ -21,31 +21,31 @@ final class ScriptedServer implements Closeable {
 
 	private volatile boolean hangsUp = true;
 
-	ScriptedServer() throws IOException {
+	public ScriptedServer() throws IOException {
 		Thread thread = new Thread(this::serve, "scripted-server");
 		thread.setDaemon(true);
 		thread.start();
 	}
 
-	static String reply(int status, String body) {
+	public static String reply(int status, String body) {
 		return reply(status, body, body.length());
 	}
 
-	static String reply(int status, String body, int promisedLength) {
+	public static String reply(int status, String body, int promisedLength) {
 		return "HTTP/1.1 " + status + " X\r\nConnection: close\r\nContent-Length: " + promisedLength + "\r\n\r\n"
 				+ body;
 	}
 
-	void answer(UnaryOperator<String> replies) {
+	public void answer(UnaryOperator<String> replies) {
 		this.replies = replies;
 	}
 
-	void stallAfter(String reply) {
+	public void stallAfter(String reply) {
 		hangsUp = false;
 		answer((request) -> reply);
 	}
 
-	String url(String path) {
+	public String url(String path) {
 		return "http://127.0.0.1:" + listener.getLocalPort() + path;
 	}
 
