@@ -11,6 +11,7 @@ import dev.bloomstarter.BloomFilterState;
 import dev.bloomstarter.BloomFilterUnavailableException;
 import dev.bloomstarter.InvalidSettingException;
 import dev.bloomstarter.actuate.BloomFiltersEndpoint;
+import dev.bloomstarter.internal.advice.NamedFilters;
 import dev.bloomstarter.scenario.FilterContexts;
 import dev.bloomstarter.scenario.Publisher;
 import org.junit.jupiter.api.Test;
@@ -102,8 +103,8 @@ class ListSettingsTests {
 			.run((context) -> {
 				assertHolds(ready(context), List.of("a.example"));
 				assertThat(status(context).source().badLines()).isEqualTo(2);
-				assertThat(new BloomFiltersEndpoint(FilterContexts.registry(context)).filter("keys"))
-					.hasFieldOrPropertyWithValue("source.badLines", 2L);
+				assertThat(new BloomFiltersEndpoint(FilterContexts.registry(context), new NamedFilters(context))
+					.filter("keys")).hasFieldOrPropertyWithValue("source.badLines", 2L);
 			});
 	}
 

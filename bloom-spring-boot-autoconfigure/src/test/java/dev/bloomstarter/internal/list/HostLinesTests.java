@@ -30,14 +30,15 @@ class HostLinesTests {
 
 	@Test
 	void namesAreStoredInAscii() throws Exception {
-		assertThat(Lists.keys(source("", "0.0.0.0 Bücher.example _dmarc.example\naddress=/a.example/b.example/::")))
-			.containsExactly("xn--bcher-kva.example", "_dmarc.example", "a.example", "b.example");
+		assertThat(Lists
+			.keys(source("", "0.0.0.0 Bücher.example _dmarc.example\n192.0.2.1\naddress=/a.example/b.example/::")))
+			.containsExactly("xn--bcher-kva.example", "_dmarc.example", "192.0.2.1", "a.example", "b.example");
 	}
 
 	@ParameterizedTest
 	@ValueSource(strings = { "||news.example/ads/*", "||news.example^$third-party", "ads*.example", "/banner/",
-			"server=/ok.example/#", "server=/ok.example/192.0.2.1", "https://news.example/ad", "192.0.2.1", "two words",
-			"0.0.0.0 a,b", "*." })
+			"server=/ok.example/#", "server=/ok.example/192.0.2.1", "https://news.example/ad", "2001:db8::1",
+			"two words", "0.0.0.0 a,b", "*." })
 	void aLineThatBlocksNoWholeDomainIsBad(String line) throws Exception {
 		assertThatIOException().isThrownBy(() -> Lists.keys(source("", "ads.example\n" + line)))
 			.withMessageContainingAll("line 2", "source.max-bad-lines");

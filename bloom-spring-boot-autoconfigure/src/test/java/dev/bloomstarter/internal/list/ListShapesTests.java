@@ -121,7 +121,7 @@ class ListShapesTests {
 	}
 
 	@ParameterizedTest
-	@CsvSource({ "'', 7", "'', 60000", "column=2, 7", "column=2, 60000" })
+	@CsvSource({ "format=lines, 7", "format=lines, 60000", "column=2, 7", "column=2, 60000" })
 	void aBadByteIsFoundByItsLine(String settings, int line) throws IOException {
 		Path file = Files.writeString(directory.resolve("list.txt"),
 				"1,key\r\n".repeat(line - 1) + "2,secrét\r\n" + "3,key\r\n".repeat(9), StandardCharsets.ISO_8859_1);
