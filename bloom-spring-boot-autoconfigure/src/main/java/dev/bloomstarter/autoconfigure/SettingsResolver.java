@@ -125,7 +125,7 @@ final class SettingsResolver {
 		}
 		// A hash is the same in either case, and applications spell it in both.
 		if (filter.hasListSource() && filter.find(FORMAT) == ListFormat.Kind.PWNED) {
-			given.putIfAbsent(Fold.CASE, true);
+			given.put(Fold.CASE, true);
 		}
 		return given;
 	}

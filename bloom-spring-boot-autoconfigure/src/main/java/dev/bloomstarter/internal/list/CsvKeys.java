@@ -14,7 +14,7 @@ record CsvKeys(ListText text, CsvLayout layout, ListSink keys) {
 		boolean hasRows = false;
 		boolean hasKeys = false;
 		try {
-			for (var rows = row.parser(text.reader, layout.delimiter(), head).iterator(); rows.hasNext();) {
+			for (var rows = row.parser(text, layout.delimiter(), head).iterator(); rows.hasNext();) {
 				text.line = rows.next().line;
 				if (row.line > layout.linesAbove()) {
 					hasRows = true;
@@ -62,7 +62,7 @@ record CsvKeys(ListText text, CsvLayout layout, ListSink keys) {
 		int to = row.cellLength;
 		ListText.checkLength(to);
 		// Files that were joined keep their byte-order marks.
-		int from = (to > 0 && cell[0] == '\uFEFF') ? 1 : 0;
+		int from = (to > 0 && cell[0] == ListText.BYTE_ORDER_MARK) ? 1 : 0;
 		while (text.format.trim() && from < to && CsvRow.isSpace(cell[from])) {
 			from++;
 		}
@@ -70,15 +70,13 @@ record CsvKeys(ListText text, CsvLayout layout, ListSink keys) {
 			to--;
 		}
 		for (int i = from; i < to; i++) {
-			if (cell[i] <= '\r') {
-				if (cell[i] == ListText.INVALID) {
-					text.skip(new String(cell, from, to - from), "it is no text.");
-					return false;
-				}
-				if (cell[i] == '\n' || cell[i] == '\r') {
-					throw new IOException("its key runs over several lines, as after a stray quote."
-							+ " Put the key on one line, and double each quote inside it.");
-				}
+			if (cell[i] == ListText.INVALID) {
+				text.skip(new String(cell, from, to - from), "it is no text.");
+				return false;
+			}
+			if (ListText.isLineEnd(cell[i])) {
+				throw new IOException("its key runs over several lines, as after a stray quote."
+						+ " Put the key on one line, and double each quote inside it.");
 			}
 		}
 		if (from == to) {

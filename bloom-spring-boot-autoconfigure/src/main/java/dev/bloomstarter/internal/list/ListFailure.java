@@ -14,10 +14,6 @@ final class ListFailure extends IOException {
 		super(message, cause);
 	}
 
-	static ListFailure of(String name, long line, String problem) {
-		return of(name, line, new IOException(problem));
-	}
-
 	/** Places a failure, unless that has been done. Takes 0 for no line. */
 	static ListFailure of(String name, long line, IOException cause) {
 		return (cause instanceof ListFailure placed) ? placed

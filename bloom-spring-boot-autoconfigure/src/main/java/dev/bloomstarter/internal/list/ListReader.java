@@ -11,6 +11,8 @@ public final class ListReader {
 
 	private final ListFormat format;
 
+	private final ListText text;
+
 	private final boolean downloaded;
 
 	private long badLines;
@@ -18,6 +20,7 @@ public final class ListReader {
 	/** Takes whether the files come from a server, which may send a page instead. */
 	public ListReader(ListFormat format, boolean downloaded) {
 		this.format = format;
+		this.text = new ListText(format);
 		this.downloaded = downloaded;
 	}
 
@@ -29,9 +32,9 @@ public final class ListReader {
 	public void read(String name, InputStream bytes, @Nullable Path file, @Nullable ListSink keys) throws IOException {
 		try {
 			Archives.unpack(name, bytes, file, 0, (textName, unpacked) -> {
-				ListText text = new ListText(textName, unpacked, format);
+				text.open(textName, unpacked);
 				try {
-					read(textName, text, keys);
+					readText(textName, keys);
 				}
 				catch (IOException ex) {
 					throw ListFailure.of(textName, text.line, ex);
@@ -48,7 +51,7 @@ public final class ListReader {
 		return badLines;
 	}
 
-	private void read(String name, ListText text, @Nullable ListSink keys) throws IOException {
+	private void readText(String name, @Nullable ListSink keys) throws IOException {
 		// Hashes need no look at the shape, since each line is checked.
 		String head = (format.kind() == ListFormat.Kind.PWNED) ? "" : text.head();
 		Shapes.check(head, format, downloaded);
@@ -56,43 +59,43 @@ public final class ListReader {
 		if (keys == null) {
 			return;
 		}
-		text.reader.mark(1);
-		if (text.reader.read() < 0 && !keys.acceptsEmptyList()) {
+		if (!text.has(1) && !keys.acceptsEmptyList()) {
 			throw new IOException(
 					"it is empty, as after a failed export. If it is meant to have no keys, put a blank line in it.");
 		}
-		text.reader.reset();
 		if (table != null) {
 			new CsvKeys(text, table, keys).read(head);
 		}
 		else {
-			readLines(name, text, keys);
+			readLines(name, keys);
 		}
 		text.checkBadLines(text.line);
 		badLines += text.badLines;
 	}
 
-	private void readLines(String name, ListText text, ListSink keys) throws IOException {
+	private void readLines(String name, ListSink keys) throws IOException {
 		PwnedLines hashes = (format.kind() == ListFormat.Kind.PWNED) ? new PwnedLines(name, format.minCount()) : null;
-		for (String line = text.nextLine(); line != null; line = text.nextLine()) {
+		while (text.nextLine()) {
+			if (format.trim() || format.kind() != ListFormat.Kind.LINES) {
+				text.strip();
+			}
+			if (text.from == text.to) {
+				continue;
+			}
 			if (hashes != null) {
-				if (!hashes.read(line.strip(), keys)) {
-					text.skip(line, PwnedLines.PROBLEM);
+				if (!hashes.read(text.buffer, text.from, text.to, keys)) {
+					text.skip(text.content(), PwnedLines.PROBLEM);
 				}
+				continue;
 			}
-			else if (format.kind() == ListFormat.Kind.HOSTS) {
-				if (!HostLines.read(line.strip(), keys)) {
-					text.skip(line, HostLines.PROBLEM);
-				}
+			String line = text.content();
+			if (format.kind() == ListFormat.Kind.LINES && line.indexOf(ListText.INVALID) < 0) {
+				keys.add(line);
 			}
-			else if (line.indexOf(ListText.INVALID) >= 0) {
-				text.skip(line, "it is no text.");
-			}
-			else if (format.trim() ? !line.isBlank() : !line.isEmpty()) {
-				keys.add(format.trim() ? line.strip() : line);
+			else if (format.kind() == ListFormat.Kind.LINES || !HostLines.read(line, keys)) {
+				text.skip(line, HostLines.PROBLEM);
 			}
 		}
-		text.line--;
 	}
 
 }

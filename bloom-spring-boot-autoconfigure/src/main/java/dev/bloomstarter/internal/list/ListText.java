@@ -1,16 +1,22 @@
 package dev.bloomstarter.internal.list;
 
-import java.io.BufferedReader;
-import java.io.FilterReader;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
+import java.io.Reader;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CodingErrorAction;
 
 import org.jspecify.annotations.Nullable;
 
-/** One file's text as it is read: which line it is at, and which lines are bad. */
-final class ListText {
+import org.springframework.util.StringUtils;
+
+/**
+ * The text of one file after another, with its line and its bad lines. A line has a limit
+ * and makes no garbage, which is slow to collect in a heap that the filter nearly fills.
+ */
+final class ListText extends Reader {
 
 	/** The most characters in a line. */
 	static final int MAX_LINE_LENGTH = 65_536;
@@ -18,71 +24,122 @@ final class ListText {
 	/** Stands for invalid bytes. It is also the sign of UTF-16 that is read as UTF-8. */
 	static final char INVALID = '\0';
 
-	final BufferedReader reader;
+	static final char BYTE_ORDER_MARK = '\uFEFF';
+
+	private static final int HEAD_LENGTH = 2 * MAX_LINE_LENGTH;
 
 	final ListFormat format;
+
+	private final ByteBuffer bytes = ByteBuffer.allocate(1 << 15);
+
+	/** Holds the current line, from {@link #from} to {@link #to}. */
+	final char[] buffer = new char[HEAD_LENGTH + bytes.capacity()];
+
+	private final CharBuffer unread = CharBuffer.wrap(buffer);
+
+	private final CharsetDecoder decoder;
+
+	int from;
+
+	int to;
 
 	/** The line that is being read, from 1. */
 	long line;
 
 	long badLines;
 
-	private final String name;
+	private String name = "";
+
+	private InputStream in = InputStream.nullInputStream();
 
 	private @Nullable ListFailure firstBadLine;
 
-	// How much has been read since a line was last given out.
-	private long unbroken;
+	private boolean ended;
 
-	ListText(String name, InputStream bytes, ListFormat format) {
-		this.name = name;
+	ListText(ListFormat format) {
 		this.format = format;
-		var decoder = format.charset().newDecoder().replaceWith(String.valueOf(INVALID));
+		this.decoder = format.charset().newDecoder().replaceWith(String.valueOf(INVALID));
 		decoder.onMalformedInput(CodingErrorAction.REPLACE).onUnmappableCharacter(CodingErrorAction.REPLACE);
-		this.reader = new BufferedReader(new FilterReader(new InputStreamReader(bytes, decoder)) {
-			// readLine has no limit, and would fill the heap.
-			@Override
-			public int read(char[] buffer, int offset, int length) throws IOException {
-				checkLength((format.kind() == ListFormat.Kind.CSV) ? 0 : unbroken / 4);
-				int count = super.read(buffer, offset, length);
-				unbroken += count;
-				return count;
-			}
-		});
+	}
+
+	void open(String fileName, InputStream content) {
+		name = fileName;
+		in = content;
+		decoder.reset();
+		bytes.limit(0);
+		unread.limit(0);
+		line = 0;
+		badLines = 0;
+		firstBadLine = null;
+		ended = false;
+	}
+
+	/**
+	 * Returns whether that many characters are left, and decodes until they are there.
+	 */
+	boolean has(int characters) throws IOException {
+		while (unread.remaining() < characters && !ended) {
+			int count = in.read(bytes.compact().array(), bytes.position(), bytes.remaining());
+			bytes.position(bytes.position() + Math.max(0, count)).flip();
+			ended = decoder.decode(bytes, unread.compact(), count < 0).isUnderflow() && count < 0;
+			unread.flip();
+		}
+		return unread.remaining() >= characters;
 	}
 
 	/** Returns the first lines, by which the list's shape is judged. */
 	String head() throws IOException {
-		char[] head = new char[2 * MAX_LINE_LENGTH];
-		reader.mark(head.length + 1);
-		int length = Math.max(0, reader.read(head, 0, head.length));
-		for (int count = 0; length < head.length && count >= 0; length += Math.max(0, count)) {
-			count = reader.read(head, length, head.length - length);
-		}
-		reader.reset();
-		String text = withoutMark(new String(head, 0, length));
-		int lastEnd = Math.max(text.lastIndexOf('\n'), text.lastIndexOf('\r'));
-		return (length == head.length && lastEnd > 0) ? text.substring(0, lastEnd) : text;
+		boolean isPart = has(HEAD_LENGTH);
+		String head = StringUtils.trimLeadingCharacter(unread.toString(), BYTE_ORDER_MARK);
+		int lastEnd = Math.max(head.lastIndexOf('\n'), head.lastIndexOf('\r'));
+		return (isPart && lastEnd > 0) ? head.substring(0, lastEnd) : head;
 	}
 
-	/** Returns the next line without its comment, or {@code null} at the end. */
-	@Nullable String nextLine() throws IOException {
+	/** Moves to the next line, less its comment, and returns whether there is one. */
+	boolean nextLine() throws IOException {
+		if (!has(1)) {
+			return false;
+		}
 		line++;
-		String text = reader.readLine();
-		if (text == null) {
-			return null;
+		int length = 0;
+		do {
+			int at = unread.position() + length;
+			for (int limit = unread.limit(); at < limit && !isLineEnd(buffer[at]);) {
+				at++;
+			}
+			length = at - unread.position();
+			checkLength(length);
 		}
-		unbroken = 0;
-		checkLength(text.length());
-		return format.withoutComment(withoutMark(text));
+		while (length == unread.remaining() && has(length + 1));
+		boolean pair = has(length + 2) && buffer[unread.position() + length] == '\r'
+				&& buffer[unread.position() + length + 1] == '\n';
+		from = unread.position();
+		to = from + length;
+		unread.position(Math.min(unread.limit(), to + (pair ? 2 : 1)));
+		// On any line, since files that were joined keep their marks.
+		from += (length > 0 && buffer[from] == BYTE_ORDER_MARK) ? 1 : 0;
+		to = (format.comment() != null) ? from + format.withoutComment(content()).length() : to;
+		return true;
 	}
 
-	// On any line, since files that were joined keep their byte-order marks.
-	private static String withoutMark(String text) {
-		return (!text.isEmpty() && text.charAt(0) == '\uFEFF') ? text.substring(1) : text;
+	void strip() {
+		while (from < to && Character.isWhitespace(buffer[from])) {
+			from++;
+		}
+		while (from < to && Character.isWhitespace(buffer[to - 1])) {
+			to--;
+		}
 	}
 
-	static void checkLength(long length) throws IOException {
+	String content() {
+		return new String(buffer, from, to - from);
+	}
+
+	static boolean isLineEnd(char next) {
+		return next <= '\r' && (next == '\n' || next == '\r');
+	}
+
+	static void checkLength(int length) throws IOException {
 		if (length > MAX_LINE_LENGTH) {
 			throw new IOException("it is longer than " + MAX_LINE_LENGTH + " characters. Put one key on each line.");
 		}
@@ -92,7 +149,8 @@ final class ListText {
 	void skip(String content, String problem) throws ListFailure {
 		badLines++;
 		if (firstBadLine == null) {
-			firstBadLine = (content.indexOf(INVALID) >= 0) ? notText() : ListFailure.of(name, line, problem);
+			firstBadLine = (content.indexOf(INVALID) >= 0) ? notText()
+					: ListFailure.of(name, line, new IOException(problem));
 		}
 		checkBadLines(Long.MAX_VALUE);
 	}
@@ -101,7 +159,7 @@ final class ListText {
 	void checkBadLines(long lines) throws ListFailure {
 		if (firstBadLine != null && badLines > format.maxBadLines().of(lines)) {
 			throw new ListFailure(
-					firstBadLine.getMessage() + ((badLines > 1) ? " So it is with " + badLines + " lines." : "")
+					firstBadLine.getMessage() + ((badLines > 1) ? " In all, " + badLines + " lines are bad." : "")
 							+ " To skip such lines, raise source.max-bad-lines.",
 					null);
 		}
@@ -111,6 +169,21 @@ final class ListText {
 		return new ListFailure("The key file " + name + " is not " + format.charset() + " text at line "
 				+ Math.max(1, line) + ". Save it as " + format.charset()
 				+ ", or set source.charset to what it is, such as UTF-16 or windows-1252.", null);
+	}
+
+	@Override
+	public int read(char[] target, int offset, int length) throws IOException {
+		if (!has(1)) {
+			return -1;
+		}
+		int count = Math.min(length, unread.remaining());
+		unread.get(target, offset, count);
+		return count;
+	}
+
+	// The bytes are their opener's to close.
+	@Override
+	public void close() {
 	}
 
 }

@@ -21,11 +21,11 @@ final class PwnedLines {
 
 	private static final int LENGTH = 40;
 
-	// The upper-case form of each hexadecimal digit, and otherwise 0.
+	// The lower-case form of each hexadecimal digit, and otherwise 0.
 	private static final char[] DIGITS = new char[128];
 
 	static {
-		"0123456789abcdefABCDEF".chars().forEach((digit) -> DIGITS[digit] = (char) Character.toUpperCase(digit));
+		"0123456789abcdefABCDEF".chars().forEach((digit) -> DIGITS[digit] = (char) Character.toLowerCase(digit));
 	}
 
 	private final char[] hash = new char[LENGTH];
@@ -42,34 +42,41 @@ final class PwnedLines {
 	/** Returns the digits that a file's name gives its hashes, if it is a range file. */
 	static @Nullable String rangeOf(String path) {
 		Matcher name = RANGE_FILE.matcher(path.substring(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1));
-		return name.matches() ? name.group(1).toUpperCase(Locale.ROOT) : null;
+		return name.matches() ? name.group(1).toLowerCase(Locale.ROOT) : null;
 	}
 
-	/** Passes on the whole hash in upper case, and returns whether the line is good. */
-	boolean read(String line, ListSink keys) {
-		int colon = line.indexOf(':');
-		int digits = (colon < 0) ? line.length() : colon;
-		if (digits != LENGTH && digits != LENGTH - range.length()) {
-			return line.isEmpty();
+	/** Passes on the whole hash in lower case, and returns whether the line is good. */
+	boolean read(char[] line, int from, int to, ListSink keys) {
+		int colon = to - 1;
+		while (colon >= from && line[colon] != ':') {
+			colon--;
+		}
+		// Without its count, a hash might be a common one.
+		long count = (colon < from) ? 1 : countOf(line, colon + 1, to);
+		int digits = ((colon < from) ? to : colon) - from;
+		if ((digits != LENGTH && digits != LENGTH - range.length()) || count < 0 || (colon < from && minCount > 1)) {
+			return false;
 		}
 		range.getChars(0, LENGTH - digits, hash, 0);
-		for (int from = 0, to = LENGTH - digits; from < digits; from++, to++) {
-			char next = line.charAt(from);
-			if (next >= DIGITS.length || (hash[to] = DIGITS[next]) == 0) {
+		for (int i = 0; i < digits; i++) {
+			char next = line[from + i];
+			if (next >= DIGITS.length || (hash[LENGTH - digits + i] = DIGITS[next]) == 0) {
 				return false;
 			}
 		}
-		try {
-			if (((colon < 0) ? 1 : Long.parseUnsignedLong(line, colon + 1, line.length(), 10)) >= minCount) {
-				keys.add(hash, 0, LENGTH);
-				return true;
-			}
+		if (count >= minCount) {
+			keys.add(hash, 0, LENGTH);
 		}
-		catch (NumberFormatException ex) {
-			return false;
+		return true;
+	}
+
+	/** Returns the number, or -1. */
+	private static long countOf(char[] line, int from, int to) {
+		long count = (from < to && to - from < 19) ? 0 : -1;
+		for (int i = from; i < to && count >= 0; i++) {
+			count = (line[i] >= '0' && line[i] <= '9') ? 10 * count + line[i] - '0' : -1;
 		}
-		// Without its count, a hash might be a common one.
-		return colon >= 0;
+		return count;
 	}
 
 }

@@ -17,9 +17,9 @@ import static org.assertj.core.api.Assertions.assertThatIOException;
 class PwnedLinesTests {
 
 	// Of "tulip88" and "password".
-	private static final String RARE = "28776CE46C72722DDF698E50697C7E6B410AD328";
+	private static final String RARE = "28776ce46c72722ddf698e50697c7e6b410ad328";
 
-	private static final String COMMON = "5BAA61E4C9B93F3F0682250B6CF8331B7EE68FD8";
+	private static final String COMMON = "5baa61e4c9b93f3f0682250b6cf8331b7ee68fd8";
 
 	@TempDir
 	Path directory;
@@ -27,7 +27,7 @@ class PwnedLinesTests {
 	@Test
 	void aRangeFilesNameBeginsItsHashes() throws Exception {
 		write("28776.txt", RARE.substring(5) + ":12\r\n" + "0".repeat(35) + ":0\r\n");
-		write("5baa6.txt", COMMON.substring(5).toLowerCase(Locale.ROOT) + ":371");
+		write("5baa6.txt", COMMON.substring(5).toUpperCase(Locale.ROOT) + ":371");
 		write("sha1.index", "28776\tW/\"0x8DD\"");
 		for (Object location : List.of(directory, directory + "/*.txt")) {
 			TextFileSource source = Lists.source(location, "format=pwned");
@@ -47,7 +47,7 @@ class PwnedLinesTests {
 
 	@Test
 	void oneFileHasWholeHashesInEitherCase() throws Exception {
-		Path file = write("all.txt", "\uFEFF" + RARE.toLowerCase(Locale.ROOT) + ":12 \r\n\r\n" + COMMON);
+		Path file = write("all.txt", "\uFEFF" + RARE.toUpperCase(Locale.ROOT) + ":12 \r\n\r\n" + COMMON);
 		TextFileSource source = Lists.source(file, "format=pwned");
 		assertThat(Lists.keys(source)).containsExactly(RARE, COMMON);
 		assertThat(source.warnings()).isEmpty();
