@@ -28,7 +28,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 /**
  * Builds range files of hashes in a tight heap, times that against only reading their
  * lines, and has an application serve the result. {@code -Dlines} sets the size; each
- * million takes up to 90 MB of the temporary directory.
+ * million takes 45 MB of the temporary directory.
  */
 @Tag("slow")
 class LargeListRunTests {

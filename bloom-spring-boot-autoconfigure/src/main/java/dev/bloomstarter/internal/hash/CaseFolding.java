@@ -44,8 +44,9 @@ final class CaseFolding {
 		return folded;
 	}
 
+	// One comparison: in hexadecimal text, the first of two could not be predicted.
 	private static boolean isCapital(byte unit) {
-		return unit >= 'A' && unit <= 'Z';
+		return (char) (unit - 'A') <= 'Z' - 'A';
 	}
 
 	private static byte[] foldUnicode(byte[] bytes) {

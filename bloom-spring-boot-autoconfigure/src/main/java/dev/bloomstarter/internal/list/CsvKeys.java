@@ -70,6 +70,9 @@ record CsvKeys(ListText text, CsvLayout layout, ListSink keys) {
 			to--;
 		}
 		for (int i = from; i < to; i++) {
+			if (cell[i] > '\r') {
+				continue;
+			}
 			if (cell[i] == ListText.INVALID) {
 				text.skip(new String(cell, from, to - from), "it is no text.");
 				return false;

@@ -30,7 +30,7 @@ final class ListText extends Reader {
 
 	final ListFormat format;
 
-	private final ByteBuffer bytes = ByteBuffer.allocate(1 << 15);
+	private final ByteBuffer bytes = ByteBuffer.allocate(1 << 16);
 
 	/** Holds the current line, from {@link #from} to {@link #to}. */
 	final char[] buffer = new char[HEAD_LENGTH + bytes.capacity()];
