@@ -26,7 +26,7 @@ import org.reactivestreams.Subscription;
  */
 public final class HttpBody extends InputStream {
 
-	private static final int PARTS_AHEAD = 16;
+	private static final int PARTS_AHEAD = 32;
 
 	final int status;
 
@@ -39,6 +39,8 @@ public final class HttpBody extends InputStream {
 	private volatile Flow.@Nullable Subscription subscription;
 
 	private volatile boolean closed;
+
+	private long partsTaken;
 
 	private Arrival current = new Arrival(new ArrayDeque<>(), false, null);
 
@@ -121,7 +123,10 @@ public final class HttpBody extends InputStream {
 			}
 			if (current.buffers().poll() == null) {
 				current = awaitArrival();
-				Optional.ofNullable(subscription).ifPresent((source) -> source.request(1));
+				// Many at a time, since each request wakes the client's threads.
+				if (++partsTaken % PARTS_AHEAD == 0) {
+					Objects.requireNonNull(subscription).request(PARTS_AHEAD);
+				}
 			}
 		}
 	}
@@ -158,7 +163,7 @@ public final class HttpBody extends InputStream {
 				source.cancel();
 			}
 			else {
-				source.request(PARTS_AHEAD);
+				source.request(2 * PARTS_AHEAD);
 			}
 		}
 

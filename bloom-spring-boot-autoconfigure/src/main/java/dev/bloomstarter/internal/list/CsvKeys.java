@@ -69,17 +69,15 @@ record CsvKeys(ListText text, CsvLayout layout, ListSink keys) {
 		while (text.format.trim() && from < to && CsvRow.isSpace(cell[to - 1])) {
 			to--;
 		}
-		for (int i = from; i < to; i++) {
-			if (cell[i] > '\r') {
-				continue;
-			}
-			if (cell[i] == ListText.INVALID) {
-				text.skip(new String(cell, from, to - from), "it is no text.");
-				return false;
-			}
-			if (ListText.isLineEnd(cell[i])) {
+		if (hasControlCharacter(cell, from, to)) {
+			String key = new String(cell, from, to - from);
+			if (key.contains("\n") || key.contains("\r")) {
 				throw new IOException("its key runs over several lines, as after a stray quote."
 						+ " Put the key on one line, and double each quote inside it.");
+			}
+			if (key.indexOf(ListText.INVALID) >= 0) {
+				text.skip(key, "it is no text.");
+				return false;
 			}
 		}
 		if (from == to) {
@@ -88,6 +86,14 @@ record CsvKeys(ListText text, CsvLayout layout, ListSink keys) {
 		}
 		keys.add(cell, from, to);
 		return true;
+	}
+
+	private static boolean hasControlCharacter(char[] cell, int from, int to) {
+		int signs = 0;
+		for (int i = from; i < to; i++) {
+			signs |= cell[i] - ' ';
+		}
+		return signs < 0;
 	}
 
 }

@@ -135,7 +135,7 @@ final class ListText extends Reader {
 		return new String(buffer, from, to - from);
 	}
 
-	static boolean isLineEnd(char next) {
+	private static boolean isLineEnd(char next) {
 		return next <= '\r' && (next == '\n' || next == '\r');
 	}
 
