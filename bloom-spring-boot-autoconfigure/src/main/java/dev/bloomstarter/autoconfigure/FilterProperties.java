@@ -25,7 +25,7 @@ import static dev.bloomstarter.autoconfigure.Settings.MEMORY;
  * of one window for a windowed one. Without it, a filter with a source is scalable and
  * starts at the source's size.
  * @param falsePositiveProbability Rate of false positives at capacity, for the filter as
- * a whole.
+ * a whole. A new filter that is windowed or named by a BloomOnce gets 1e-9 by default.
  * @param memory Size of the filter, in place of the false-positive probability.
  * @param maxMemory Size above which a filter or snapshot is refused, and at which a
  * scalable filter stops growing. Defaults to the heap's maximum.
@@ -183,7 +183,8 @@ record FilterProperties(@Nullable BloomFilterType type, @Nullable Long expectedI
 	 * Journal settings.
 	 *
 	 * @param store Where every change is written before its call returns. In Redis, all
-	 * instances share it.
+	 * instances share it. Defaults to file, for a filter with a snapshot file and no
+	 * source.
 	 * @param sync Time within which a change is forced to disk. With 0, before its call
 	 * returns.
 	 * @param maxSize Size past which a snapshot is saved and the journal cut. Defaults to

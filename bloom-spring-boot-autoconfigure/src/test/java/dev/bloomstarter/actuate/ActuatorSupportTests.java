@@ -155,7 +155,7 @@ class ActuatorSupportTests {
 	@Test
 	void monitoringPageListsExactlyTheMeters(@TempDir Path directory) throws IOException {
 		String page = Files.readString(Path.of("../docs/monitoring.md"));
-		Set<String> listed = Pattern.compile("(?m)^\\| `(bloom\\.[a-z.]+)`")
+		Set<String> listed = Pattern.compile("`(bloom\\.[a-z.]+)`")
 			.matcher(page)
 			.results()
 			.map((row) -> row.group(1))

@@ -36,6 +36,16 @@ record DocPage(String text) {
 			import java.util.Optional;
 			import dev.bloomstarter.*;
 			import dev.bloomstarter.annotation.*;
+			import dev.bloomstarter.jpa.*;
+			import dev.bloomstarter.test.*;
+			import jakarta.persistence.*;
+			import org.junit.jupiter.api.Test;
+			import org.springframework.beans.factory.annotation.Autowired;
+			import org.springframework.boot.test.context.SpringBootTest;
+			import org.springframework.cache.annotation.Cacheable;
+			import org.springframework.data.jpa.repository.JpaRepository;
+			import org.springframework.kafka.annotation.KafkaListener;
+			import static org.assertj.core.api.Assertions.assertThat;
 			import org.springframework.beans.factory.annotation.Qualifier;
 			import org.springframework.jdbc.core.simple.JdbcClient;
 			import org.springframework.stereotype.*;
@@ -71,22 +81,40 @@ record DocPage(String text) {
 	 * is named as its class is. The directory stands in for {@code data}.
 	 */
 	ApplicationContextRunner application(Path directory, String className) throws Exception {
-		Path yaml = Files.writeString(directory.resolve("application.yml"),
-				code("yaml").replace("location: data/", "location: " + directory + "/"));
+		Path yaml = writeSettings(directory);
 		var settings = new YamlPropertySourceLoader().load("page", new FileSystemResource(yaml)).get(0);
-		ClassLoader classes = compile(directory, className);
+		ClassLoader classes = compile(directory, className, IMPORTS + code("java"));
 		return FilterContexts.empty()
 			.withClassLoader(classes)
 			.withInitializer((context) -> context.getEnvironment().getPropertySources().addLast(settings))
 			.withBean(className, classes.loadClass(className));
 	}
 
+	private Path writeSettings(Path directory) throws IOException {
+		return Files.writeString(directory.resolve("application.yml"),
+				code("yaml").replace("location: data/", "location: " + directory + "/"));
+	}
+
+	DocPage and(DocPage other) {
+		return new DocPage(text + other.text);
+	}
+
+	/**
+	 * Returns a whole Spring Boot project with the page's Java and YAML, whose main class
+	 * is {@code guide.Main}.
+	 */
+	ClassLoader project(Path directory) throws IOException {
+		writeSettings(directory);
+		return compile(directory, "Main", "package guide;" + IMPORTS + code("java")
+				+ "@org.springframework.boot.autoconfigure.SpringBootApplication class Main {}");
+	}
+
 	// A loader of a directory holds no file open, so it needs no closing.
-	private ClassLoader compile(Path directory, String className) throws IOException {
-		Path source = Files.writeString(directory.resolve(className + ".java"), IMPORTS + code("java"));
+	private static ClassLoader compile(Path directory, String className, String code) throws IOException {
+		Path source = Files.writeString(directory.resolve(className + ".java"), code);
 		assertThat(ToolProvider.getSystemJavaCompiler()
-			.run(null, null, null, "-proc:none", "-parameters", "-cp", System.getProperty("java.class.path"),
-					source.toString()))
+			.run(null, null, null, "-proc:none", "-parameters", "-d", directory.toString(), "-cp",
+					System.getProperty("java.class.path"), source.toString()))
 			.as("javac's exit status")
 			.isZero();
 		return new URLClassLoader(new URL[] { directory.toUri().toURL() }, DocPage.class.getClassLoader());

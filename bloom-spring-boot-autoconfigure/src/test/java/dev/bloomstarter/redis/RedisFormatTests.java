@@ -22,8 +22,8 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 
 /**
- * Pins what is stored, as docs/redis-protocol.md describes it. A change here needs a new
- * format version.
+ * Pins what is stored, as docs/formats.md describes it. A change here needs a new format
+ * version.
  */
 class RedisFormatTests extends RedisScenario {
 

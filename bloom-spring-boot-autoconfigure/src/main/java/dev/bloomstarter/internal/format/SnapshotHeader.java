@@ -19,8 +19,8 @@ import dev.bloomstarter.InvalidSnapshotException.Reason;
 import dev.bloomstarter.internal.hash.Fold;
 
 /**
- * The start of a snapshot: all that decides where a key goes.
- * {@code docs/snapshot-format.md} has the table of offsets.
+ * The start of a snapshot: all that decides where a key goes. {@code docs/formats.md} has
+ * the table of offsets.
  *
  * @param segments with {@code rows} and {@code rowWords}, the layout of the first part
  * @param parts how many layers or generations the payload has; otherwise 1

@@ -7,8 +7,8 @@ import java.nio.ByteOrder;
 import java.util.zip.CRC32C;
 
 /**
- * The bytes of a journal's records, for one thread at a time. docs/snapshot-format.md has
- * the layout.
+ * The bytes of a journal's records, for one thread at a time. docs/formats.md has the
+ * layout.
  */
 @SuppressWarnings("EnumOrdinal")
 final class Records {

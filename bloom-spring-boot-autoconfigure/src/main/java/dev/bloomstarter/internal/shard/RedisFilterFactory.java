@@ -65,16 +65,22 @@ public final class RedisFilterFactory {
 		}
 		List<InvalidSettingException> refusals = new ArrayList<>();
 		// Keeps the link open from one try to the next.
-link.open();
-try {
-// A default never overrides the size that Redis has.
-for (FilterSpec spec : settings.shape().withEachDefault()) {
-try { return open(settings, spec); }
-catch (InvalidSettingException ex) { refusals.add(ex); }
-}
-}
-finally { link.close(); }
-throw refusals.get(0);
+		link.open();
+		try {
+			// A default never overrides the size that Redis has.
+			for (FilterSpec spec : settings.shape().withEachDefault()) {
+				try {
+					return open(settings, spec);
+				}
+				catch (InvalidSettingException ex) {
+					refusals.add(ex);
+				}
+			}
+		}
+		finally {
+			link.close();
+		}
+		throw refusals.get(0);
 	}
 
 	private FilterParts open(FilterSettings settings, FilterSpec spec) {

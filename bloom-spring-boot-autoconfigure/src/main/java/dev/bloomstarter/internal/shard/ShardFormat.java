@@ -17,8 +17,8 @@ import dev.bloomstarter.internal.redis.RedisLink;
 
 /**
  * How a filter is stored: its keys, its shards' headers and the place of each bit.
- * {@code docs/redis-protocol.md} has the table of offsets, which {@link ShardScript}
- * relies on too. Any change needs a new {@link #VERSION}.
+ * {@code docs/formats.md} has the table of offsets, which {@link ShardScript} relies on
+ * too. Any change needs a new {@link #VERSION}.
  */
 final class ShardFormat {
 

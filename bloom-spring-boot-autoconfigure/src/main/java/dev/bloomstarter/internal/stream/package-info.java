@@ -1,6 +1,6 @@
 /**
  * A filter's journal in a Redis stream, which all instances share, and its snapshot
- * beside it. {@code docs/redis-journal-protocol.md} gives the design and its reasons.
+ * beside it. {@code docs/formats.md} gives the design and its reasons.
  */
 @NullMarked
 package dev.bloomstarter.internal.stream;

@@ -25,7 +25,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 /**
  * Has real databases sort every character up to U+FFFF, and every pair of ASCII letters,
  * into groups that they call equal. A group must be one key. What differs in other
- * scripts is logged, for {@code docs/keys.md}.
+ * scripts is logged, for {@code docs/sources.md}.
  */
 class CollationTests {
 
