@@ -105,7 +105,13 @@ record DocPage(String text) {
 	 */
 	ClassLoader project(Path directory) throws IOException {
 		writeSettings(directory);
-		return compile(directory, "Main", "package guide;" + IMPORTS + code("java")
+		String file = Pattern.compile("public class (\\w+)")
+			.matcher(code("java"))
+			.results()
+			.map((type) -> type.group(1))
+			.findFirst()
+			.orElse("Main");
+		return compile(directory, file, "package guide;" + IMPORTS + code("java")
 				+ "@org.springframework.boot.autoconfigure.SpringBootApplication class Main {}");
 	}
 

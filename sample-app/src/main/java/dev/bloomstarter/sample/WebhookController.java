@@ -20,7 +20,8 @@ class WebhookController {
 
 	@PostMapping("/webhooks")
 	Receipt receive(@RequestBody Event event) {
-		String id = TypedText.trimmed(event.id()); if (id.isEmpty()) {
+		String id = TypedText.trimmed(event.id());
+		if (id.isEmpty()) {
 			throw new ResponseStatusException(HttpStatus.BAD_REQUEST, "id must not be empty");
 		}
 		return new Receipt(id, handler.handle(id));

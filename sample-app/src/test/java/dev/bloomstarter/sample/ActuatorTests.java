@@ -84,7 +84,7 @@ class ActuatorTests {
 		assertThat(client.filter("growing").get("layers").size()).isGreaterThan(1);
 		assertThat(client.filter("events").get("generations").valueStream())
 			.anyMatch((generation) -> generation.get("fillRatio").asDouble() > 0);
-		assertThat(client.filter("emails").path("layers").isArray()).isFalse();
+		assertThat(client.filter("blocked").path("layers").isArray()).isFalse();
 	}
 
 	@Test
@@ -137,25 +137,25 @@ class ActuatorTests {
 	}
 
 	@Test
-@ExtendWith(OutputCaptureExtension.class)
-void checkGivesTheAnswerAndItsAgeButNeverTheKey(CapturedOutput output) {
-registry.get("emails").add("secret@example.com");
-Client.Reply known = client.post("/actuator/bloomfilters/emails/check", Map.of("key", "secret@example.com"));
-assertThat(known.json().get("answer").asString()).isEqualTo("maybe");
-assertThat(known.json().get("stalenessMillis").asDouble()).isBetween(0.0, 30_000.0);
-Client.Reply unknown = client.post("/actuator/bloomfilters/emails/check", Map.of("key", "other secret"));
-assertThat(unknown.json().get("answer").asString()).isEqualTo("absent");
-assertThat(known.text() + unknown.text() + output).doesNotContain("secret");
-assertThat(client.operate("emails", "check").status()).isEqualTo(400);
-assertThat(client.post("/actuator/bloomfilters/nothing/check", Map.of("key", "a")).status()).isEqualTo(404);
-}
+	@ExtendWith(OutputCaptureExtension.class)
+	void checkGivesTheAnswerAndItsAgeButNeverTheKey(CapturedOutput output) {
+		registry.get("emails").add("secret@example.com");
+		Client.Reply known = client.post("/actuator/bloomfilters/emails/check", Map.of("key", "secret@example.com"));
+		assertThat(known.json().get("answer").asString()).isEqualTo("maybe");
+		assertThat(known.json().get("stalenessMillis").asDouble()).isBetween(0.0, 30_000.0);
+		Client.Reply unknown = client.post("/actuator/bloomfilters/emails/check", Map.of("key", "other secret"));
+		assertThat(unknown.json().get("answer").asString()).isEqualTo("absent");
+		assertThat(known.text() + unknown.text() + output).doesNotContain("secret");
+		assertThat(client.operate("emails", "check").status()).isEqualTo(400);
+		assertThat(client.post("/actuator/bloomfilters/nothing/check", Map.of("key", "a")).status()).isEqualTo(404);
+	}
 
-@Test
-void anOperationNeedsNoBody() {
-assertThat(client.post("/actuator/bloomfilters/emails/verify").status()).isEqualTo(200);
-}
+	@Test
+	void anOperationNeedsNoBody() {
+		assertThat(client.post("/actuator/bloomfilters/emails/verify").status()).isEqualTo(200);
+	}
 
-private String healthReason(String filter) {
+	private String healthReason(String filter) {
 		return client.get("/actuator/health").json().at("/components/bloom/details/" + filter + "/reason").asString("");
 	}
 

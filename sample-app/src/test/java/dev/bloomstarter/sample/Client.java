@@ -63,9 +63,11 @@ record Client(int port) {
 		return send(request(path).GET());
 	}
 
-	Reply post(String path) { return send(request(path).POST(BodyPublishers.noBody())); }
+	Reply post(String path) {
+		return send(request(path).POST(BodyPublishers.noBody()));
+	}
 
-Reply delete(String path) {
+	Reply delete(String path) {
 		return send(request(path).DELETE());
 	}
 

@@ -91,36 +91,38 @@ class PageIT {
 		page.type("email", "nobody");
 		assertThat(page.submit("Check")).startsWith("email must look like name@example.com");
 		// Tomcat refuses the longer one itself.
-for (int length : new int[] { 9000, 100_000 }) {
-page.driver().executeScript("document.querySelector('#email').value = 'a'.repeat(arguments[0])", length);
-assertThat(page.submit("Check")).contains("at most 254 characters");
-}
-}
+		for (int length : new int[] { 9000, 100_000 }) {
+			page.driver().executeScript("document.querySelector('#email').value = 'a'.repeat(arguments[0])", length);
+			assertThat(page.submit("Check")).contains("at most 254 characters");
+		}
+	}
 
-@Test
-void spacesAroundAnAddressOrAnIdDoNotMakeItAnother() {
-client.post("/blocked", Map.of("email", "padded@example.com"));
-assertThat(client.signUp("padded@example.com\u00a0").status()).isEqualTo(403);
-assertThat(Stream.of("ev1", "ev1 ", "\u00a0ev1").map(client::delivers)).containsExactly(true, false, false);
-long repeats = client.filter("events").at("/once/skipped").asLong();
-eventually(() -> assertThat(page.card("events")).contains("Repeats dropped " + repeats).doesNotContain("spared"));
-}
+	@Test
+	void spacesAroundAnAddressOrAnIdDoNotMakeItAnother() {
+		client.post("/blocked", Map.of("email", "padded@example.com"));
+		assertThat(client.signUp("padded@example.com\u00a0").status()).isEqualTo(403);
+		assertThat(Stream.of("ev1", "ev1 ", "\u00a0ev1").map(client::delivers)).containsExactly(true, false, false);
+		long repeats = client.filter("events").at("/once/skipped").asLong();
+		eventually(
+				() -> assertThat(page.card("events")).contains("Repeats dropped " + repeats).doesNotContain("spared"));
+	}
 
-@Test
-void aCardShowsWhatItsGuardSparesAndCostsAndWhyItPasses() {
-client.check("stranger@example.com");
-eventually(() -> assertThat(page.card("emails")).containsPattern("Queries spared [1-9].* Statements spent on its table [1-9]"));
-client.operate("blocked", "suspend");
-try {
-eventually(() -> assertThat(page.card("blocked")).contains("Blocklist.contains"));
-}
-finally {
-client.operate("blocked", "resume");
-client.awaitReady();
-}
-}
+	@Test
+	void aCardShowsWhatItsGuardSparesAndCostsAndWhyItPasses() {
+		client.check("stranger@example.com");
+		eventually(() -> assertThat(page.card("emails"))
+			.containsPattern("Queries spared [1-9].* Statements spent on its table [1-9]"));
+		client.operate("blocked", "suspend");
+		try {
+			eventually(() -> assertThat(page.card("blocked")).contains("Blocklist.contains"));
+		}
+		finally {
+			client.operate("blocked", "resume");
+			client.awaitReady();
+		}
+	}
 
-@Test
+	@Test
 	void aFilterFilledTo140PercentHasTheBadgeAndTheReasonOfHealth() {
 		assertThat(page.doubleClick(Page.FILL)).contains("of 100,000 probes were false positives");
 		assertThat(client.filter("emails").get("capacityUsed").asDouble()).as("one fill").isBetween(1.3, 1.5);
@@ -159,7 +161,7 @@ client.awaitReady();
 		page.submit("Check");
 		page.resize(width, textPercent);
 		assertThat(normalHeight).isGreaterThanOrEqualTo(44);
-assertThat(page.brokenWords()).isEmpty();
+		assertThat(page.brokenWords()).isEmpty();
 		assertThat(page.overflowingBoxes()).isEmpty();
 		assertThat(page.button("Check").getSize().height).as("follows the browser's text size")
 			.isGreaterThan(normalHeight * (textPercent - 15) / 100);

@@ -61,31 +61,40 @@ class RedisProfileIT {
 		}
 	}
 
-	// H2 reuses the space in its file after 45 seconds. The shared profile has the default one's database.
-@Test
-void aKillAfterAnIdleMinuteLosesNoRowInAnyProfile() throws IOException {
-int port = freePort();
-startRedis(port);
-String[] onRedis = { "--spring.profiles.active=redis", "--spring.data.redis.port=" + port, "--bloom.redis.timeout=2s" };
-for (boolean killed : new boolean[] { false, true }) {
-try (SampleProcess plain = new SampleProcess(directory); SampleProcess other = new SampleProcess(directory, onRedis)) {
-List<Client> clients = List.of(plain.awaitClient(), other.awaitClient());
-clients.forEach(Client::awaitReady);
-if (!killed) {
-clients.forEach((client) -> client.post("/blocked", Map.of("email", "forgiven@example.com")));
-await().pollDelay(Duration.ofSeconds(55)).atMost(Client.PATIENCE).until(() -> true);
-}
-for (Client client : clients) {
-assertThat(client.signUp("ada@example.com").status()).isEqualTo(killed ? 409 : 201);
-assertThat(client.post("/blocked", Map.of("email", "spam@example.com")).json().get("changed").asBoolean()).isEqualTo(!killed);
-assertThat(client.delete("/blocked" + Client.query("forgiven@example.com")).json().get("changed").asBoolean()).isEqualTo(!killed);
-}
-}
-}
-}
+	// H2 reuses the space in its file after 45 seconds. The shared profile has the
+	// default one's database.
+	@Test
+	void aKillAfterAnIdleMinuteLosesNoRowInAnyProfile() throws IOException {
+		int port = freePort();
+		startRedis(port);
+		String[] onRedis = { "--spring.profiles.active=redis", "--spring.data.redis.port=" + port,
+				"--bloom.redis.timeout=2s" };
+		for (boolean killed : new boolean[] { false, true }) {
+			try (SampleProcess plain = new SampleProcess(directory);
+					SampleProcess other = new SampleProcess(directory, onRedis)) {
+				List<Client> clients = List.of(plain.awaitClient(), other.awaitClient());
+				clients.forEach(Client::awaitReady);
+				if (!killed) {
+					clients.forEach((client) -> client.post("/blocked", Map.of("email", "forgiven@example.com")));
+					await().pollDelay(Duration.ofSeconds(55)).atMost(Client.PATIENCE).until(() -> true);
+				}
+				for (Client client : clients) {
+					assertThat(client.signUp("ada@example.com").status()).isEqualTo(killed ? 409 : 201);
+					assertThat(client.post("/blocked", Map.of("email", "spam@example.com"))
+						.json()
+						.get("changed")
+						.asBoolean()).isEqualTo(!killed);
+					assertThat(client.delete("/blocked" + Client.query("forgiven@example.com"))
+						.json()
+						.get("changed")
+						.asBoolean()).isEqualTo(!killed);
+				}
+			}
+		}
+	}
 
-@Test
-void aRepeatIsDroppedByAnotherInstanceEvenAfterRedisComesBackEmpty() throws IOException {
+	@Test
+	void aRepeatIsDroppedByAnotherInstanceEvenAfterRedisComesBackEmpty() throws IOException {
 		int port = freePort();
 		startRedis(port);
 		String[] shared = { "--spring.profiles.active=shared", "--spring.data.redis.port=" + port,
