@@ -71,6 +71,7 @@ document.addEventListener('submit', async (event) => {
 });
 
 const cards = new Map();
+const order = ['emails', 'blocked', 'events'];
 
 const starts = {
 	NONE: 'Started without a snapshot.',
@@ -114,6 +115,7 @@ function show(name, filter, health) {
 	}
 	const field = (id) => cards.get(name).querySelector(`[data-field=${id}]`);
 	const { snapshot, guard } = filter;
+	const capacity = (filter.layers ?? [filter]).reduce((sum, layer) => sum + layer.expectedInsertions, 0);
 	const followed = Number.isFinite(filter.stalenessMillis);
 	// The lines about missing adds and passing guards already say what those warnings do.
 	const shown = [snapshot.addsMissingSince, ...guard.passing].filter(Boolean);
@@ -123,7 +125,7 @@ function show(name, filter, health) {
 		type: `${filter.type}, ${size(filter.memoryBytes)}`,
 		state: filter.state,
 		staleness: followed ? `${count(Math.round(filter.stalenessMillis))} ms` : '',
-		used: `${Math.round(100 * filter.capacityUsed)}% of ${count(filter.expectedInsertions)}`,
+		used: `${Math.round(100 * filter.capacityUsed)}% of ${count(capacity)}`,
 		fill: percent(filter.fillRatio),
 		target: rate(filter.falsePositiveProbability),
 		rate: rate(filter.estimatedFalsePositiveProbability),
@@ -158,7 +160,7 @@ async function poll() {
 			request('GET', 'actuator/health/bloom', { alsoAccept: 503 }).catch(() => null),
 		]);
 		Object.entries(filters)
-			.sort(([, a], [, b]) => b.expectedInsertions - a.expectedInsertions)
+			.sort(([a], [b]) => order.indexOf(a) - order.indexOf(b))
 			.forEach(([name, filter]) => show(name, filter, verdict(health, name)));
 		write(connection, '');
 	}
