@@ -47,13 +47,15 @@ class UnreadyListTests {
 	}
 
 	@Test
-	void aLookupThrowsUntilAListHasLoaded() {
+	void onlyALookupThrowsUntilAListHasLoaded() {
 		Path list = directory.resolve("list.txt");
-		inMemory("source.location=" + list).run((context) -> {
+		inMemory("source.location=" + list, "type=counting").run((context) -> {
 			assertThatExceptionOfType(BloomFilterUnavailableException.class)
 				.isThrownBy(() -> filter(context).mightContain("a"))
 				.withMessageContaining("does not exist");
 			assertThat(filter(context).isCertainlyAbsent("a")).isFalse();
+			assertThat(filter(context).add("added")).isTrue();
+			assertThat(FilterContexts.registry(context).getCounting("keys").remove("added")).isFalse();
 			Files.move(Files.writeString(directory.resolve("next"), "a"), list);
 			assertHolds(ready(context), List.of("a"));
 		});

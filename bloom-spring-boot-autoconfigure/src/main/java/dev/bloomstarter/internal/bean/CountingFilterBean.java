@@ -4,6 +4,7 @@ import dev.bloomstarter.CountingBloomFilter;
 import dev.bloomstarter.internal.engine.FilterParts;
 import dev.bloomstarter.internal.engine.LocalFilter;
 import dev.bloomstarter.internal.hash.KeyHasher;
+import dev.bloomstarter.internal.settings.WhenUnready;
 import org.jspecify.annotations.Nullable;
 
 /** The bean of a counting filter, which only the heap has. */
@@ -29,8 +30,8 @@ final class CountingFilterBean extends FilterBean implements CountingBloomFilter
 	}
 
 	private boolean remove(long lower, long upper) {
-		boolean removed = !assumesPresent(unreadyReason(), settings.whenUnready(), false)
-				&& backend.remove(lower, upper);
+		WhenUnready policy = settings.whenUnreadyChosen() ? settings.whenUnready() : WhenUnready.MAYBE;
+		boolean removed = !assumesPresent(unreadyReason(), policy, false) && backend.remove(lower, upper);
 		if (removed) {
 			calls.remove();
 		}

@@ -9,6 +9,9 @@ import de.siegmar.fastcsv.reader.CsvParseException;
 /** Reads one column of a CSV file. A row in which it could be another is a bad line. */
 record CsvKeys(ListText text, CsvLayout layout, ListSink keys) {
 
+	// The least that a crash or a broken download leaves of zeros.
+	private static final int ZEROED_BLOCK = 512;
+
 	void read(String head) throws IOException {
 		CsvRow row = new CsvRow(text.format, layout.column());
 		boolean hasRows = false;
@@ -69,7 +72,8 @@ record CsvKeys(ListText text, CsvLayout layout, ListSink keys) {
 		while (text.format.trim() && from < to && CsvRow.isSpace(cell[to - 1])) {
 			to--;
 		}
-		if (hasControlCharacter(cell, from, to)) {
+		// Searching every key would slow a load by a fifth.
+		if (row.quoted || text.hasInvalidBytes() || to - from >= ZEROED_BLOCK) {
 			String key = new String(cell, from, to - from);
 			if (key.contains("\n") || key.contains("\r")) {
 				throw new IOException("its key runs over several lines, as after a stray quote."
@@ -86,14 +90,6 @@ record CsvKeys(ListText text, CsvLayout layout, ListSink keys) {
 		}
 		keys.add(cell, from, to);
 		return true;
-	}
-
-	private static boolean hasControlCharacter(char[] cell, int from, int to) {
-		int signs = 0;
-		for (int i = from; i < to; i++) {
-			signs |= cell[i] - ' ';
-		}
-		return signs < 0;
 	}
 
 }

@@ -6,6 +6,7 @@ import java.io.Reader;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CoderResult;
 import java.nio.charset.CodingErrorAction;
 
 import org.jspecify.annotations.Nullable;
@@ -59,7 +60,6 @@ final class ListText extends Reader {
 	ListText(ListFormat format) {
 		this.format = format;
 		this.decoder = format.charset().newDecoder().replaceWith(String.valueOf(INVALID));
-		decoder.onMalformedInput(CodingErrorAction.REPLACE).onUnmappableCharacter(CodingErrorAction.REPLACE);
 	}
 
 	void open(String fileName, InputStream content) {
@@ -81,10 +81,19 @@ final class ListText extends Reader {
 		while (unread.remaining() < characters && !ended) {
 			int count = in.read(bytes.compact().array(), bytes.position(), bytes.remaining());
 			bytes.position(bytes.position() + Math.max(0, count)).flip();
-			ended = decoder.decode(bytes, unread.compact(), count < 0).isUnderflow() && count < 0;
+			CoderResult result = decoder.decode(bytes, unread.compact(), count < 0);
+			if (result.isError()) {
+				decoder.onMalformedInput(CodingErrorAction.REPLACE).onUnmappableCharacter(CodingErrorAction.REPLACE);
+			}
+			ended = result.isUnderflow() && count < 0;
 			unread.flip();
 		}
 		return unread.remaining() >= characters;
+	}
+
+	/** Returns whether it has had to put {@link #INVALID} in place of any bytes. */
+	boolean hasInvalidBytes() {
+		return decoder.malformedInputAction().equals(CodingErrorAction.REPLACE);
 	}
 
 	/** Returns the first lines, by which the list's shape is judged. */

@@ -100,6 +100,7 @@ class ListShapesTests {
 				arguments("column=2", "1,a\n2,\"x\"secret", "line 2: a quote"),
 				arguments("column=2", "1,a\n2,\"secret\n3,c\"", "line 2: its key runs over several lines"),
 				arguments("column=1", "5BAA61E4C9B93F3F:371", "source.delimiter to \":\""),
+				arguments("column=2", "1,a\n".repeat(1000) + "2,secret" + "\0".repeat(512), "text at line 1001"),
 				arguments("column=1", "secret      412", "lines with a count"),
 				arguments("column=1", "[\"secret\",\"b\"]", "JSON"),
 				arguments("column=owner", "Domain,Owner\nsecret,\nb,", "no row has a key in column 2"),
