@@ -7,6 +7,7 @@ import java.util.concurrent.atomic.LongAdder;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.bloomstarter.annotation.BloomOnce;
 import dev.bloomstarter.autoconfigure.BloomAnnotationAutoConfiguration;
+import dev.bloomstarter.benchmark.Comparison.Goal;
 import dev.bloomstarter.databases.DatabaseServer;
 import dev.bloomstarter.databases.Engine;
 import org.openjdk.jmh.annotations.Benchmark;
