@@ -2,7 +2,6 @@ package dev.bloomstarter.internal.advice;
 
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -126,25 +125,29 @@ final class OnceAdvice extends Advice {
 		NamedFilter named = filter();
 		Object value = Objects.requireNonNull(event.key);
 		Boolean atOnce = named.mightContainAtOnce(value);
-		return (atOnce != null) ? judge(event, atOnce, scope)
-				: scope.call(named, () -> Optional.ofNullable(named.seen().mightContain(value)))
-					.thenCompose((present) -> judge(event, present.orElse(null), scope));
+		return (atOnce != null) ? judge(event, weigh(atOnce), scope)
+				: scope.call(named, () -> weigh(named.seen().mightContain(value)))
+					.thenCompose((answer) -> judge(event, answer, scope));
 	}
 
-	// The answer is null from an unready filter.
-	private CompletableFuture<Event.Verdict> judge(Event event, @Nullable Boolean present, CallScope scope) {
-		NamedFilter named = filter();
+	// Takes null from an unready filter. Its fill is asked for only where that decides.
+	private Answer weigh(@Nullable Boolean present) {
 		boolean maybe = Boolean.TRUE.equals(present);
-		if (confirm != null && (present == null || maybe || named.seen().isTooFull())) {
-			Event.Verdict ifHandled = maybe ? Event.Verdict.REPEAT : Event.Verdict.REPEAT_TO_RECORD;
-			return confirm.ask(event.arguments, scope, named)
+		boolean fillDecides = (confirm != null) ? !maybe : maybe;
+		return new Answer(maybe, present != null && !(fillDecides && filter().seen().isTooFull()));
+	}
+
+	private CompletableFuture<Event.Verdict> judge(Event event, Answer answer, CallScope scope) {
+		if (confirm != null && (answer.maybe() || !answer.trusted())) {
+			Event.Verdict ifHandled = answer.maybe() ? Event.Verdict.REPEAT : Event.Verdict.REPEAT_TO_RECORD;
+			return confirm.ask(event.arguments, scope, filter())
 				.thenApply((handled) -> handled ? ifHandled : Event.Verdict.NEW);
 		}
-		boolean untrusted = present == null || (maybe && named.seen().isTooFull());
-		if (untrusted) {
-			named.counts().eventsUntrusted().increment();
+		if (!answer.trusted()) {
+			filter().counts().eventsUntrusted().increment();
 		}
-		return CompletableFuture.completedFuture((maybe && !untrusted) ? Event.Verdict.REPEAT : Event.Verdict.NEW);
+		return CompletableFuture
+			.completedFuture((answer.maybe() && answer.trusted()) ? Event.Verdict.REPEAT : Event.Verdict.NEW);
 	}
 
 	/** Says why a key of this method is not recorded. */
@@ -152,6 +155,9 @@ final class OnceAdvice extends Advice {
 		filter().seen()
 			.degrade(declaration.label()
 					+ " records no key, so repeats run: its messages are committed after it has returned, where that cannot be seen. Give the listener's container its broker's transaction manager, as a bean.");
+	}
+
+	private record Answer(boolean maybe, boolean trusted) {
 	}
 
 }
