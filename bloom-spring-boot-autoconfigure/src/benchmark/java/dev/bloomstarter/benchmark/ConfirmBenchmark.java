@@ -19,6 +19,7 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Warmup;
 
+import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.boot.autoconfigure.aop.AopAutoConfiguration;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -50,7 +51,7 @@ public class ConfirmBenchmark extends Timing {
 		server = Engine.POSTGRESQL.start("--synchronous_commit=off");
 		pool = server.newDatabase().execute("create table orders (id text primary key)").pool();
 		application = Applications.builder("bloom.filters.events.expected-insertions=" + Keys.MILLION)
-			.sources(AopAutoConfiguration.class, BloomAnnotationAutoConfiguration.class, Handler.class)
+			.sources(Annotated.class, Handler.class)
 			.initializers((context) -> context.getBeanFactory()
 				.registerSingleton("orders", new Orders(new JdbcTemplate(pool), new LongAdder())))
 			.run();
@@ -79,6 +80,11 @@ public class ConfirmBenchmark extends Timing {
 		application.close();
 		pool.close();
 		server.close();
+	}
+
+	@ImportAutoConfiguration({ AopAutoConfiguration.class, BloomAnnotationAutoConfiguration.class })
+	static class Annotated {
+
 	}
 
 	public record Orders(JdbcTemplate jdbc, LongAdder queries) {
