@@ -156,7 +156,10 @@ class EventFaultRunTests {
 	private void start(int consumer, String topic, String... settings) throws IOException {
 		List<String> command = ChildJvm.command("-Xmx512m", EventConsumer.class.getName(), "--consumer=" + consumer,
 				"--topic=" + topic, "--logging.level.root=warn", "--logging.level.org.springframework.kafka=off");
-		Stream.of("bootstrap-servers=" + broker.address(), "listener.type=batch", "listener.ack-mode=manual",
+		// With plain "manual", Spring Kafka itself commits an acknowledgment of an
+		// aborted
+		// transaction, and the next rebalance loses that batch.
+		Stream.of("bootstrap-servers=" + broker.address(), "listener.type=batch", "listener.ack-mode=manual-immediate",
 				"listener.poll-timeout=50ms", "producer.transaction-id-prefix=" + topic + consumer,
 				"producer.properties.transaction.timeout.ms=20000", "consumer.group-id=" + topic,
 				"consumer.auto-offset-reset=earliest", "consumer.max-poll-records=80", "consumer.fetch-max-wait=20ms",
