@@ -157,8 +157,7 @@ class EventFaultRunTests {
 		List<String> command = ChildJvm.command("-Xmx512m", EventConsumer.class.getName(), "--consumer=" + consumer,
 				"--topic=" + topic, "--logging.level.root=warn", "--logging.level.org.springframework.kafka=off");
 		// With plain "manual", Spring Kafka itself commits an acknowledgment of an
-		// aborted
-		// transaction, and the next rebalance loses that batch.
+		// aborted transaction, and the next rebalance loses that batch.
 		Stream.of("bootstrap-servers=" + broker.address(), "listener.type=batch", "listener.ack-mode=manual-immediate",
 				"listener.poll-timeout=50ms", "producer.transaction-id-prefix=" + topic + consumer,
 				"producer.properties.transaction.timeout.ms=20000", "consumer.group-id=" + topic,
